@@ -1,0 +1,63 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// WithTextOf returns d with the SQL text that a lock left empty taken from the
+// parts of the same name in other. Details that are not blocked stay as they are.
+func (d Details) WithTextOf(other *Details) Details {
+	if !d.Blocked {
+		return d
+	}
+	d.Definition = cmp.Or(d.Definition, other.Definition)
+	d.PartitionKey = cmp.Or(d.PartitionKey, other.PartitionKey)
+	d.PartitionBound = cmp.Or(d.PartitionBound, other.PartitionBound)
+	d.Columns = fillByName(d.Columns, other.Columns, func(c *Column) string { return c.Name }, func(c, from *Column) {
+		c.Default = cmp.Or(c.Default, from.Default)
+		c.Generated = cmp.Or(c.Generated, from.Generated)
+	})
+	d.Constraints = fillByName(d.Constraints, other.Constraints, func(c *Constraint) string { return c.Name }, func(c, from *Constraint) {
+		c.Definition = cmp.Or(c.Definition, from.Definition)
+	})
+	d.Triggers = fillByName(d.Triggers, other.Triggers, func(t *Trigger) string { return t.Name }, func(t, from *Trigger) {
+		t.Definition = cmp.Or(t.Definition, from.Definition)
+	})
+	d.Indexes = fillByName(d.Indexes, other.Indexes, func(i *Index) string { return i.Name }, fillIndex)
+	return d
+}
+
+// Comparable returns a and b without the differences that a lock alone explains.
+func Comparable(a, b *Details) (Details, Details) {
+	x, y := a.WithTextOf(b), b.WithTextOf(a)
+	x.Blocked, x.TextFrom = false, time.Time{}
+	y.Blocked, y.TextFrom = false, time.Time{}
+	return x, y
+}
+
+func fillIndex(index, from *Index) {
+	index.Definition = cmp.Or(index.Definition, from.Definition)
+	index.Predicate = cmp.Or(index.Predicate, from.Predicate)
+	index.Parts = slices.Clone(index.Parts)
+	for i := range min(len(index.Parts), len(from.Parts)) {
+		if part := &index.Parts[i]; part.Column == "" {
+			part.Expression = cmp.Or(part.Expression, from.Parts[i].Expression)
+		}
+	}
+}
+
+func fillByName[T any](parts, others []T, name func(*T) string, fill func(part, from *T)) []T {
+	byName := make(map[string]*T, len(others))
+	for i := range others {
+		byName[name(&others[i])] = &others[i]
+	}
+	parts = slices.Clone(parts)
+	for i := range parts {
+		if from, ok := byName[name(&parts[i])]; ok {
+			fill(&parts[i], from)
+		}
+	}
+	return parts
+}

@@ -1,0 +1,62 @@
+package catalog
+
+import "slices"
+
+// Database is one entry of a server's list of databases.
+type Database struct {
+	Name string
+	// Current marks the database that the target names, or that the login lands in.
+	Current bool
+	// System databases are listed, but load only when opened.
+	System bool
+	// Denied is why the role cannot enter, when that is known without trying.
+	Denied string
+}
+
+// Schema is a namespace within a database.
+type Schema struct {
+	Name    string `cbor:"1,keyasint,omitempty"`
+	Comment string `cbor:"2,keyasint,omitempty"`
+}
+
+// Object is what a listing says of a table, view, routine or other object.
+type Object struct {
+	Ref     Ref    `cbor:"-"`
+	Comment string `cbor:"1,keyasint,omitempty"`
+	// Parent is set on a partition or shadow table.
+	Parent *Relation `cbor:"2,keyasint,omitempty"`
+	// Rows is the engine's estimate. Zero means none or unknown.
+	Rows int64 `cbor:"3,keyasint,omitempty"`
+	// Marker is set by the cache, never by a reader.
+	Marker Marker `cbor:"4,keyasint,omitempty"`
+}
+
+// Description is everything known of one object.
+type Description struct {
+	Object  Object
+	Details Details
+	Links   Links
+}
+
+// Selection narrows a listing within one database. An empty field selects everything.
+type Selection struct {
+	Database string
+	Schemas  []string
+	Kinds    []Kind
+	// Name selects the objects of one exact name.
+	Name string
+}
+
+// Filter returns a test for whether an object is selected.
+func (s Selection) Filter() func(Ref) bool {
+	schemas := make(map[string]bool, len(s.Schemas))
+	for _, schema := range s.Schemas {
+		schemas[schema] = true
+	}
+	return func(ref Ref) bool {
+		return ref.Database == s.Database &&
+			(len(schemas) == 0 || schemas[ref.Schema]) &&
+			(len(s.Kinds) == 0 || slices.Contains(s.Kinds, ref.Kind)) &&
+			(s.Name == "" || s.Name == ref.Name)
+	}
+}

@@ -1,0 +1,167 @@
+package catalog
+
+import "strings"
+
+// Policy is an engine's rules for the names that people type.
+type Policy struct {
+	Folding   Folding
+	Qualifier Qualifier
+	// Quotes holds the opening quotes that the engine accepts, the preferred one first.
+	Quotes string
+	// Reserved holds the lower-case words that are names only when quoted.
+	Reserved Words
+}
+
+// Folding is what an engine does with the case of an unquoted name.
+type Folding uint8
+
+// The ways of folding. Engines fold ASCII letters only.
+const (
+	FoldLower Folding = iota
+	FoldUpper
+	// IgnoreCase keeps the spelling and compares without case, quoted or not.
+	IgnoreCase
+)
+
+// Qualifier is what stands before a table's name in SQL.
+type Qualifier uint8
+
+// The qualifiers.
+const (
+	BySchema Qualifier = iota
+	// ByDatabase engines have one schema per database, named "".
+	ByDatabase
+	// Unqualified engines have one database with one schema.
+	Unqualified
+)
+
+// Words is a set of keywords.
+type Words map[string]struct{}
+
+// NewWords makes a set of the words in text, which white space separates.
+func NewWords(text string) Words {
+	words := Words{}
+	for word := range strings.FieldsSeq(text) {
+		words[Lower(word)] = struct{}{}
+	}
+	return words
+}
+
+// Has reports whether word is in the set, in any case.
+func (w Words) Has(word string) bool {
+	_, ok := w[Lower(word)]
+	return ok
+}
+
+// Ident is one part of a typed name, with its quotes removed.
+type Ident struct {
+	Text   string
+	Quoted bool
+}
+
+// Spelling returns the catalog spelling that the engine takes id for. Under
+// IgnoreCase other spellings match too.
+func (p Policy) Spelling(id Ident) string {
+	switch {
+	case id.Quoted || p.Folding == IgnoreCase:
+		return id.Text
+	case p.Folding == FoldUpper:
+		return mapBytes(id.Text, upperByte)
+	default:
+		return Lower(id.Text)
+	}
+}
+
+// Matches reports whether the typed id names what the catalog spells as name.
+func (p Policy) Matches(id Ident, name string) bool {
+	if p.Folding == IgnoreCase {
+		return len(id.Text) == len(name) && Lower(id.Text) == Lower(name)
+	}
+	return p.Spelling(id) == name
+}
+
+// Quote returns name as SQL, in quotes only if it needs them.
+func (p Policy) Quote(name string) string {
+	if isPlainWord(name) && p.Spelling(Ident{Text: name}) == name && !p.Reserved.Has(name) {
+		return name
+	}
+	return p.AlwaysQuote(name)
+}
+
+// AlwaysQuote returns name as a quoted SQL identifier.
+func (p Policy) AlwaysQuote(name string) string {
+	quote := p.Quotes[:1]
+	return quote + strings.ReplaceAll(name, quote, quote+quote) + quote
+}
+
+// QuoteList returns names as a comma-separated SQL list.
+func (p Policy) QuoteList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = p.Quote(name)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// Qualify returns the SQL name of r, valid whatever the search path.
+func (p Policy) Qualify(r Relation) string {
+	switch p.Qualifier {
+	case ByDatabase:
+		return p.Quote(r.Database) + "." + p.Quote(r.Name)
+	case Unqualified:
+		return p.Quote(r.Name)
+	default:
+		return p.Quote(r.Schema) + "." + p.Quote(r.Name)
+	}
+}
+
+// QualifyRef is Qualify, followed by a routine's signature.
+func (p Policy) QualifyRef(ref Ref) string {
+	if ref.Kind.IsRoutine() {
+		return p.Qualify(ref.Relation()) + "(" + ref.Signature + ")"
+	}
+	return p.Qualify(ref.Relation())
+}
+
+// Lower folds ASCII letters to lower case, as engines do.
+func Lower(text string) string {
+	return mapBytes(text, lowerByte)
+}
+
+func isPlainWord(name string) bool {
+	for i := range len(name) {
+		c := lowerByte(name[i])
+		if c != '_' && (c < 'a' || c > 'z') && (i == 0 || c < '0' || c > '9') {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// mapBytes works on bytes because catalog text need not be valid UTF-8.
+func mapBytes(text string, to func(byte) byte) string {
+	for i := range len(text) {
+		if to(text[i]) != text[i] {
+			mapped := []byte(text)
+			for ; i < len(mapped); i++ {
+				mapped[i] = to(mapped[i])
+			}
+			return string(mapped)
+		}
+	}
+	return text
+}
+
+func lowerByte(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+func upperByte(c byte) byte {
+	if 'a' <= c && c <= 'z' {
+		return c - 'a' + 'A'
+	}
+	return c
+}

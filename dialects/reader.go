@@ -1,0 +1,66 @@
+package dialects
+
+import (
+	"context"
+
+	"schematree/dialects/catalog"
+)
+
+// Reader reads one target's catalog. One goroutine at a time calls it.
+//
+// A reader never writes, and between calls it holds no transaction or lock.
+// Every call ends promptly once its context does, and reflects the database as
+// it was at some moment during the call. Results are in any order, belong to
+// the caller, and leave out the engine's own schemas and objects. What is read
+// of an object does not vary with the search path or with what else is asked
+// for. Errors are *Error values.
+type Reader interface {
+	Databases(ctx context.Context) ([]catalog.Database, error)
+	// Survey takes a database's change markers. If its stamp shows no change
+	// from known, it may leave the marks out.
+	Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error)
+	Schemas(ctx context.Context, database string) (Schemas, error)
+	// Objects lists names quickly: it is what the first screen waits for.
+	Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error)
+	// Details describes objects of one database, leaving out those that are gone.
+	Details(ctx context.Context, objects []catalog.Ref) ([]catalog.Details, error)
+	// Links reads the relationships that start at relations of one database. It
+	// may leave out those that have none.
+	Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error)
+	// Preview reads the first PreviewRows rows of the given columns.
+	Preview(ctx context.Context, relation catalog.Ref, columns []catalog.Column) ([][]Cell, error)
+	Close() error
+}
+
+// Schemas is a database's list of schemas.
+type Schemas struct {
+	All []catalog.Schema
+	// SearchPath is where unqualified names are looked for. The first is the current schema.
+	SearchPath []string
+}
+
+// The bounds of a preview.
+const (
+	PreviewRows = 100
+	// PreviewWidth is the most characters of one value that leave the engine.
+	PreviewWidth = 200
+)
+
+// Cell is one value of a preview, as the engine prints it.
+type Cell struct {
+	Text string
+	Null bool
+	// Cut says that the value goes on past Text.
+	Cut bool
+}
+
+// NewCell makes a cell of a value that the engine cut to PreviewWidth+1 characters. Nil is NULL.
+func NewCell(value *string) Cell {
+	if value == nil {
+		return Cell{Null: true}
+	}
+	if runes := []rune(*value); len(runes) > PreviewWidth {
+		return Cell{Text: string(runes[:PreviewWidth]), Cut: true}
+	}
+	return Cell{Text: *value}
+}

@@ -1,0 +1,26 @@
+package dialects
+
+import "time"
+
+// Statement is one statement that a reader sent. Its arguments are left out.
+type Statement struct {
+	Database string
+	SQL      string
+	Elapsed  time.Duration
+	// Err is already fit for the user to see.
+	Err error
+}
+
+// Tracer hears of every statement as it ends, possibly from several
+// goroutines. A nil Tracer is valid.
+type Tracer func(Statement)
+
+// Begin starts timing a statement. Call the result when the statement ends.
+func (t Tracer) Begin(database, sql string) (end func(error)) {
+	start := time.Now()
+	return func(err error) {
+		if t != nil {
+			t(Statement{Database: database, SQL: sql, Elapsed: time.Since(start), Err: err})
+		}
+	}
+}

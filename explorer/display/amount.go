@@ -1,0 +1,40 @@
+package display
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Age is a duration in its largest unit: "4s", "3m", "5h", "12d".
+func Age(age time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case age < time.Minute:
+		return fmt.Sprintf("%ds", max(age, 0)/time.Second)
+	case age < time.Hour:
+		return fmt.Sprintf("%dm", age/time.Minute)
+	case age < 2*day:
+		return fmt.Sprintf("%dh", age/time.Hour)
+	default:
+		return fmt.Sprintf("%dd", age/day)
+	}
+}
+
+// Count is a number with its noun: "1 table", "1,200 tables".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// Rows is a row estimate: "~1.2M rows".
+func Rows(estimate int64) string {
+	if estimate < 1000 {
+		return "~" + Count(int(estimate), "row")
+	}
+	return "~" + strings.ReplaceAll(humanize.SIWithDigits(float64(estimate), 1, ""), " ", "") + " rows"
+}
