@@ -1,0 +1,80 @@
+version: "2"
+
+run:
+  build-tags: [sqlite_fts5]
+  tests: true
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    misspell:
+      ignore-rules: [neighbourhood, colour, behaviour]
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    depguard:
+      rules:
+        engines-are-known-to-main-alone:
+          files: ["**/tui/**", "**/explorer/**", "**/metacache/**", "**/config/**", "!$test"]
+          deny:
+            - { pkg: schematree/dialects/postgres, desc: only main.go knows the engines }
+            - { pkg: schematree/dialects/sqlite, desc: only main.go knows the engines }
+            - { pkg: schematree/dialects/duckdb, desc: only main.go knows the engines }
+            - { pkg: schematree/dialects/mysql, desc: only main.go knows the engines }
+            - { pkg: database/sql, desc: SQL belongs to the dialects }
+        dialects-know-nothing-above:
+          files: ["**/dialects/**", "!**/dialecttest/**", "!$test"]
+          deny:
+            - { pkg: schematree/tui, desc: imports run one way }
+            - { pkg: schematree/explorer, desc: imports run one way }
+            - { pkg: schematree/metacache, desc: imports run one way }
+        metacache-knows-the-model-alone:
+          files: ["**/metacache/**", "!$test"]
+          deny:
+            - { pkg: schematree/tui, desc: imports run one way }
+            - { pkg: schematree/explorer, desc: imports run one way }
+        explorer-has-no-screen:
+          files: ["**/explorer/**", "!$test"]
+          deny:
+            - { pkg: schematree/tui, desc: imports run one way }
+            - { pkg: charm.land/bubbletea, desc: the screen belongs to tui }
+        no-io:
+          files:
+            - "**/metacache/*.go"
+            - "**/metacache/pages/**"
+            - "**/explorer/tree/**"
+            - "**/explorer/search/**"
+            - "**/explorer/relations/**"
+            - "**/explorer/diff/**"
+            - "**/tui/*.go"
+            - "!$test"
+          deny:
+            - { pkg: os$, desc: this package has no file access }
+            - { pkg: net$, desc: this package has no network access }
+            - { pkg: log, desc: this package has no logger }
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [schematree]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
