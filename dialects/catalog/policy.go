@@ -10,6 +10,31 @@ type Policy struct {
 	Quotes string
 	// Reserved holds the lower-case words that are names only when quoted.
 	Reserved Words
+	Syntax   Syntax
+}
+
+// Syntax is the set of ways in which an engine's SQL text departs from PostgreSQL's.
+type Syntax uint8
+
+// The departures.
+const (
+	// BackslashEscapes work in every string.
+	BackslashEscapes Syntax = 1 << iota
+	// HashComments run from # to the end of the line, and -- needs a space after it.
+	HashComments
+	// FlatComments do not nest.
+	FlatComments
+	// PlainStrings engines have neither E'' nor dollar quotes.
+	PlainStrings
+	// LooseTables may be named by a string, and may follow IN.
+	LooseTables
+	// AlwaysRecursive makes every WITH act as WITH RECURSIVE.
+	AlwaysRecursive
+)
+
+// Has reports whether the engine departs in the given way.
+func (s Syntax) Has(departure Syntax) bool {
+	return s&departure != 0
 }
 
 // Folding is what an engine does with the case of an unquoted name.
