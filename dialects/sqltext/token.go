@@ -1,0 +1,68 @@
+// Package sqltext reads SQL text without parsing it. It serves every engine,
+// as told by a catalog.Policy, and accepts any text, however unfinished.
+package sqltext
+
+import (
+	"strings"
+
+	"schematree/dialects/catalog"
+)
+
+// Kind is a type of token.
+type Kind uint8
+
+// The kinds of token. The zero Token stands for the end of the text.
+const (
+	End Kind = iota
+	// Word is a keyword or an unquoted name.
+	Word
+	// Quoted is a quoted name.
+	Quoted
+	String
+	Number
+	// Parameter is $1, $name, ? or ?1. The forms :name and @name are punctuation and a word.
+	Parameter
+	Comment
+	// Punctuation is "::", or else one byte.
+	Punctuation
+)
+
+// Token is a piece of SQL text.
+type Token struct {
+	// Text is as written, with its quotes.
+	Text string
+	// Start is a byte offset.
+	Start int
+	Kind  Kind
+	// Unclosed marks a quote or block comment that runs to the end of the text.
+	Unclosed bool
+}
+
+// End is the offset of the first byte after the token.
+func (t Token) End() int {
+	return t.Start + len(t.Text)
+}
+
+// Is reports whether t is the given keyword, in any case, or the given punctuation.
+func (t Token) Is(text string) bool {
+	return len(t.Text) == len(text) && (t.Kind == Word || t.Kind == Punctuation) && strings.EqualFold(t.Text, text)
+}
+
+// IsName reports whether t is a word or a quoted name.
+func (t Token) IsName() bool {
+	return t.Kind == Word || t.Kind == Quoted
+}
+
+// Ident returns the name that a word, a quoted name or a plain string spells.
+func (t Token) Ident() catalog.Ident {
+	if t.Kind == Quoted || t.Kind == String && t.Text[0] == '\'' {
+		name, _, _ := catalog.CutQuoted(t.Text)
+		return catalog.Ident{Text: name, Quoted: true}
+	}
+	return catalog.Ident{Text: t.Text}
+}
+
+// Literal returns text as a standard SQL string.
+func Literal(text string) string {
+	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+}
