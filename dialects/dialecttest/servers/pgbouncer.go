@@ -1,0 +1,45 @@
+package servers
+
+import (
+	"fmt"
+	"path/filepath"
+)
+
+// PgBouncer is a pooler in transaction mode. It logs every client in as the
+// superuser, and has one server connection per database for all of them.
+type PgBouncer struct {
+	*Process
+	Port int
+}
+
+const pgBouncerConfig = `[databases]
+* = host=%[1]s port=%[2]d user=%[3]s
+[pgbouncer]
+listen_addr = %[1]s
+listen_port = %[4]d
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 1
+`
+
+// StartPgBouncer starts a pooler in front of the server.
+func (p *Postgres) StartPgBouncer(dir string) (*PgBouncer, error) {
+	program, err := Program{Name: "pgbouncer", Dirs: []string{"/usr/sbin"}, Package: "pgbouncer"}.Find()
+	if err != nil {
+		return nil, err
+	}
+	port, err := FreePort()
+	if err != nil {
+		return nil, err
+	}
+	if err := OwnDir(dir); err != nil {
+		return nil, err
+	}
+	config := filepath.Join(dir, "pgbouncer.ini")
+	if err := OwnFile(config, fmt.Appendf(nil, pgBouncerConfig, Host, p.Port, Superuser, port)); err != nil {
+		return nil, err
+	}
+	process, err := Command{Dir: dir, Program: program, Args: []string{config}}.Start(Listening(port))
+	return &PgBouncer{Process: process, Port: port}, err
+}
