@@ -1,0 +1,70 @@
+// Package block turns values into compressed bytes and back: CBOR inside zstd.
+package block
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
+	"github.com/klauspost/compress/zstd"
+)
+
+// MaxSize is the most that one block holds before compression. It also bounds
+// what a block that lies about its size can make Decode allocate.
+const MaxSize = 256 << 20
+
+// maxElements is far above any real list, and stops a block of tiny elements
+// from decoding into gigabytes of structs.
+const maxElements = 1 << 22
+
+type codec struct {
+	encoding     cbor.EncMode
+	decoding     cbor.DecMode
+	compressor   *zstd.Encoder
+	decompressor *zstd.Decoder
+}
+
+var shared = sync.OnceValue(func() codec {
+	return codec{
+		encoding: must(cbor.EncOptions{Time: cbor.TimeRFC3339NanoUTC, Sort: cbor.SortCanonical}.EncMode()),
+		// Catalog text keeps its exact bytes, valid UTF-8 or not.
+		decoding: must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: maxElements}.DecMode()),
+		// Whoever stores a block stores its hash, so zstd's own checksum is spared.
+		compressor: must(zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(2),
+			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))),
+		decompressor: must(zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxSize), zstd.WithDecoderConcurrency(2))),
+	}
+})
+
+// must is for constructors whose options are constants.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Encode returns value as a block. Equal values give equal bytes.
+func Encode[T any](value *T) ([]byte, error) {
+	raw, err := shared().encoding.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	if len(raw) > MaxSize {
+		return nil, fmt.Errorf("%d MiB of catalog text in one block is over the limit of %d MiB", len(raw)>>20, MaxSize>>20)
+	}
+	return shared().compressor.EncodeAll(raw, make([]byte, 0, len(raw)/8)), nil
+}
+
+// Decode is the reverse of Encode.
+func Decode[T any](data []byte) (*T, error) {
+	raw, err := shared().decompressor.DecodeAll(data, nil)
+	if err != nil {
+		return nil, err
+	}
+	value := new(T)
+	if err := shared().decoding.Unmarshal(raw, value); err != nil {
+		return nil, err
+	}
+	return value, nil
+}

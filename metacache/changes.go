@@ -1,0 +1,171 @@
+package metacache
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"schematree/dialects/catalog"
+	"schematree/metacache/pages"
+)
+
+// Change is one database, schema or object that differs between two snapshots.
+type Change struct {
+	Scope catalog.Scope
+	Type  ChangeType
+}
+
+// ChangeType is how something differs. Stored history holds these words.
+type ChangeType string
+
+// The types of change.
+const (
+	Added   ChangeType = "added"
+	Changed ChangeType = "changed"
+	Dropped ChangeType = "dropped"
+)
+
+// Changes lists, in order, what differs between two snapshots of one connection.
+// It takes time in proportion to the difference. Left out are row estimates,
+// blocked text, and databases that are not complete on both sides or were read
+// by different reader versions.
+func Changes(before, after *Snapshot) ([]Change, error) {
+	changes, err := compare(before, after, func(*Database) bool { return true })
+	return BySameReader(changes, before, after), err
+}
+
+// BySameReader drops the changes that a new reader version may explain.
+func BySameReader(changes []Change, before, after *Snapshot) []Change {
+	return slices.DeleteFunc(changes, func(change Change) bool {
+		a, b := before.Database(change.Scope.Ref.Database), after.Database(change.Scope.Ref.Database)
+		return a != nil && b != nil && a.ReaderVersion != b.ReaderVersion
+	})
+}
+
+// DumpChanges is Changes for the prefetched databases, whatever read them. It
+// is empty just when complete dumps of the two would be the same.
+func DumpChanges(before, after *Snapshot) ([]Change, error) {
+	return compare(before, after, after.Prefetches)
+}
+
+type changeSet map[catalog.Scope]ChangeType
+
+// note keeps the first word on a scope: an added object is not also changed.
+func (c changeSet) note(scope catalog.Scope, change ChangeType) {
+	c[scope] = cmp.Or(c[scope], change)
+}
+
+func compare(before, after *Snapshot, counts func(*Database) bool) ([]Change, error) {
+	if !before.Listed || !after.Listed {
+		return nil, nil
+	}
+	set := changeSet{}
+	for _, a := range before.Prefetched() {
+		if after.Database(a.Name) == nil {
+			set.note(catalog.DatabaseScope(a.Name), Dropped)
+		}
+	}
+	for _, b := range after.Databases {
+		switch a := before.Database(b.Name); {
+		case a == nil && after.Prefetches(b):
+			set.note(catalog.DatabaseScope(b.Name), Added)
+		case a != nil && a != b && a.Complete() && b.Complete() && counts(b):
+			set.schemas(a, b)
+			if err := cmp.Or(set.objects(a, b), set.details(a, b), set.links(a, b)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	var changes []Change
+	for scope, change := range set {
+		changes = append(changes, Change{scope, change})
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return catalog.CompareRefs(a.Scope.Ref, b.Scope.Ref) })
+	return changes, nil
+}
+
+func (c changeSet) schemas(a, b *Database) {
+	for _, old := range a.Schemas {
+		switch current := b.Schema(old.Name); {
+		case current == nil:
+			c.note(catalog.SchemaScope(a.Name, old.Name), Dropped)
+		case current.Comment != old.Comment:
+			c.note(catalog.SchemaScope(a.Name, old.Name), Changed)
+		}
+	}
+	for _, current := range b.Schemas {
+		if a.Schema(current.Name) == nil {
+			c.note(catalog.SchemaScope(b.Name, current.Name), Added)
+		}
+	}
+}
+
+func (c changeSet) objects(a, b *Database) error {
+	return pages.Diff(a.objects, b.objects, func(old, current *catalog.Object) error {
+		switch {
+		case old == nil:
+			c.note(catalog.ObjectScope(current.Ref), Added)
+		case current == nil:
+			c.note(catalog.ObjectScope(old.Ref), Dropped)
+		case old.Comment != current.Comment || !reflect.DeepEqual(old.Parent, current.Parent):
+			c.note(catalog.ObjectScope(current.Ref), Changed)
+		}
+		return nil
+	})
+}
+
+func (c changeSet) details(a, b *Database) error {
+	return pages.Diff(a.details, b.details, func(old, current *catalog.Details) error {
+		if old != nil && current != nil {
+			if x, y := catalog.Comparable(old, current); !reflect.DeepEqual(x, y) {
+				c.note(catalog.ObjectScope(current.Ref), Changed)
+			}
+		}
+		return nil
+	})
+}
+
+func (c changeSet) links(a, b *Database) error {
+	if a.Slice.ReadAt.IsZero() || b.Slice.ReadAt.IsZero() {
+		return nil
+	}
+	return pages.Diff(a.links, b.links, func(old, current *catalog.Links) error {
+		if !reflect.DeepEqual(old, current) {
+			c.note(catalog.ObjectScope(cmp.Or(old, current).Ref), Changed)
+		}
+		return nil
+	})
+}
+
+// Tally counts the changes of one type to one sort of thing.
+type Tally struct {
+	// Noun is "database", "schema" or that of a kind.
+	Noun  string     `cbor:"1,keyasint" json:"what"`
+	Type  ChangeType `cbor:"2,keyasint" json:"change"`
+	Count int        `cbor:"3,keyasint" json:"count"`
+}
+
+// Summarize counts changes, with the tallies of one noun side by side.
+func Summarize(changes []Change) []Tally {
+	counts := map[Tally]int{}
+	for _, change := range changes {
+		noun := change.Scope.Ref.Kind.Noun()
+		switch change.Scope.Level {
+		case catalog.LevelDatabase:
+			noun = "database"
+		case catalog.LevelSchema:
+			noun = "schema"
+		}
+		counts[Tally{Noun: noun, Type: change.Type}]++
+	}
+	var tallies []Tally
+	for tally, count := range counts {
+		tally.Count = count
+		tallies = append(tallies, tally)
+	}
+	table := catalog.Table.Noun()
+	slices.SortFunc(tallies, func(a, b Tally) int {
+		return cmp.Or(trueFirst(a.Noun == table, b.Noun == table), cmp.Compare(a.Noun, b.Noun), cmp.Compare(a.Type, b.Type))
+	})
+	return tallies
+}

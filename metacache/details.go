@@ -1,0 +1,129 @@
+package metacache
+
+import (
+	"cmp"
+	"slices"
+
+	"schematree/dialects/catalog"
+	"schematree/metacache/pages"
+)
+
+// Reading is a reader's answer to a request for details.
+type Reading struct {
+	Asked []catalog.Ref
+	// Found lacks the objects that are gone.
+	Found []catalog.Details
+}
+
+// FillDetails adds details where they are missing, and replaces none.
+func (d *Database) FillDetails(reading Reading) (*Database, error) {
+	marks := Marks{}
+	var missing []catalog.Ref
+	for _, ref := range reading.Asked {
+		object, details, err := d.lookUp(ref)
+		if err != nil {
+			return nil, err
+		}
+		if object != nil && details == nil {
+			missing, marks[ref] = append(missing, ref), object.Marker
+		}
+	}
+	return d.SetDetails(Reading{Asked: missing, Found: reading.Found}, marks, d)
+}
+
+// SetDetails replaces the details of the objects asked for, and drops those
+// objects that are gone. Each gets its marker from marks, which are from a
+// survey taken before its listing, or nil. An object whose text was blocked gets
+// no marker, and keeps the text that it has in previous.
+func (d *Database) SetDetails(reading Reading, marks Marks, previous *Database) (*Database, error) {
+	found := make(map[catalog.Ref]*catalog.Details, len(reading.Found))
+	for i := range reading.Found {
+		found[reading.Found[i].Ref] = &reading.Found[i]
+	}
+	var before []*catalog.Object
+	var after []catalog.Object
+	puts := make([]catalog.Details, 0, len(found))
+	names := make([]ColumnNames, 0, len(found))
+	for _, ref := range reading.Asked {
+		object, err := d.objects.Get(ref)
+		if err != nil {
+			return nil, err
+		}
+		details, marker := found[ref], marks[ref]
+		switch {
+		case object == nil:
+			continue
+		case details == nil:
+			before = append(before, object)
+			continue
+		case details.Blocked:
+			details, marker = previous.lendText(details), 0
+		}
+		puts, names = append(puts, *details), append(names, namesOf(details))
+		if object.Marker != marker {
+			before, after = append(before, object), append(after, *object)
+			after[len(after)-1].Marker = marker
+		}
+	}
+
+	edited, err := d.editObjects(before, after)
+	if err != nil || len(puts) == 0 {
+		return edited, err
+	}
+	next := edited.clone()
+	var errDetails, errNames error
+	next.details, errDetails = edited.details.Edit(puts, nil)
+	next.names, errNames = edited.names.Edit(names, nil)
+	if err := cmp.Or(errDetails, errNames); err != nil {
+		return nil, err
+	}
+	return next, nil
+}
+
+// lendText fills blocked text from d's copy of the object, if it can be read.
+func (d *Database) lendText(blocked *catalog.Details) *catalog.Details {
+	old, _ := d.details.Get(blocked.Ref)
+	if old == nil {
+		return blocked
+	}
+	filled := blocked.WithTextOf(old)
+	if filled.TextFrom = d.CheckedAt; old.Blocked {
+		filled.TextFrom = old.TextFrom
+	}
+	return &filled
+}
+
+func (d *Database) lookUp(ref catalog.Ref) (*catalog.Object, *catalog.Details, error) {
+	object, err := d.objects.Get(ref)
+	if object == nil {
+		return nil, nil, err
+	}
+	details, err := d.details.Get(ref)
+	return object, details, err
+}
+
+// Undescribed returns, in order, the listed objects that have no details.
+func (d *Database) Undescribed() ([]catalog.Ref, error) {
+	if d.details.Len() == d.objects.Len() {
+		return nil, nil
+	}
+	var missing []catalog.Ref
+	err := pages.Join(d.objects, d.names, func(object *catalog.Object, names *ColumnNames) error {
+		if object != nil && names == nil {
+			missing = append(missing, object.Ref)
+		}
+		return nil
+	})
+	return missing, err
+}
+
+// Lacking returns those of refs that are listed, but without details that marks vouch for.
+func (d *Database) Lacking(refs []catalog.Ref, marks Marks) ([]catalog.Ref, error) {
+	var failure error
+	lacking := slices.DeleteFunc(slices.Clone(refs), func(ref catalog.Ref) bool {
+		object, details, err := d.lookUp(ref)
+		failure = cmp.Or(failure, err)
+		return object == nil || details != nil && marks[ref].Vouches(object.Marker)
+	})
+	return lacking, failure
+}

@@ -1,0 +1,79 @@
+package disk
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+// Notes are small files beside a snapshot that are true whichever manifest is
+// current. So they are written without a lease, and losing one costs nothing.
+const (
+	checksFile = "checks"
+	viewFile   = "view"
+)
+
+// check says that at some time a database had a stamp.
+type check struct {
+	Database string        `cbor:"1,keyasint"`
+	Stamp    catalog.Stamp `cbor:"2,keyasint"`
+	At       time.Time     `cbor:"3,keyasint"`
+}
+
+// NoteChecks records when each database was last found unchanged, and with
+// which pulse, so that a check that finds nothing needs no commit.
+func (s *Slot) NoteChecks(snapshot *metacache.Snapshot) error {
+	var checks []check
+	for _, d := range snapshot.Databases {
+		if d.Stamp.Marker != 0 {
+			checks = append(checks, check{d.Name, d.Stamp, d.CheckedAt})
+		}
+	}
+	return writeNote(s, checksFile, &checks)
+}
+
+func readChecks(dir string) []check {
+	checks, err := readRecord[[]check](filepath.Join(dir, checksFile))
+	if err != nil {
+		return nil
+	}
+	return *checks
+}
+
+func (s *Slot) withChecks(snapshot *metacache.Snapshot) *metacache.Snapshot {
+	for _, check := range readChecks(s.dir) {
+		if d := snapshot.Database(check.Database); d != nil && check.At.After(d.CheckedAt) {
+			snapshot = snapshot.With(d.Confirm(check.Stamp, check.At))
+		}
+	}
+	return snapshot
+}
+
+// SaveView stores the front end's state, if a snapshot is stored for it to belong to.
+func (s *Slot) SaveView(state []byte) error {
+	return writeNote(s, viewFile, &state)
+}
+
+// View returns what SaveView last stored, or nil.
+func (s *Slot) View() []byte {
+	state, err := readRecord[[]byte](filepath.Join(s.dir, viewFile))
+	if err != nil {
+		return nil
+	}
+	return *state
+}
+
+// writeNote neither syncs nor renames: a torn note fails its hash, and is a miss.
+func writeNote[T any](s *Slot, name string, note *T) error {
+	if s.Head().Manifest == "" {
+		return nil
+	}
+	data, err := encodeRecord(note)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(s.dir, name), data, fileMode)
+}

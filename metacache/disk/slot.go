@@ -1,0 +1,114 @@
+package disk
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+
+	"github.com/gofrs/flock"
+
+	"schematree/metacache"
+	"schematree/metacache/pages"
+)
+
+// Slot is one connection's place in a store.
+type Slot struct {
+	store    *Store
+	id       ID
+	dir      string
+	identity Identity
+	label    Label
+}
+
+// Slot returns the place of a connection. It touches no file.
+func (s *Store) Slot(identity Identity, label Label) *Slot {
+	id := identity.ID()
+	return &Slot{store: s, id: id, dir: s.connectionDir(id), identity: identity, label: label}
+}
+
+// Head reads the index to see what is committed.
+func (s *Slot) Head() Head {
+	return s.store.readIndex().head(s.id)
+}
+
+// Load returns the committed snapshot as a successor of base, or nil if there is
+// none. It reads the index and the manifest; payloads are read as they are
+// needed, and onDamage is called if one cannot be. The head is valid even with an error.
+func (s *Slot) Load(base *metacache.Snapshot, onDamage func()) (*metacache.Snapshot, Head, error) {
+	head := s.Head()
+	for head.Manifest != "" {
+		snapshot, _, err := s.open(head.Manifest, base, onDamage)
+		if err == nil {
+			return s.withChecks(snapshot), head, nil
+		}
+		// A commit may have swept the manifest since the index was read.
+		latest := s.Head()
+		if latest == head {
+			return nil, head, err
+		}
+		head = latest
+	}
+	return nil, head, nil
+}
+
+func (s *Slot) open(name string, base *metacache.Snapshot, onDamage func()) (*metacache.Snapshot, *flock.Flock, error) {
+	// The pin comes first: a manifest that can be read after it will not be swept.
+	pin, err := pinManifest(inside(s.dir, name))
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := readManifest(s.dir, name, s.id)
+	if err != nil {
+		_ = pin.Close()
+		return nil, nil, err
+	}
+	return base.Restore(m.Snapshot, func(payload pages.Payload) pages.Source {
+		return &payloadSource{path: inside(s.dir, payloadFile(payload)), pin: pin, onDamage: onDamage}
+	}), pin, nil
+}
+
+// pinManifest takes a shared lock that keeps the sweep from a manifest and its
+// payloads. It ends when the last page that may need them is garbage, and the
+// lock's file is closed with it.
+func pinManifest(path string) (*flock.Flock, error) {
+	pin := existingFileLock(path)
+	// On a file system without locks there is no sweep to be kept from.
+	if pinned, err := pin.TryRLock(); !pinned && err == nil {
+		return nil, fmt.Errorf("%w: a manifest is being swept", metacache.ErrDamaged)
+	}
+	return pin, nil
+}
+
+// payloadSource opens its file for each read, so that a thousand databases
+// hold no descriptors.
+type payloadSource struct {
+	path     string
+	pin      *flock.Flock
+	onDamage func()
+}
+
+func (p *payloadSource) Read(offset, size int64) ([]byte, error) {
+	defer runtime.KeepAlive(p.pin)
+	file, err := os.Open(p.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if offset < 0 || size < 0 || size > info.Size()-offset {
+		return nil, fmt.Errorf("%s: %w", p.path, io.ErrUnexpectedEOF)
+	}
+	data := make([]byte, size)
+	_, err = file.ReadAt(data, offset)
+	return data, err
+}
+
+func (p *payloadSource) Damaged() {
+	if p.onDamage != nil {
+		p.onDamage()
+	}
+}

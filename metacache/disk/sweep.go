@@ -1,0 +1,55 @@
+package disk
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// sweep removes the connection's files that neither the committed manifest, its
+// history nor a live reader needs. It runs under the writer lock and the lease,
+// so no file that it sees is on its way to a commit. What it fails to remove
+// waits for the next sweep.
+func (s *Slot) sweep(name string, committed *manifest) {
+	needed := map[string]bool{name: true, checksFile: true, viewFile: true}
+	need := func(files []string) {
+		for _, file := range files {
+			needed[file] = true
+		}
+	}
+	need(payloadFiles(&committed.Snapshot))
+	for _, version := range committed.History {
+		needed[version.Manifest] = true
+		need(version.Payloads)
+	}
+
+	for _, old := range filesIn(s.dir, manifestSuffix) {
+		if !needed[old] && !removeUnlessPinned(filepath.Join(s.dir, old)) {
+			needed[old] = true
+			if pinned, err := readManifest(s.dir, old, s.id); err == nil {
+				need(payloadFiles(&pinned.Snapshot))
+			}
+		}
+	}
+	_ = removeFiles(s.dir, func(file string) bool { return !needed[file] })
+	_ = removeFiles(s.store.dir, func(file string) bool { return strings.HasPrefix(file, "."+indexFile) })
+}
+
+func removeUnlessPinned(manifestPath string) bool {
+	lock := existingFileLock(manifestPath)
+	defer lock.Close()
+	free, _ := lock.TryLock()
+	return free && os.Remove(manifestPath) == nil
+}
+
+// removeFiles removes the chosen files of dir, but never a lease.
+func removeFiles(dir string, chosen func(name string) bool) error {
+	var failure error
+	for _, name := range filesIn(dir, "") {
+		if chosen(name) && !strings.HasSuffix(name, leaseSuffix) {
+			failure = cmp.Or(failure, os.RemoveAll(filepath.Join(dir, name)))
+		}
+	}
+	return failure
+}

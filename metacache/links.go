@@ -1,0 +1,188 @@
+package metacache
+
+import (
+	"slices"
+	"time"
+
+	"schematree/dialects/catalog"
+)
+
+// Slice is the state of the relationships that start in one database.
+type Slice struct {
+	Status SliceStatus `cbor:"1,keyasint,omitempty"`
+	// Cause says why the slice is unavailable or failed.
+	Cause string `cbor:"2,keyasint,omitempty"`
+	// ReadAt is when the slice was last complete, or zero if it never was.
+	ReadAt time.Time `cbor:"3,keyasint,omitzero"`
+}
+
+// SliceStatus says whether a slice can be trusted to hold every relationship.
+type SliceStatus uint8
+
+// The states of a slice. In each, the relationships that are known stay.
+const (
+	SliceMissing SliceStatus = iota
+	SliceComplete
+	// SliceUnavailable is for want of access or of such a catalog.
+	SliceUnavailable
+	// SliceFailed is after a timeout or an SQL error.
+	SliceFailed
+)
+
+func (s SliceStatus) String() string {
+	switch s {
+	case SliceComplete:
+		return "complete"
+	case SliceUnavailable:
+		return "unavailable"
+	case SliceFailed:
+		return "failed"
+	default:
+		return "not loaded"
+	}
+}
+
+// WithSlice records that the relationships are not complete, and why.
+func (d *Database) WithSlice(status SliceStatus, cause string) *Database {
+	next := d.clone()
+	next.Slice.Status, next.Slice.Cause = status, cause
+	return next
+}
+
+// WithCompleteSlice records that every relationship is held.
+func (d *Database) WithCompleteSlice(now time.Time) *Database {
+	next := d.clone()
+	next.Slice = Slice{Status: SliceComplete, ReadAt: now}
+	return next
+}
+
+// Links returns the relationships that start at ref, from its own database's slice.
+func (s *Snapshot) Links(ref catalog.Ref) (catalog.Links, error) {
+	if d := s.Database(ref.Database); d != nil {
+		return d.linksOf(ref)
+	}
+	return catalog.Links{Ref: ref}, nil
+}
+
+func (d *Database) linksOf(ref catalog.Ref) (catalog.Links, error) {
+	links, err := d.links.Get(ref)
+	if links == nil {
+		return catalog.Links{Ref: ref}, err
+	}
+	return *links, nil
+}
+
+// Incoming is the relationships that end at one table or view.
+type Incoming struct {
+	ReferencedBy []catalog.Reference
+	UsedBy       []catalog.Ref
+	// Slice is complete only if the slice of every loaded database is.
+	// Otherwise it is one that is not, and there may be more than is listed.
+	Slice Slice
+}
+
+// Incoming searches every cached slice for what refers to ref. It decodes no details.
+func (s *Snapshot) Incoming(ref catalog.Ref) (Incoming, error) {
+	target := ref.Relation()
+	refers := func(key catalog.ForeignKey) bool { return key.Target == target }
+	incoming := Incoming{Slice: Slice{Status: SliceComplete}}
+	for _, d := range s.Databases {
+		if d.Listed && d.Slice.Status != SliceComplete && (incoming.Slice.Status == SliceComplete || d.Name == ref.Database) {
+			incoming.Slice = d.Slice
+		}
+		sources, err := d.links.Mentioning(relationTag(target), func(l *catalog.Links) bool {
+			return ref.Kind.IsRelation() && (slices.ContainsFunc(l.ForeignKeys, refers) || slices.Contains(l.Uses, target))
+		})
+		if err != nil {
+			return Incoming{}, err
+		}
+		for _, links := range sources {
+			for _, key := range links.ForeignKeys {
+				if refers(key) {
+					incoming.ReferencedBy = append(incoming.ReferencedBy, catalog.Reference{From: links.Ref, Key: key})
+				}
+			}
+			if slices.Contains(links.Uses, target) {
+				incoming.UsedBy = append(incoming.UsedBy, links.Ref)
+			}
+		}
+	}
+	return incoming, nil
+}
+
+// SetLinks replaces the relationships that start at the objects asked for.
+func (d *Database) SetLinks(asked []catalog.Ref, found []catalog.Links) (*Database, error) {
+	byRef := make(map[catalog.Ref]*catalog.Links, len(found))
+	for i := range found {
+		byRef[found[i].Ref] = &found[i]
+	}
+	puts := make([]catalog.Links, 0, len(found))
+	var deletes []catalog.Ref
+	for _, ref := range asked {
+		object, err := d.objects.Get(ref)
+		if err != nil {
+			return nil, err
+		}
+		if links := byRef[ref]; object != nil && links != nil && !links.IsEmpty() {
+			puts = append(puts, *links)
+		} else {
+			deletes = append(deletes, ref)
+		}
+	}
+	next := d.clone()
+	var err error
+	if next.links, err = d.links.Edit(puts, deletes); err != nil {
+		return nil, err
+	}
+	return next, nil
+}
+
+// CarryLinks gives the objects in unread, whose relationships could not be read
+// again, those that they have in previous. The slice takes that one's age.
+func (d *Database) CarryLinks(unread []catalog.Ref, previous *Database) (*Database, error) {
+	var known []catalog.Links
+	for _, ref := range unread {
+		// What cannot be read of previous is not known.
+		if links, _ := previous.links.Get(ref); links != nil {
+			known = append(known, *links)
+		}
+	}
+	next, err := d.SetLinks(unread, known)
+	if err == nil {
+		next.Slice.ReadAt = previous.Slice.ReadAt
+	}
+	return next, err
+}
+
+// Relations returns, in order, every listed object that can have relationships.
+func (d *Database) Relations() ([]catalog.Ref, error) {
+	relations := make([]catalog.Ref, 0, d.objects.Len())
+	err := d.objects.Scan(func(object *catalog.Object) error {
+		if object.Ref.Kind.IsRelation() {
+			relations = append(relations, object.Ref)
+		}
+		return nil
+	})
+	return relations, err
+}
+
+func (d *Database) withoutLinksInto(database, schema string) (*Database, error) {
+	inside := func(r catalog.Relation) bool { return r.Database == database && r.Schema == schema }
+	var touched []catalog.Ref
+	var rest []catalog.Links
+	err := d.links.Scan(func(links *catalog.Links) error {
+		kept := catalog.Links{
+			Ref:         links.Ref,
+			ForeignKeys: slices.DeleteFunc(slices.Clone(links.ForeignKeys), func(k catalog.ForeignKey) bool { return inside(k.Target) }),
+			Uses:        slices.DeleteFunc(slices.Clone(links.Uses), inside),
+		}
+		if len(kept.ForeignKeys) < len(links.ForeignKeys) || len(kept.Uses) < len(links.Uses) {
+			touched, rest = append(touched, links.Ref), append(rest, kept)
+		}
+		return nil
+	})
+	if err != nil || len(touched) == 0 {
+		return d, err
+	}
+	return d.WithSlice(SliceMissing, "").SetLinks(touched, rest)
+}

@@ -1,0 +1,214 @@
+package metacache
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"schematree/dialects/catalog"
+)
+
+// SetSchemas replaces the list of schemas. Those that stay keep their contents,
+// and those that are gone take theirs with them.
+func (d *Database) SetSchemas(listed []catalog.Schema, searchPath []string) (*Database, error) {
+	next := d.clone()
+	next.Listed, next.Denied, next.SearchPath = true, "", searchPath
+	next.Schemas = make([]Schema, len(listed))
+	for i, entry := range listed {
+		if known := d.Schema(entry.Name); known != nil {
+			next.Schemas[i] = *known
+		}
+		next.Schemas[i].Name, next.Schemas[i].Comment = entry.Name, entry.Comment
+	}
+	slices.SortFunc(next.Schemas, func(a, b Schema) int { return catalog.CompareNames(a.Name, b.Name) })
+	next.Stamp = catalog.Stamp{}
+
+	gone := slices.DeleteFunc(d.SchemaNames(), func(name string) bool { return next.Schema(name) != nil })
+	dropped, err := d.selected(catalog.Selection{Database: d.Name, Schemas: gone})
+	if err != nil {
+		return nil, err
+	}
+	return next.editObjects(dropped, nil)
+}
+
+// Listing is a reader's answer for some schemas of one database.
+type Listing struct {
+	// Selection names its schemas, even when it covers all of them.
+	Selection catalog.Selection
+	Objects   []catalog.Object
+	// Lists are those that the selection covers whole, and that so become loaded.
+	Lists Lists
+}
+
+// MergeObjects puts a listing in the place of the objects that its selection
+// covers, and keeps all others: a listing of views leaves the tables alone.
+// Dropped objects take their details and relationships with them.
+//
+// marks is from a survey taken before the listing, or nil. MergeObjects also
+// returns, in order, the listed objects whose details marks do not vouch for.
+func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database, outdated []catalog.Ref, err error) {
+	old, err := d.selected(listing.Selection)
+	if err != nil {
+		return nil, nil, err
+	}
+	gone := make(map[catalog.Ref]*catalog.Object, len(old))
+	for _, object := range old {
+		gone[object.Ref] = object
+	}
+
+	var before []*catalog.Object
+	var after []catalog.Object
+	for _, object := range d.admit(listing) {
+		known, mark := gone[object.Ref], marks[object.Ref]
+		delete(gone, object.Ref)
+		// Details read under another marker stay visible, but unvouched, until they are replaced.
+		vouched := known != nil && mark.Vouches(known.Marker)
+		if object.Marker = 0; vouched || known == nil {
+			object.Marker = mark
+		}
+		if !vouched {
+			outdated = append(outdated, object.Ref)
+		}
+		switch {
+		case known == nil:
+			after = append(after, object)
+		case !reflect.DeepEqual(known, &object):
+			before, after = append(before, known), append(after, object)
+		}
+	}
+	for _, object := range gone {
+		before = append(before, object)
+	}
+
+	if merged, err = d.editObjects(before, after); err != nil {
+		return nil, nil, err
+	}
+	return merged.withLoaded(listing.Selection.Schemas, func(lists Lists) Lists { return lists | listing.Lists }), outdated, nil
+}
+
+// admit returns, in order and once each, the listed objects that were asked for.
+func (d *Database) admit(listing Listing) []catalog.Object {
+	isSelected := listing.Selection.Filter()
+	objects := slices.DeleteFunc(slices.Clone(listing.Objects), func(o catalog.Object) bool {
+		return !isSelected(o.Ref) || d.Schema(o.Ref.Schema) == nil
+	})
+	slices.SortFunc(objects, func(a, b catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
+	return slices.CompactFunc(objects, func(a, b catalog.Object) bool { return a.Ref == b.Ref })
+}
+
+// selected returns the cached objects that a selection covers.
+func (d *Database) selected(selection catalog.Selection) ([]*catalog.Object, error) {
+	var found []*catalog.Object
+	for _, name := range selection.Schemas {
+		schema := d.Schema(name)
+		if schema == nil {
+			continue
+		}
+		for _, group := range schema.Groups {
+			if len(selection.Kinds) > 0 && !slices.Contains(selection.Kinds, group.Kind) {
+				continue
+			}
+			objects, err := d.Objects(name, group.Kind)
+			if err != nil {
+				return nil, err
+			}
+			found = append(found, objects...)
+		}
+	}
+	return slices.DeleteFunc(found, func(o *catalog.Object) bool {
+		return selection.Name != "" && o.Ref.Name != selection.Name
+	}), nil
+}
+
+// editObjects is the one place where the object list changes. It takes before
+// out and puts after in, and keeps the groups and the other layers in step.
+func (d *Database) editObjects(before []*catalog.Object, after []catalog.Object) (*Database, error) {
+	if len(before)+len(after) == 0 {
+		return d, nil
+	}
+	next := d.clone()
+	next.Stamp = catalog.Stamp{}
+	next.Schemas = slices.Clone(d.Schemas)
+	kept := make(map[catalog.Ref]bool, len(before))
+	for i := range after {
+		next.tally(&after[i], +1)
+		if len(before) > 0 {
+			kept[after[i].Ref] = true
+		}
+	}
+	var dropped []catalog.Ref
+	for _, object := range before {
+		next.tally(object, -1)
+		if !kept[object.Ref] {
+			dropped = append(dropped, object.Ref)
+		}
+	}
+
+	var errObjects, errDetails, errNames, errLinks error
+	next.objects, errObjects = d.objects.Edit(after, dropped)
+	next.details, errDetails = d.details.Edit(nil, dropped)
+	next.names, errNames = d.names.Edit(nil, dropped)
+	next.links, errLinks = d.links.Edit(nil, dropped)
+	if err := cmp.Or(errObjects, errDetails, errNames, errLinks); err != nil {
+		return nil, err
+	}
+	return next, nil
+}
+
+// tally counts an object into its group, or out of it. d must own its Schemas.
+func (d *Database) tally(object *catalog.Object, sign int) {
+	schema := d.Schema(object.Ref.Schema)
+	if schema == nil {
+		return
+	}
+	group := schema.Group(object.Ref.Kind)
+	group.Count += sign
+	group.Marker += catalog.Marker(sign) * share(object.Ref, object.Marker)
+	if IsNested(object) {
+		group.Nested += sign
+	}
+	groups := slices.DeleteFunc(slices.Clone(schema.Groups), func(g Group) bool { return g.Kind == group.Kind })
+	if group.Count > 0 {
+		place, _ := slices.BinarySearchFunc(groups, group, func(a, b Group) int { return cmp.Compare(a.Kind, b.Kind) })
+		groups = slices.Insert(groups, place, group)
+	}
+	schema.Groups = groups
+}
+
+func (d *Database) withLoaded(schemas []string, change func(Lists) Lists) *Database {
+	next := d.clone()
+	next.Schemas = slices.Clone(d.Schemas)
+	for _, name := range schemas {
+		if schema := next.Schema(name); schema != nil {
+			schema.Loaded = change(schema.Loaded)
+		}
+	}
+	return next
+}
+
+// InvalidateSchema forgets a schema's lists and details, and the relationships
+// that start or end in it. The schema stays listed, as not loaded.
+func (s *Snapshot) InvalidateSchema(database, schema string) (*Snapshot, error) {
+	d := s.Database(database)
+	if d == nil || d.Schema(schema) == nil {
+		return s, nil
+	}
+	objects, err := d.selected(catalog.Selection{Database: database, Schemas: []string{schema}})
+	if err != nil {
+		return nil, err
+	}
+	if d, err = d.editObjects(objects, nil); err != nil {
+		return nil, err
+	}
+	d = d.withLoaded([]string{schema}, func(Lists) Lists { return 0 }).WithSlice(SliceMissing, "")
+	d.Stamp = catalog.Stamp{}
+
+	next := s.With(d)
+	for _, other := range next.Databases {
+		if other, err = other.withoutLinksInto(database, schema); err != nil {
+			return nil, err
+		}
+		next = next.With(other)
+	}
+	return next, nil
+}

@@ -1,0 +1,118 @@
+package pages
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/zeebo/xxh3"
+
+	"schematree/dialects/catalog"
+)
+
+// edit puts row under key, or deletes key if row is nil.
+type edit[V any] struct {
+	key catalog.Ref
+	row *V
+}
+
+// Edit returns a table with puts set and deletes gone, sharing the pages that
+// neither touches. No key may be among both.
+func (t *Table[V]) Edit(puts []V, deletes []catalog.Ref) (*Table[V], error) {
+	if len(puts)+len(deletes) == 0 {
+		return t, nil
+	}
+	old, err := t.pages()
+	if err != nil {
+		return nil, err
+	}
+	edits := t.shelf.sortedEdits(puts, deletes)
+	next := builder[V]{shelf: t.shelf, pages: make([]page, 0, len(old)+1)}
+	for p := range old {
+		own := len(edits)
+		if p < len(old)-1 || t.shelf.endsPage(old[p].Last) {
+			own = sort.Search(own, func(i int) bool { return catalog.CompareRefs(edits[i].key, old[p].Last) > 0 })
+		}
+		if own == 0 && len(next.open) == 0 {
+			next.pages = append(next.pages, old[p])
+			continue
+		}
+		rows, err := t.rowsOf(&old[p])
+		if err != nil {
+			return nil, err
+		}
+		next.merge(rows, edits[:own])
+		edits = edits[own:]
+	}
+	next.merge(nil, edits)
+	next.closePage()
+	if next.err != nil {
+		return nil, next.err
+	}
+	return t.shelf.table(next.pages, t.damaged), nil
+}
+
+func (s *Shelf[V]) sortedEdits(puts []V, deletes []catalog.Ref) []edit[V] {
+	edits := make([]edit[V], 0, len(puts)+len(deletes))
+	for i := range puts {
+		edits = append(edits, edit[V]{s.key(&puts[i]), &puts[i]})
+	}
+	for _, key := range deletes {
+		edits = append(edits, edit[V]{key: key})
+	}
+	slices.SortFunc(edits, func(a, b edit[V]) int { return catalog.CompareRefs(a.key, b.key) })
+	return slices.CompactFunc(edits, func(a, b edit[V]) bool { return a.key == b.key })
+}
+
+// builder cuts a sorted stream of rows into pages.
+type builder[V any] struct {
+	shelf *Shelf[V]
+	pages []page
+	open  []V
+	err   error
+}
+
+func (b *builder[V]) merge(rows []V, edits []edit[V]) {
+	for _, edit := range edits {
+		for len(rows) > 0 {
+			order := catalog.CompareRefs(b.shelf.key(&rows[0]), edit.key)
+			if order > 0 {
+				break
+			}
+			if order < 0 {
+				b.add(&rows[0])
+			}
+			rows = rows[1:]
+		}
+		if edit.row != nil {
+			b.add(edit.row)
+		}
+	}
+	for i := range rows {
+		b.add(&rows[i])
+	}
+}
+
+func (b *builder[V]) add(row *V) {
+	b.open = append(b.open, *row)
+	if b.shelf.endsPage(b.shelf.key(row)) {
+		b.closePage()
+	}
+}
+
+func (b *builder[V]) closePage() {
+	rows := b.open
+	b.open = b.open[:0]
+	if len(rows) == 0 || b.err != nil {
+		return
+	}
+	var data []byte
+	data, b.err = b.shelf.encode(rows)
+	b.pages = append(b.pages, page{
+		Last: b.shelf.key(&rows[len(rows)-1]),
+		Rows: len(rows),
+		Size: int64(len(data)),
+		Hash: xxh3.Hash(data),
+		Tags: b.shelf.tagsOf(rows),
+		data: data,
+	})
+}

@@ -1,0 +1,85 @@
+// Package pages is the storage under each layer of a snapshot: an immutable
+// table of rows, sorted by Ref and cut into compressed pages.
+//
+// Whether a page ends at a row depends on that row's key alone. So equal rows
+// give equal pages however they were arrived at, an edit rewrites only the
+// pages it touches, and two tables are compared by skipping equal hashes.
+package pages
+
+import (
+	"sync/atomic"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/zeebo/xxh3"
+
+	"schematree/dialects/catalog"
+)
+
+// Layout says how rows of one type are stored.
+type Layout[V any] struct {
+	// Key points at the row's Ref, which is stored apart from the rest of the row.
+	Key func(*V) *catalog.Ref
+	// PageRows is the mean number of rows in a page.
+	PageRows uint64
+	// CachedPages is how many decoded pages are kept.
+	CachedPages int
+	// Mentions, if set, gives the tags by which Table.Mentioning finds a row.
+	Mentions func(row *V, mention func(Tag))
+	// Codec is Plain unless set.
+	Codec Codec[V]
+}
+
+// Tag is a short hash of something that a row mentions.
+type Tag uint32
+
+// TagOf hashes the parts of a name. Tags collide, so a match must be confirmed.
+func TagOf(parts ...string) Tag {
+	return Tag(hashOf(parts...))
+}
+
+// HashRef is a hash of ref that stays the same in every release.
+func HashRef(ref catalog.Ref) uint64 {
+	return hashOf(ref.Schema, string(ref.Kind), ref.Name, ref.Signature)
+}
+
+func hashOf(parts ...string) uint64 {
+	var hash uint64
+	for _, part := range parts {
+		hash = xxh3.HashStringSeed(part, hash)
+	}
+	return hash
+}
+
+// Shelf makes tables of one layout, and holds their bounded cache of decoded pages.
+type Shelf[V any] struct {
+	layout  Layout[V]
+	decoded *lru.Cache[uint64, []V]
+	decodes atomic.Int64
+}
+
+// NewShelf returns a shelf with an empty cache.
+func NewShelf[V any](layout Layout[V]) *Shelf[V] {
+	if layout.Codec == nil {
+		layout.Codec = Plain[V]{}
+	}
+	decoded, _ := lru.New[uint64, []V](max(layout.CachedPages, 1)) // Fails only for a size below 1.
+	return &Shelf[V]{layout: layout, decoded: decoded}
+}
+
+// Empty returns a table with no rows.
+func (s *Shelf[V]) Empty() *Table[V] {
+	return s.table(nil, new(atomic.Bool))
+}
+
+// Decodes counts the pages decoded so far.
+func (s *Shelf[V]) Decodes() int {
+	return int(s.decodes.Load())
+}
+
+func (s *Shelf[V]) key(row *V) catalog.Ref {
+	return *s.layout.Key(row)
+}
+
+func (s *Shelf[V]) endsPage(key catalog.Ref) bool {
+	return HashRef(key)%s.layout.PageRows == 0
+}

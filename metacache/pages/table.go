@@ -1,0 +1,224 @@
+package pages
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"sync"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
+
+	"schematree/dialects/catalog"
+)
+
+// ErrDamaged is wrapped by every failure to read a table.
+var ErrDamaged = errors.New("the cache is damaged")
+
+// Table is an immutable set of rows, safe for concurrent use. Rows are handed
+// out by pointer and must not be modified.
+type Table[V any] struct {
+	shelf *Shelf[V]
+	rows  int
+	pages func() ([]page, error)
+	head  func() ([]byte, error)
+	// stored is the payload that the table was opened from, if it was.
+	stored *Payload
+	// damaged is shared with every table edited from this one, as their pages are.
+	damaged *atomic.Bool
+}
+
+// page is one entry of a table's head.
+type page struct {
+	Last catalog.Ref `cbor:"1,keyasint"`
+	Rows int         `cbor:"2,keyasint"`
+	Size int64       `cbor:"3,keyasint"`
+	Hash uint64      `cbor:"4,keyasint"`
+	// Tags are sorted, four bytes each, so that loading a head is one copy.
+	Tags []byte `cbor:"5,keyasint,omitempty"`
+
+	// A page's bytes are either in data, or at offset in source.
+	data   []byte
+	source Source
+	offset int64
+}
+
+const (
+	tagSize = 4
+	// maxPresized keeps a stored count from deciding how much is allocated.
+	maxPresized = 1 << 16
+)
+
+func (s *Shelf[V]) table(pages []page, damaged *atomic.Bool) *Table[V] {
+	t := &Table[V]{shelf: s, pages: func() ([]page, error) { return pages, nil }, damaged: damaged}
+	t.head = sync.OnceValues(t.encodeHead)
+	for i := range pages {
+		t.rows += pages[i].Rows
+	}
+	return t
+}
+
+// Len is the number of rows. It reads nothing.
+func (t *Table[V]) Len() int {
+	return t.rows
+}
+
+// Damaged reports whether any read of the table has failed.
+func (t *Table[V]) Damaged() bool {
+	return t.damaged.Load()
+}
+
+// Get returns the row with the given key, or nil. It decodes at most one page.
+func (t *Table[V]) Get(key catalog.Ref) (*V, error) {
+	found, err := t.Range(func(row catalog.Ref) int { return catalog.CompareRefs(row, key) }, 1)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// Range returns up to limit adjacent rows: those whose key position maps to
+// zero, rather than to before (negative) or after (positive) the range.
+func (t *Table[V]) Range(position func(catalog.Ref) int, limit int) ([]*V, error) {
+	pages, err := t.pages()
+	if err != nil {
+		return nil, err
+	}
+	found := make([]*V, 0, max(min(limit, t.rows, maxPresized), 0))
+	first := sort.Search(len(pages), func(i int) bool { return position(pages[i].Last) >= 0 })
+	for p := first; p < len(pages) && len(found) < limit; p++ {
+		rows, err := t.cachedRows(&pages[p])
+		if err != nil {
+			return nil, err
+		}
+		start := sort.Search(len(rows), func(i int) bool { return position(t.shelf.key(&rows[i])) >= 0 })
+		end := sort.Search(len(rows), func(i int) bool { return position(t.shelf.key(&rows[i])) > 0 })
+		for i := start; i < end && len(found) < limit; i++ {
+			found = append(found, &rows[i])
+		}
+		if end < len(rows) {
+			break
+		}
+	}
+	return found, nil
+}
+
+// Mentioning returns the rows that pass confirm, among the pages that hold tag.
+func (t *Table[V]) Mentioning(tag Tag, confirm func(*V) bool) ([]*V, error) {
+	pages, err := t.pages()
+	if err != nil {
+		return nil, err
+	}
+	var found []*V
+	for p := range pages {
+		if !pages[p].mentions(tag) {
+			continue
+		}
+		rows, err := t.cachedRows(&pages[p])
+		if err != nil {
+			return nil, err
+		}
+		for i := range rows {
+			if confirm(&rows[i]) {
+				found = append(found, &rows[i])
+			}
+		}
+	}
+	return found, nil
+}
+
+// Scan visits every row in order. It leaves the cache of decoded pages as it is.
+func (t *Table[V]) Scan(visit func(*V) error) error {
+	pages, err := t.pages()
+	if err != nil {
+		return err
+	}
+	rows := cursor[V]{table: t, pages: pages}
+	for {
+		row, err := rows.peek()
+		if row == nil {
+			return err
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+		rows.skip()
+	}
+}
+
+func (t *Table[V]) cachedRows(p *page) ([]V, error) {
+	if rows, ok := t.shelf.decoded.Get(p.Hash); ok {
+		return rows, nil
+	}
+	rows, err := t.rowsOf(p)
+	if err == nil {
+		t.shelf.decoded.Add(p.Hash, rows)
+	}
+	return rows, err
+}
+
+func (t *Table[V]) rowsOf(p *page) ([]V, error) {
+	if rows, ok := t.shelf.decoded.Peek(p.Hash); ok {
+		return rows, nil
+	}
+	data, err := t.bytesOf(p)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := t.shelf.decode(data)
+	if err != nil {
+		return nil, t.fail(p.source, err)
+	}
+	return rows, nil
+}
+
+func (t *Table[V]) bytesOf(p *page) ([]byte, error) {
+	if p.source == nil {
+		return p.data, nil
+	}
+	return t.read(p.source, p.offset, p.Size, p.Hash)
+}
+
+func (t *Table[V]) read(source Source, offset, size int64, hash uint64) ([]byte, error) {
+	data, err := source.Read(offset, size)
+	if err == nil && xxh3.Hash(data) != hash {
+		err = errors.New("a block does not match its hash")
+	}
+	if err != nil {
+		return nil, t.fail(source, err)
+	}
+	return data, nil
+}
+
+func (t *Table[V]) fail(source Source, cause error) error {
+	if !t.damaged.Swap(true) && source != nil {
+		source.Damaged()
+	}
+	return fmt.Errorf("%w: %w", ErrDamaged, cause)
+}
+
+func (p *page) mentions(tag Tag) bool {
+	_, found := sort.Find(len(p.Tags)/tagSize, func(i int) int {
+		return int(int64(tag) - int64(binary.BigEndian.Uint32(p.Tags[i*tagSize:])))
+	})
+	return found
+}
+
+func (s *Shelf[V]) tagsOf(rows []V) []byte {
+	if s.layout.Mentions == nil {
+		return nil
+	}
+	var tags []Tag
+	mention := func(tag Tag) { tags = append(tags, tag) }
+	for i := range rows {
+		s.layout.Mentions(&rows[i], mention)
+	}
+	slices.Sort(tags)
+	var packed []byte
+	for _, tag := range slices.Compact(tags) {
+		packed = binary.BigEndian.AppendUint32(packed, uint32(tag))
+	}
+	return packed
+}

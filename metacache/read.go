@@ -1,0 +1,128 @@
+package metacache
+
+import (
+	"cmp"
+
+	"schematree/dialects/catalog"
+	"schematree/metacache/pages"
+)
+
+// Objects returns one type group, sorted by name, nested objects included.
+func (d *Database) Objects(schema string, kind catalog.Kind) ([]*catalog.Object, error) {
+	known := d.Schema(schema)
+	if known == nil || known.Group(kind).Count == 0 {
+		return nil, nil
+	}
+	return d.objects.Range(func(ref catalog.Ref) int {
+		return cmp.Or(catalog.CompareNames(ref.Schema, schema), cmp.Compare(ref.Kind, kind))
+	}, known.Group(kind).Count)
+}
+
+// Object returns the listing of ref, or nil if it is not listed.
+func (s *Snapshot) Object(ref catalog.Ref) (*catalog.Object, error) {
+	if d := s.Database(ref.Database); d != nil {
+		return d.objects.Get(ref)
+	}
+	return nil, nil
+}
+
+// Details returns the details of ref, or nil if they are not loaded.
+func (s *Snapshot) Details(ref catalog.Ref) (*catalog.Details, error) {
+	if d := s.Database(ref.Database); d != nil {
+		return d.details.Get(ref)
+	}
+	return nil, nil
+}
+
+// Describe gathers what is known of ref. It is nil unless the details are loaded.
+func (s *Snapshot) Describe(ref catalog.Ref) (*catalog.Description, error) {
+	object, err := s.Object(ref)
+	if object == nil {
+		return nil, err
+	}
+	details, err := s.Details(ref)
+	if details == nil {
+		return nil, err
+	}
+	links, err := s.Links(ref)
+	if err != nil {
+		return nil, err
+	}
+	return &catalog.Description{Object: *object, Details: *details, Links: links}, nil
+}
+
+// Relation returns the table or view that r names, or nil if it is not in the loaded catalog.
+func (s *Snapshot) Relation(r catalog.Relation) (*catalog.Object, error) {
+	d := s.Database(r.Database)
+	if d == nil {
+		return nil, nil
+	}
+	found, err := d.objects.Mentioning(nameTag(r.Name), func(o *catalog.Object) bool {
+		return o.Ref.Name == r.Name && o.Ref.Schema == r.Schema && o.Ref.Kind.IsRelation()
+	})
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// Children returns the partitions or shadow tables of parent, in any schema.
+func (s *Snapshot) Children(parent catalog.Ref) ([]*catalog.Object, error) {
+	d, name := s.Database(parent.Database), parent.Relation()
+	if d == nil || !parent.Kind.IsRelation() {
+		return nil, nil
+	}
+	return d.objects.Mentioning(relationTag(name), func(o *catalog.Object) bool {
+		return o.Parent != nil && *o.Parent == name
+	})
+}
+
+// ScanObjects visits every listed object in order. It decodes no details.
+func (d *Database) ScanObjects(visit func(*catalog.Object) error) error {
+	return d.objects.Scan(visit)
+}
+
+// ScanColumnNames visits, in order, the column names of every object that has
+// details. It decodes no details.
+func (d *Database) ScanColumnNames(visit func(*ColumnNames) error) error {
+	return d.names.Scan(visit)
+}
+
+// ScanLinks visits, in order, the links of every object that has any.
+func (d *Database) ScanLinks(visit func(*catalog.Links) error) error {
+	return d.links.Scan(visit)
+}
+
+// Scan visits every listed object in order, with one page of details in memory
+// at a time. Where described is false, the details are not loaded.
+func (d *Database) Scan(visit func(object catalog.Description, described bool) error) error {
+	return pages.Join(d.objects, d.details, func(object *catalog.Object, details *catalog.Details) error {
+		if object == nil {
+			return nil
+		}
+		links, err := d.linksOf(object.Ref)
+		if err != nil {
+			return err
+		}
+		description := catalog.Description{Object: *object, Details: catalog.Details{Ref: object.Ref}, Links: links}
+		if details != nil {
+			description.Details = *details
+		}
+		return visit(description, details != nil)
+	})
+}
+
+// Contents identifies what a database's tables hold. An index derived from one
+// of them is good for as long as its field stays the same.
+type Contents struct {
+	Objects, ColumnNames, Links uint64
+}
+
+// Contents returns the hashes of the database's tables.
+func (d *Database) Contents() Contents {
+	// A table whose head cannot be encoded cannot be scanned either, and says so then.
+	objects, _, _ := d.objects.Payload()
+	names, _, _ := d.names.Payload()
+	links, _, _ := d.links.Payload()
+	return Contents{Objects: objects.Hash, ColumnNames: names.Hash, Links: links.Hash}
+}

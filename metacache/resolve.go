@@ -1,0 +1,89 @@
+package metacache
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"schematree/dialects/catalog"
+)
+
+// Resolve finds the objects that a typed name means: usually one, but all the
+// overloads of a routine, and relations before other kinds of the same name.
+//
+// A name without a schema means its first match, along the search path and then
+// by schema name. A name without a database is looked for in the given one, or
+// if that is "" in every database, the current one first.
+func (s *Snapshot) Resolve(policy catalog.Policy, database string, name catalog.Name) ([]*catalog.Object, error) {
+	databases := s.currentFirst()
+	switch {
+	case name.Database != nil:
+		databases = []*Database{s.ResolveDatabase(policy, *name.Database)}
+	case database != "":
+		databases = []*Database{s.Database(database)}
+	}
+	for _, d := range databases {
+		if d == nil {
+			continue
+		}
+		if found, err := d.resolve(policy, name); len(found) > 0 || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
+}
+
+// ResolveDatabase finds the database that a typed name means, or nil.
+func (s *Snapshot) ResolveDatabase(policy catalog.Policy, id catalog.Ident) *Database {
+	if exact := s.Database(policy.Spelling(id)); exact != nil {
+		return exact
+	}
+	if i := slices.IndexFunc(s.Databases, func(d *Database) bool { return policy.Matches(id, d.Name) }); i >= 0 {
+		return s.Databases[i]
+	}
+	return nil
+}
+
+func (d *Database) resolve(policy catalog.Policy, name catalog.Name) ([]*catalog.Object, error) {
+	found, err := d.objects.Mentioning(nameTag(name.Object.Text), func(o *catalog.Object) bool {
+		return policy.Matches(name.Object, o.Ref.Name) &&
+			(name.Schema == nil || policy.Matches(*name.Schema, o.Ref.Schema)) &&
+			(name.Signature == nil || o.Ref.Kind.IsRoutine() && sameSignature(*name.Signature, o.Ref.Signature))
+	})
+	if len(found) == 0 {
+		return nil, err
+	}
+	spelling := policy.Spelling(name.Object)
+	slices.SortStableFunc(found, func(a, b *catalog.Object) int {
+		return cmp.Or(
+			cmp.Compare(d.placeOnPath(a.Ref.Schema), d.placeOnPath(b.Ref.Schema)),
+			catalog.CompareNames(a.Ref.Schema, b.Ref.Schema),
+			trueFirst(a.Ref.Name == spelling, b.Ref.Name == spelling),
+			trueFirst(a.Ref.Kind.IsRelation(), b.Ref.Kind.IsRelation()),
+		)
+	})
+	winner := found[0].Ref.Relation()
+	return slices.DeleteFunc(found, func(o *catalog.Object) bool { return o.Ref.Relation() != winner }), nil
+}
+
+func (d *Database) placeOnPath(schema string) int {
+	if place := slices.Index(d.SearchPath, schema); place >= 0 {
+		return place
+	}
+	return len(d.SearchPath)
+}
+
+func sameSignature(typed, stored string) bool {
+	return strings.EqualFold(strings.ReplaceAll(typed, " ", ""), strings.ReplaceAll(stored, " ", ""))
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
+}

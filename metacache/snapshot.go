@@ -1,0 +1,137 @@
+// Package metacache holds the rules of the metadata cache: what a snapshot is,
+// how reads are merged into it, and when it may be trusted.
+//
+// Snapshots and their databases are immutable. A write returns a new value that
+// shares whatever did not change. The package has no clock, file or driver:
+// time is an argument, and stored pages arrive through a pages.Source. A method
+// that returns an error may decode such a page; all others only use memory.
+package metacache
+
+import (
+	"slices"
+
+	"schematree/dialects/catalog"
+)
+
+// Snapshot is what is known of one connection at one moment.
+type Snapshot struct {
+	// Listed tells "no databases" from "not asked yet".
+	Listed bool
+	// Databases are sorted by name.
+	Databases []*Database
+	// Current names the database that the target names or the login lands in, if any.
+	Current string
+
+	prefetchAll bool
+	shelves     *shelves
+}
+
+// New returns an empty snapshot, which shares no memory with any other. Its
+// successors prefetch either all databases or just the current one.
+func New(prefetchAll bool) *Snapshot {
+	return &Snapshot{prefetchAll: prefetchAll, shelves: newShelves()}
+}
+
+// Cleared returns an empty snapshot of the same connection.
+func (s *Snapshot) Cleared() *Snapshot {
+	return New(s.prefetchAll)
+}
+
+// Database returns the database of that exact name, or nil.
+func (s *Snapshot) Database(name string) *Database {
+	if i, found := s.find(name); found {
+		return s.Databases[i]
+	}
+	return nil
+}
+
+func (s *Snapshot) find(name string) (int, bool) {
+	return slices.BinarySearchFunc(s.Databases, name, func(d *Database, name string) int {
+		return catalog.CompareNames(d.Name, name)
+	})
+}
+
+// Prefetches reports whether d loads without being opened, and so belongs in a dump.
+func (s *Snapshot) Prefetches(d *Database) bool {
+	return d.Name == s.Current || s.prefetchAll && !d.System
+}
+
+// Prefetched returns the databases that load without being opened, the current one first.
+func (s *Snapshot) Prefetched() []*Database {
+	return slices.DeleteFunc(s.currentFirst(), func(d *Database) bool { return !s.Prefetches(d) })
+}
+
+func (s *Snapshot) currentFirst() []*Database {
+	i, found := s.find(s.Current)
+	if !found {
+		return slices.Clone(s.Databases)
+	}
+	return slices.Concat(s.Databases[i:i+1], s.Databases[:i], s.Databases[i+1:])
+}
+
+// SetDatabases replaces the list of databases. Those that stay keep their contents.
+func (s *Snapshot) SetDatabases(listed []catalog.Database) *Snapshot {
+	next := &Snapshot{Listed: true, prefetchAll: s.prefetchAll, shelves: s.shelves}
+	for _, entry := range listed {
+		d := s.Database(entry.Name)
+		if d == nil {
+			d = s.shelves.newDatabase(Outline{Name: entry.Name})
+		}
+		if d.System != entry.System || d.Denied != entry.Denied {
+			d = d.clone()
+			d.System, d.Denied = entry.System, entry.Denied
+		}
+		if entry.Current {
+			next.Current = entry.Name
+		}
+		next.Databases = append(next.Databases, d)
+	}
+	slices.SortFunc(next.Databases, func(a, b *Database) int { return catalog.CompareNames(a.Name, b.Name) })
+	if s.Listed && s.Current == next.Current && slices.Equal(s.Databases, next.Databases) {
+		return s
+	}
+	return next
+}
+
+// With returns s with d in place of the database of its name. A database that
+// is no longer listed stays gone.
+func (s *Snapshot) With(d *Database) *Snapshot {
+	i, found := s.find(d.Name)
+	if !found || s.Databases[i] == d {
+		return s
+	}
+	next := *s
+	next.Databases = slices.Clone(s.Databases)
+	next.Databases[i] = d
+	return &next
+}
+
+// Over returns s, except that no complete database of older gives way to an
+// incomplete one. So a checkpoint never takes the place of a complete read.
+func (s *Snapshot) Over(older *Snapshot) *Snapshot {
+	if !s.Listed {
+		return older
+	}
+	next := s
+	for _, d := range s.Databases {
+		if old := older.Database(d.Name); old != nil && old.Complete() && !d.Complete() {
+			next = next.With(old.Deny(d.Denied))
+		}
+	}
+	return next
+}
+
+// Complete reports whether every prefetched database that can be entered is complete.
+func (s *Snapshot) Complete() bool {
+	return s.Listed && !slices.ContainsFunc(s.enterable(), func(d *Database) bool { return !d.Complete() })
+}
+
+// enterable returns the prefetched databases that the snapshot is judged by.
+func (s *Snapshot) enterable() []*Database {
+	return slices.DeleteFunc(s.Prefetched(), func(d *Database) bool { return d.Denied != "" })
+}
+
+// DetailDecodes counts the pages of details decoded for this connection so far.
+func (s *Snapshot) DetailDecodes() int {
+	return s.shelves.details.Decodes()
+}

@@ -1,0 +1,79 @@
+package metacache
+
+import (
+	"slices"
+
+	"schematree/metacache/pages"
+)
+
+// Stored is a snapshot less its pages: the part that a manifest holds.
+type Stored struct {
+	Current   string           `cbor:"1,keyasint,omitempty"`
+	Databases []StoredDatabase `cbor:"2,keyasint,omitempty"`
+}
+
+// StoredDatabase is a database's outline, and the payloads that hold the rest.
+type StoredDatabase struct {
+	Outline Outline       `cbor:"1,keyasint"`
+	Objects pages.Payload `cbor:"2,keyasint,omitzero"`
+	Details pages.Payload `cbor:"3,keyasint,omitzero"`
+	Names   pages.Payload `cbor:"4,keyasint,omitzero"`
+	Links   pages.Payload `cbor:"5,keyasint,omitzero"`
+}
+
+// Payloads lists the payloads that the snapshot needs.
+func (s *Stored) Payloads() []pages.Payload {
+	var payloads []pages.Payload
+	for _, d := range s.Databases {
+		payloads = append(payloads, d.Objects, d.Details, d.Names, d.Links)
+	}
+	return slices.DeleteFunc(payloads, func(p pages.Payload) bool { return p.Rows == 0 })
+}
+
+// Store hands each table to write, which returns the payload that holds it.
+func (s *Snapshot) Store(write func(pages.Storable) (pages.Payload, error)) (Stored, error) {
+	stored := Stored{Current: s.Current}
+	for _, d := range s.Databases {
+		var payloads [4]pages.Payload
+		for i, table := range d.tables() {
+			var err error
+			if payloads[i], err = write(table); err != nil {
+				return Stored{}, err
+			}
+		}
+		stored.Databases = append(stored.Databases, StoredDatabase{d.Outline, payloads[0], payloads[1], payloads[2], payloads[3]})
+	}
+	return stored, nil
+}
+
+// Restore returns a stored snapshot as a successor of s. It reads no payload.
+func (s *Snapshot) Restore(stored Stored, open func(pages.Payload) pages.Source) *Snapshot {
+	next := &Snapshot{Listed: true, Current: stored.Current, prefetchAll: s.prefetchAll, shelves: s.shelves}
+	for _, d := range stored.Databases {
+		next.Databases = append(next.Databases, &Database{
+			Outline: d.Outline,
+			shelves: s.shelves,
+			objects: s.shelves.objects.Open(d.Objects, open(d.Objects)),
+			details: s.shelves.details.Open(d.Details, open(d.Details)),
+			names:   s.shelves.names.Open(d.Names, open(d.Names)),
+			links:   s.shelves.links.Open(d.Links, open(d.Links)),
+		})
+	}
+	return next
+}
+
+func (d *Database) tables() []pages.Storable {
+	return []pages.Storable{d.objects, d.details, d.names, d.links}
+}
+
+// Damaged reports whether any part of the database has failed to read.
+func (d *Database) Damaged() bool {
+	return slices.ContainsFunc(d.tables(), pages.Storable.Damaged)
+}
+
+// Verify checks every stored page against its hash, so that Damaged knows.
+func (d *Database) Verify() {
+	for _, table := range d.tables() {
+		_, _ = table.Bytes() // The table remembers a failure.
+	}
+}
