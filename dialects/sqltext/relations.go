@@ -1,10 +1,6 @@
 package sqltext
 
-import (
-	"slices"
-
-	"schematree/dialects/catalog"
-)
+import "schematree/dialects/catalog"
 
 // Relations returns the tables and views that a query reads, as written and in
 // order, repeats included. Common table expressions and table functions are left out.
@@ -86,13 +82,13 @@ func (f *relationFinder) read(i int) int {
 	wanted := here.wantsTable
 	here.wantsTable = false
 	switch {
-	case isAny(token, "(", "[", "{"):
+	case token.IsAny("(", "[", "{"):
 		inner := level{visible: here.visible, wantsTable: wanted}
 		if wanted {
 			inner.clause = inFrom
 		}
 		f.levels = append(f.levels, inner)
-	case isAny(token, ")", "]", "}"):
+	case token.IsAny(")", "]", "}"):
 		f.levels = f.levels[:max(1, len(f.levels)-1)]
 	case token.Is(","):
 		here.wantsTable = here.clause == inFrom
@@ -103,7 +99,7 @@ func (f *relationFinder) read(i int) int {
 	case token.Is("with") && (wanted || f.beginsQuery(i)):
 		return f.beginWith(here, i)
 	case f.readKeyword(here, i):
-	case wanted && isAny(token, "lateral", "only") && f.policy.Reserved.Has(token.Text):
+	case wanted && token.IsAny("lateral", "only") && f.policy.Reserved.Has(token.Text):
 		here.wantsTable = true
 	case wanted:
 		return f.readName(here, i)
@@ -118,11 +114,11 @@ func (f *relationFinder) readKeyword(here *level, i int) bool {
 	case token.Is("from") && f.beginsFrom(here, i), token.Is("table") && (here.clause != inExpression || f.beginsQuery(i)):
 		here.endWith(inFrom)
 		here.wantsTable = true
-	case isAny(token, "join", "straight_join") && here.clause == inFrom:
+	case token.IsAny("join", "straight_join") && here.clause == inFrom:
 		here.wantsTable = true
 	case token.Is("in") && f.policy.Syntax.Has(catalog.LooseTables):
 		here.wantsTable = !f.tokens.At(i + 1).Is("(")
-	case isAny(token, "select", "values"):
+	case token.IsAny("select", "values"):
 		here.endWith(inQuery)
 	case here.clause == inFrom && !previous.Is("for") && f.endsFrom(i):
 		here.clause = inQuery
@@ -138,12 +134,12 @@ func (f *relationFinder) beginsQuery(i int) bool {
 
 // beginsFrom tells a FROM clause from "IS DISTINCT FROM" and "extract(year FROM d)".
 func (f *relationFinder) beginsFrom(here *level, i int) bool {
-	return (here.clause != inExpression || f.beginsQuery(i) || isAny(f.tokens[i-1], "union", "except", "intersect", "all")) &&
+	return (here.clause != inExpression || f.beginsQuery(i) || f.tokens[i-1].IsAny("union", "except", "intersect", "all")) &&
 		!f.tokens.At(i-1).Is("distinct")
 }
 
 func (f *relationFinder) endsFrom(i int) bool {
-	return isAny(f.tokens[i], "where", "group", "having", "order", "limit", "union", "except", "intersect") ||
+	return f.tokens[i].IsAny("where", "group", "having", "order", "limit", "union", "except", "intersect") ||
 		f.tokens[i].Is("window") && f.tokens.At(i+2).Is("as")
 }
 
@@ -192,8 +188,4 @@ func (f *relationFinder) readName(here *level, i int) int {
 		f.uses = append(f.uses, use{name, here.visible})
 	}
 	return i
-}
-
-func isAny(token Token, texts ...string) bool {
-	return slices.ContainsFunc(texts, token.Is)
 }

@@ -3,6 +3,7 @@
 package sqltext
 
 import (
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -46,6 +47,11 @@ func (t Token) End() int {
 // Is reports whether t is the given keyword, in any case, or the given punctuation.
 func (t Token) Is(text string) bool {
 	return len(t.Text) == len(text) && (t.Kind == Word || t.Kind == Punctuation) && strings.EqualFold(t.Text, text)
+}
+
+// IsAny reports whether t Is one of the given texts.
+func (t Token) IsAny(texts ...string) bool {
+	return slices.ContainsFunc(texts, t.Is)
 }
 
 // IsName reports whether t is a word or a quoted name.

@@ -1,0 +1,8 @@
+//go:build !linux && !darwin
+
+package filedb
+
+import "io/fs"
+
+// identity is not known here, which leaves the size, the time stamp and the header.
+func identity(fs.FileInfo) string { return "" }

@@ -1,0 +1,161 @@
+package filedb
+
+import (
+	"context"
+	"slices"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+)
+
+type reader struct {
+	target *Target
+	trace  dialects.Tracer
+	// held is right for as long as the file's pulse equals pulse.
+	held  *Contents
+	pulse string
+}
+
+// current returns the catalog as it is now, and the pulse that vouches for it.
+// It returns no contents if they would only repeat what known says.
+func (r *reader) current(ctx context.Context, known catalog.Stamp) (contents *Contents, pulse string, err error) {
+	err = r.target.visit(ctx, func(state State) error {
+		pulse = state.pulse
+		switch {
+		case known.Marker != 0 && pulse == known.Pulse:
+			return nil
+		case r.held != nil && pulse == r.pulse:
+			contents = r.held
+			return nil
+		}
+		if pulse, err = state.settle(ctx); err != nil {
+			return err
+		}
+		contents, err = r.load(ctx, state, known.Marker)
+		if contents != nil {
+			r.held, r.pulse = contents, pulse
+		}
+		return err
+	})
+	return contents, pulse, err
+}
+
+func (r *reader) load(ctx context.Context, state State, known catalog.Marker) (*Contents, error) {
+	if r.held != nil {
+		known = r.held.Marker
+	}
+	contents, err := r.target.engine.Load(ctx, Visit{state, r.trace}, known)
+	switch {
+	case err != nil:
+		return nil, err
+	case contents.Marker.Vouches(known):
+		return r.held, nil
+	default:
+		return contents, nil
+	}
+}
+
+func (r *reader) contents(ctx context.Context, database string) (*Contents, error) {
+	contents, _, err := r.current(ctx, catalog.Stamp{})
+	if err != nil {
+		return nil, err
+	}
+	return contents, contents.check(database)
+}
+
+func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
+	contents, _, err := r.current(ctx, catalog.Stamp{})
+	if err != nil {
+		return nil, err
+	}
+	return []catalog.Database{{Name: contents.Database, Current: true}}, nil
+}
+
+func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+	contents, pulse, err := r.current(ctx, known)
+	if err != nil {
+		return catalog.Survey{}, err
+	}
+	survey := catalog.Survey{Stamp: catalog.Stamp{Pulse: pulse, Marker: known.Marker}}
+	if contents == nil {
+		return survey, nil
+	}
+	if err := contents.check(database); err != nil {
+		return catalog.Survey{}, err
+	}
+	survey.Stamp.Marker, survey.Marks = contents.survey()
+	return survey, nil
+}
+
+func (r *reader) Schemas(ctx context.Context, database string) (dialects.Schemas, error) {
+	contents, err := r.contents(ctx, database)
+	if err != nil {
+		return dialects.Schemas{}, err
+	}
+	return dialects.Schemas{All: slices.Clone(contents.Schemas.All), SearchPath: slices.Clone(contents.Schemas.SearchPath)}, nil
+}
+
+func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
+	contents, err := r.contents(ctx, selection.Database)
+	if err != nil {
+		return nil, err
+	}
+	var objects []catalog.Object
+	selected := selection.Filter()
+	for _, object := range contents.Objects {
+		if selected(object.Object.Ref) {
+			objects = append(objects, cloneObject(object.Object))
+		}
+	}
+	return objects, nil
+}
+
+func (r *reader) Details(ctx context.Context, objects []catalog.Ref) ([]catalog.Details, error) {
+	return pick(ctx, r, objects, func(object *catalog.Description) (catalog.Details, bool) {
+		return cloneDetails(object.Details), true
+	})
+}
+
+func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error) {
+	return pick(ctx, r, relations, func(object *catalog.Description) (catalog.Links, bool) {
+		return cloneLinks(object.Links), !object.Links.IsEmpty()
+	})
+}
+
+func pick[T any](ctx context.Context, r *reader, refs []catalog.Ref, part func(*catalog.Description) (T, bool)) ([]T, error) {
+	if len(refs) == 0 {
+		return nil, nil
+	}
+	contents, err := r.contents(ctx, refs[0].Database)
+	if err != nil {
+		return nil, err
+	}
+	parts := make([]T, 0, len(refs))
+	for _, ref := range refs {
+		if object := contents.find(ref); object != nil {
+			if value, ok := part(object); ok {
+				parts = append(parts, value)
+			}
+		}
+	}
+	return parts, nil
+}
+
+func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
+	if len(columns) == 0 {
+		return nil, nil
+	}
+	err = r.target.visit(ctx, func(state State) error {
+		if _, err := state.settle(ctx); err != nil {
+			return err
+		}
+		rows, err = r.target.engine.Preview(ctx, Visit{state, r.trace}, relation, columns)
+		return err
+	})
+	return rows, err
+}
+
+func (r *reader) Close() error {
+	r.held = nil
+	return nil
+}

@@ -1,0 +1,120 @@
+// Package filedb is what the engines whose databases are files have in common:
+// their URLs, the pulse of a file, and a Reader that visits the file briefly
+// and answers from memory for as long as that pulse stands still.
+package filedb
+
+import (
+	"context"
+	"time"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+)
+
+// Engine is the part that differs between engines.
+type Engine struct {
+	Dialect dialects.Dialect
+	// Companions are the suffixes of the files beside a database that hold part of it.
+	Companions []string
+	// AcceptsEmpty says that a file of no bytes is a database.
+	AcceptsEmpty bool
+	// Patience is how long a visit that fails as Busy is tried again.
+	Patience time.Duration
+	// Load reads the whole catalog. It may give the marker alone if that equals known.
+	Load func(ctx context.Context, visit Visit, known catalog.Marker) (*Contents, error)
+	// Preview is dialects.Reader's.
+	Preview func(ctx context.Context, visit Visit, relation catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error)
+}
+
+// Visit is one occasion of opening a file, which is closed again before it ends.
+type Visit struct {
+	// State was taken before the visit began.
+	State
+	Trace dialects.Tracer
+}
+
+// Target is one database file.
+type Target struct {
+	engine Engine
+	path   string
+	// turn lets one reader at a time touch the file, because closing any
+	// descriptor of a file drops all of the process's locks on it.
+	turn chan struct{}
+}
+
+// NewTarget returns the target at a path, which need not exist.
+func NewTarget(engine Engine, path string) (*Target, error) {
+	path, err := dialects.ResolvePath(path)
+	if err != nil {
+		return nil, &dialects.Error{Class: dialects.Invalid, Cause: err.Error(), Next: "give an absolute path"}
+	}
+	return &Target{engine: engine, path: path, turn: make(chan struct{}, 1)}, nil
+}
+
+// Dialect implements dialects.Target.
+func (t *Target) Dialect() dialects.Dialect { return t.engine.Dialect }
+
+// Address implements dialects.Target.
+func (t *Target) Address() dialects.Address { return dialects.Address{File: t.path} }
+
+// Redacted implements dialects.Target.
+func (t *Target) Redacted() string { return t.engine.Dialect.Traits().Name + ":" + t.path }
+
+// Open implements dialects.Target. It looks at the file's header and takes no lock.
+func (t *Target) Open(ctx context.Context, access dialects.Access) (dialects.Reader, error) {
+	if err := t.withState(ctx, func(State) error { return nil }); err != nil {
+		return nil, err
+	}
+	return &reader{target: t, trace: access.Trace}, nil
+}
+
+// visit calls use with the file's state, again and again while it is busy and patience lasts.
+func (t *Target) visit(ctx context.Context, use func(State) error) error {
+	const pause = 20 * time.Millisecond
+	for deadline := time.Now().Add(t.engine.Patience); ; {
+		err := t.withState(ctx, use)
+		if dialects.ClassOf(err) != dialects.Busy || !time.Now().Before(deadline) {
+			return err
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+func (t *Target) withState(ctx context.Context, use func(State) error) error {
+	select {
+	case t.turn <- struct{}{}:
+		defer func() { <-t.turn }()
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return Interrupted(ctx)
+	}
+	state, err := t.state()
+	if err != nil {
+		return err
+	}
+	return use(state)
+}
+
+// Interrupted is the error of a read whose context has ended.
+func Interrupted(ctx context.Context) error {
+	class := dialects.ClassOf(ctx.Err())
+	if class == dialects.TimedOut {
+		return &dialects.Error{Class: class, Cause: "the read took too long"}
+	}
+	return &dialects.Error{Class: class, Cause: "the read was cancelled"}
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	if duration <= 0 {
+		return nil
+	}
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return Interrupted(ctx)
+	}
+}

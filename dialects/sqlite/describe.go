@@ -1,0 +1,172 @@
+package sqlite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/filedb"
+	"schematree/dialects/sqltext"
+)
+
+// The options of tables and virtual tables.
+const (
+	optionWithoutRowid catalog.OptionName = "without rowid"
+	optionStrict       catalog.OptionName = "strict"
+	optionModule       catalog.OptionName = "module"
+)
+
+// statement is a stored CREATE statement, which the engine has already accepted.
+type statement struct {
+	text   string
+	tokens sqltext.Tokens
+}
+
+// source returns part of the statement as it was written.
+func (s statement) source(part sqltext.Tokens) string { return part.Source(s.text) }
+
+// definition leaves out a trailing comment, which would swallow a semicolon.
+func (s statement) definition() string { return s.source(s.tokens) }
+
+// objectsByName finds objects as SQLite does, without regard to case.
+type objectsByName map[string]*catalog.Description
+
+func (o objectsByName) find(name string) *catalog.Description { return o[catalog.Lower(name)] }
+
+func relationNamed(name string) catalog.Relation {
+	return catalog.Relation{Database: mainName, Schema: mainName, Name: name}
+}
+
+// describe gives all that the schema's text says. Names of other objects and of
+// columns are still as they were typed.
+func describe(entries []entry) []*catalog.Description {
+	var (
+		objects []*catalog.Description
+		s       statement
+		byName  = objectsByName{}
+		parents = map[string]string{}
+	)
+	read := func(e entry) { s = statement{e.sql, s.tokens[:0].Append(policy, e.sql)} }
+	for _, e := range entries {
+		if e.kind != "table" && e.kind != "view" || strings.HasPrefix(catalog.Lower(e.name), "sqlite_") {
+			continue
+		}
+		read(e)
+		var object *catalog.Description
+		switch relation := relationNamed(e.name); {
+		case e.kind == "view":
+			object = filedb.NewDescription(relation.As(catalog.View))
+			object.Links.Uses = s.uses()
+		case s.tokens.At(1).Is("virtual"):
+			object = filedb.NewDescription(relation.As(catalog.VirtualTable))
+			module := s.tokens.From(s.tokens.Index("using") + 1)
+			object.Details.Options = []catalog.Option{{Name: optionModule, Value: module.At(0).Ident().Text}}
+			for _, suffix := range shadowSuffixes(module) {
+				parents[e.name+"_"+suffix] = e.name
+			}
+		default:
+			object = filedb.NewDescription(relation.As(catalog.Table))
+			s.readTable(object)
+		}
+		object.Details.Definition = s.definition()
+		objects = append(objects, object)
+		byName[catalog.Lower(e.name)] = object
+	}
+	for _, e := range entries {
+		switch owner := byName.find(e.table); {
+		case owner != nil && e.kind == "index":
+			read(e)
+			owner.Details.Indexes = append(owner.Details.Indexes, s.index(e.name))
+		case owner != nil && e.kind == "trigger":
+			read(e)
+			owner.Details.Triggers = append(owner.Details.Triggers, s.trigger(e.name))
+		}
+	}
+	for name, parent := range parents {
+		if shadow := byName.find(name); shadow != nil && shadow.Object.Ref.Kind == catalog.Table {
+			shadow.Object.Parent = new(relationNamed(parent))
+		}
+	}
+	return objects
+}
+
+// shadowSuffixes names the tables in which a module keeps its data. The engine
+// knows them only for the modules that it was built with.
+func shadowSuffixes(module sqltext.Tokens) []string {
+	var suffixes []string
+	switch catalog.Lower(module.At(0).Ident().Text) {
+	case "fts5":
+		suffixes = []string{"config", "content", "data", "docsize", "idx"}
+	case "fts3", "fts4":
+		suffixes = []string{"content", "docsize", "segdir", "segments", "stat"}
+	case "rtree", "rtree_i32", "geopoly":
+		suffixes = []string{"node", "parent", "rowid"}
+	}
+	arguments, _ := module.Group()
+	for argument := range arguments.Items() {
+		if argument.At(0).Is("content") && argument.At(1).Is("=") && argument.At(2).Ident().Text != "" {
+			// The content is in a table of the user's, whatever that is called.
+			return slices.DeleteFunc(suffixes, func(suffix string) bool { return suffix == "content" })
+		}
+	}
+	return suffixes
+}
+
+func (s statement) uses() []catalog.Relation {
+	var uses []catalog.Relation
+	for _, name := range sqltext.Relations(policy, s.tokens.From(s.tokens.Index("as")+1)) {
+		uses = append(uses, relationNamed(name.Object.Text))
+	}
+	return uses
+}
+
+func (s statement) index(name string) catalog.Index {
+	list, rest := s.tokens.Group()
+	index := catalog.Index{Name: name, Unique: s.tokens.At(1).Is("unique"), Predicate: s.source(rest.From(1)), Definition: s.definition()}
+	for item := range list.Items() {
+		part, _ := s.indexPart(item)
+		index.Parts = append(index.Parts, part)
+	}
+	return index
+}
+
+// indexPart reads a column or expression with its collation and direction.
+func (s statement) indexPart(item sqltext.Tokens) (part catalog.IndexPart, collation string) {
+	if last := item.At(len(item) - 1); len(item) > 1 && last.IsAny("asc", "desc") {
+		part.Descending, item = last.Is("desc"), item[:len(item)-1]
+	}
+	bare := item
+	for {
+		if inside, rest := bare.Group(); bare.At(0).Is("(") && len(rest) == 0 {
+			bare = inside
+		} else if end := len(bare) - 2; bare.At(end).Is("collate") {
+			collation, bare = cmp.Or(collation, bare[end+1].Ident().Text), bare[:end]
+		} else {
+			break
+		}
+	}
+	if len(bare) == 1 && bare[0].Kind != sqltext.Number {
+		part.Column = bare[0].Ident().Text
+	} else {
+		part.Expression = s.source(item)
+	}
+	return part, collation
+}
+
+func (s statement) trigger(name string) catalog.Trigger {
+	// The engine stores "CREATE TRIGGER" and then the text from the name on.
+	event := s.tokens[:s.tokens.Index("on")].From(3)
+	var words []string
+	if !event.At(0).IsAny("before", "after", "instead") {
+		words = append(words, "before")
+	}
+	for i, token := range event {
+		words = append(words, catalog.Lower(token.Text))
+		if token.Is("of") && event.At(i-1).Is("update") {
+			words = append(words, s.source(event.From(i+1)))
+			break
+		}
+	}
+	return catalog.Trigger{Name: name, Fires: strings.Join(words, " "), Definition: s.definition()}
+}

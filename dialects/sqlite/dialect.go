@@ -1,0 +1,108 @@
+// Package sqlite reads SQLite files.
+//
+// SQLite keeps its catalog as the text of CREATE statements, and only that text
+// has checks, generation expressions and constraint names. So tables, indexes
+// and triggers are read from it, once the file is unlocked again. The engine is
+// asked for the columns of views and virtual tables alone.
+package sqlite
+
+import (
+	"embed"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-sqlite3"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/filedb"
+)
+
+const (
+	// revision is raised when this package's Go code reads a file differently.
+	revision = "1"
+	// mainName is the name of the one database and of its one schema.
+	mainName = "main"
+)
+
+var (
+	//go:embed queries/*.sql
+	queries embed.FS
+	//go:embed queries/schema.sql
+	schemaQuery string
+	//go:embed queries/columns.sql
+	columnsQuery string
+	//go:embed queries/estimates.sql
+	estimatesQuery string
+)
+
+var policy = catalog.Policy{
+	Folding:   catalog.IgnoreCase,
+	Qualifier: catalog.Unqualified,
+	Quotes:    "\"`[",
+	Syntax:    catalog.FlatComments | catalog.PlainStrings | catalog.LooseTables | catalog.AlwaysRecursive,
+	Reserved: catalog.NewWords(`
+		add all alter and as autoincrement between case cast check collate commit constraint create cross
+		current_date current_time current_timestamp default deferrable delete distinct drop else escape
+		except exists foreign from full group having if in index indexed inner insert intersect into is
+		isnull join left limit natural not nothing notnull null on or order outer primary raise references
+		returning right select set table then to transaction union unique update using values when where with`),
+}
+
+var system = dialects.SystemNames{
+	Schemas:       []string{"temp"},
+	TablePrefixes: []string{"sqlite_", "pragma_", "dbstat", "json_each", "json_tree", "jsonb_each", "jsonb_tree", "generate_series"},
+	Columns:       []string{"rowid", "oid", "_rowid_"},
+}
+
+// Dialect is SQLite.
+type Dialect struct{}
+
+// Traits implements dialects.Dialect.
+func (Dialect) Traits() dialects.Traits {
+	return dialects.Traits{
+		Name:         "sqlite",
+		Title:        "SQLite",
+		Policy:       policy,
+		Kinds:        []catalog.Kind{catalog.Table, catalog.View, catalog.VirtualTable},
+		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
+		System:       system,
+		Magic:        dialects.Magic{Bytes: "SQLite format 3\x00"},
+	}
+}
+
+// Parse implements dialects.Dialect.
+func (d Dialect) Parse(text string) (dialects.Target, error) {
+	target, err := filedb.Parse(filedb.Engine{
+		Dialect:      d,
+		Companions:   []string{walSuffix, walIndexSuffix},
+		AcceptsEmpty: true,
+		Patience:     2 * time.Second,
+		Load:         load,
+		Preview:      preview,
+	}, text, "sqlite3", "file")
+	if err != nil {
+		return nil, err
+	}
+	return target, nil
+}
+
+// ReaderVersion implements dialects.Dialect.
+func (Dialect) ReaderVersion() string {
+	_, _, source := sqlite3.Version()
+	return dialects.ReaderVersion(queries, revision, source, buildOptions())
+}
+
+// DDL implements dialects.Dialect.
+func (Dialect) DDL(object catalog.Description) string {
+	statements := []string{object.Details.Definition}
+	for _, index := range object.Details.Indexes {
+		if !index.Implied {
+			statements = append(statements, index.Definition)
+		}
+	}
+	for _, trigger := range object.Details.Triggers {
+		statements = append(statements, trigger.Definition)
+	}
+	return strings.Join(statements, ";\n\n") + ";\n"
+}
