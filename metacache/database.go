@@ -40,6 +40,8 @@ type Outline struct {
 	CheckedAt time.Time `cbor:"10,keyasint,omitzero"`
 	// Slice is the state of the database's relationships.
 	Slice Slice `cbor:"11,keyasint,omitzero"`
+	// Barred says that Denied comes from the list of databases, so there is no use in trying.
+	Barred bool `cbor:"12,keyasint,omitempty"`
 }
 
 // Schema is one schema with the sizes of its type groups.

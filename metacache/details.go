@@ -102,6 +102,13 @@ func (d *Database) lookUp(ref catalog.Ref) (*catalog.Object, *catalog.Details, e
 	return object, details, err
 }
 
+// LacksDetails reports whether ref is listed without details. Damage is not
+// lack: it is mended by a rebuild.
+func (d *Database) LacksDetails(ref catalog.Ref) bool {
+	object, details, err := d.lookUp(ref)
+	return object != nil && details == nil && err == nil
+}
+
 // Undescribed returns, in order, the listed objects that have no details.
 func (d *Database) Undescribed() ([]catalog.Ref, error) {
 	if d.details.Len() == d.objects.Len() {

@@ -36,8 +36,13 @@ type Listing struct {
 	// Selection names its schemas, even when it covers all of them.
 	Selection catalog.Selection
 	Objects   []catalog.Object
-	// Lists are those that the selection covers whole, and that so become loaded.
+	// Lists, if any, are those that the listing covers whole. They become loaded,
+	// and the other list is left alone.
 	Lists Lists
+}
+
+func (l Listing) covers(kind catalog.Kind) bool {
+	return l.Lists == 0 || l.Lists&ListOf(kind) != 0
 }
 
 // MergeObjects puts a listing in the place of the objects that its selection
@@ -51,6 +56,7 @@ func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database,
 	if err != nil {
 		return nil, nil, err
 	}
+	old = slices.DeleteFunc(old, func(o *catalog.Object) bool { return !listing.covers(o.Ref.Kind) })
 	gone := make(map[catalog.Ref]*catalog.Object, len(old))
 	for _, object := range old {
 		gone[object.Ref] = object
@@ -90,7 +96,7 @@ func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database,
 func (d *Database) admit(listing Listing) []catalog.Object {
 	isSelected := listing.Selection.Filter()
 	objects := slices.DeleteFunc(slices.Clone(listing.Objects), func(o catalog.Object) bool {
-		return !isSelected(o.Ref) || d.Schema(o.Ref.Schema) == nil
+		return !isSelected(o.Ref) || !listing.covers(o.Ref.Kind) || d.Schema(o.Ref.Schema) == nil
 	})
 	slices.SortFunc(objects, func(a, b catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
 	return slices.CompactFunc(objects, func(a, b catalog.Object) bool { return a.Ref == b.Ref })

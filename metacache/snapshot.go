@@ -77,9 +77,9 @@ func (s *Snapshot) SetDatabases(listed []catalog.Database) *Snapshot {
 		if d == nil {
 			d = s.shelves.newDatabase(Outline{Name: entry.Name})
 		}
-		if d.System != entry.System || d.Denied != entry.Denied {
+		if barred := entry.Denied != ""; d.System != entry.System || d.Barred != barred {
 			d = d.clone()
-			d.System, d.Denied = entry.System, entry.Denied
+			d.System, d.Barred, d.Denied = entry.System, barred, entry.Denied
 		}
 		if entry.Current {
 			next.Current = entry.Name

@@ -1,0 +1,94 @@
+package fake
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+)
+
+const scheme = "fake://"
+
+// Traits implements dialects.Dialect.
+func (s *Server) Traits() dialects.Traits {
+	return dialects.Traits{
+		Name: "fake", Title: "Fake", Policy: s.Policy, Batch: s.Batch,
+		Kinds: []catalog.Kind{
+			catalog.Table, catalog.View, catalog.MaterializedView, ExternalTable, SystemView, Synonym,
+			catalog.Sequence, catalog.Type, catalog.Function, catalog.Procedure,
+		},
+		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
+		System:       dialects.SystemNames{Schemas: []string{"sys"}, TablePrefixes: []string{"sys_"}, Columns: []string{"rowid"}},
+	}
+}
+
+// Parse implements dialects.Dialect. The one target it knows is the server itself.
+func (s *Server) Parse(target string) (dialects.Target, error) {
+	if target != s.Redacted() {
+		return nil, dialects.ErrOtherDialect
+	}
+	return s, nil
+}
+
+// ReaderVersion implements dialects.Dialect.
+func (s *Server) ReaderVersion() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.version
+}
+
+// DDL implements dialects.Dialect.
+func (s *Server) DDL(object catalog.Description) string {
+	if object.Details.Definition != "" {
+		return object.Details.Definition
+	}
+	var columns []string
+	for _, column := range object.Details.Columns {
+		columns = append(columns, "\n    "+s.Policy.Quote(column.Name)+" "+column.Type)
+	}
+	ref := object.Object.Ref
+	return fmt.Sprintf("CREATE %s %s (%s\n);", strings.ToUpper(ref.Kind.Noun()), s.Policy.QualifyRef(ref), strings.Join(columns, ","))
+}
+
+// Dialect implements dialects.Target.
+func (s *Server) Dialect() dialects.Dialect {
+	return s
+}
+
+// Address implements dialects.Target.
+func (s *Server) Address() dialects.Address {
+	return s.Where
+}
+
+// Redacted implements dialects.Target.
+func (s *Server) Redacted() string {
+	return scheme + s.Where.Host + "/" + s.Where.Database
+}
+
+// Open implements dialects.Target.
+func (s *Server) Open(ctx context.Context, access dialects.Access) (dialects.Reader, error) {
+	if err := s.serve(ctx, Call{Method: Open, Password: access.Password}, func() error { return nil }); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.sessions++
+	return &reader{server: s, trace: access.Trace}, nil
+}
+
+// serve logs a call, works out its answer, and lets the hook delay or spoil it.
+func (s *Server) serve(ctx context.Context, call Call, answer func() error) error {
+	s.mu.Lock()
+	s.calls = append(s.calls, call)
+	hook, err := s.hook, answer()
+	s.mu.Unlock()
+	if hook != nil && err == nil {
+		err = hook(ctx, call)
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}

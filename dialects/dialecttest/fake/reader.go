@@ -1,0 +1,131 @@
+package fake
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/zeebo/xxh3"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+)
+
+// previewRows is how many rows every table has.
+const previewRows = 3
+
+type reader struct {
+	server *Server
+	trace  dialects.Tracer
+}
+
+// query runs one traced statement in a database.
+func query[T any](ctx context.Context, r *reader, call Call, answer func(*database) T) (result T, err error) {
+	end := r.trace.Begin(call.Database, string(call.Method))
+	err = r.server.serve(ctx, call, func() error {
+		d := r.server.databases[call.Database]
+		if d == nil && call.Method != Databases {
+			return &dialects.Error{Class: dialects.Missing, Cause: fmt.Sprintf("database %q does not exist", call.Database)}
+		}
+		result = answer(d)
+		return nil
+	})
+	end(err)
+	return result, err
+}
+
+func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
+	return query(ctx, r, Call{Method: Databases}, func(*database) (list []catalog.Database) {
+		for name, d := range r.server.databases {
+			list = append(list, catalog.Database{Name: name, Current: name == r.server.Where.Database, Denied: d.denied})
+		}
+		return list
+	})
+}
+
+// Survey makes markers of content, the kind that can return to an earlier value.
+func (r *reader) Survey(ctx context.Context, name string, known catalog.Stamp) (catalog.Survey, error) {
+	return query(ctx, r, Call{Method: Survey, Database: name}, func(d *database) (survey catalog.Survey) {
+		pulse := strconv.Itoa(r.server.edits)
+		switch {
+		case r.server.NoMarkers:
+			return survey
+		case pulse == known.Pulse:
+			return catalog.Survey{Stamp: known}
+		}
+		for _, object := range d.sorted() {
+			parent := object.Object.Parent
+			object.Object.Rows, object.Object.Parent, object.Details.Blocked = 0, nil, false
+			survey.Marks = append(survey.Marks, catalog.Mark{Ref: object.Object.Ref, Marker: markerOf(fmt.Sprint(object, parent))})
+		}
+		survey.Stamp = catalog.Stamp{Pulse: pulse, Marker: markerOf(fmt.Sprint(survey.Marks, d.schemas))}
+		return survey
+	})
+}
+
+func markerOf(text string) catalog.Marker {
+	return catalog.Marker(xxh3.HashString(text))
+}
+
+func (r *reader) Schemas(ctx context.Context, name string) (dialects.Schemas, error) {
+	return query(ctx, r, Call{Method: Schemas, Database: name}, func(d *database) dialects.Schemas {
+		return dialects.Schemas{All: slices.Collect(maps.Values(d.schemas)), SearchPath: []string{"public"}}
+	})
+}
+
+func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
+	isSelected := selection.Filter()
+	return query(ctx, r, Call{Method: Objects, Database: selection.Database, Selection: selection}, func(d *database) (list []catalog.Object) {
+		for ref, object := range d.objects {
+			if isSelected(ref) {
+				list = append(list, object.Object)
+			}
+		}
+		return list
+	})
+}
+
+func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Details, error) {
+	return each(ctx, r, Details, refs, func(object catalog.Description) catalog.Details {
+		if object.Details.Blocked {
+			object.Details.Definition = ""
+		}
+		return object.Details
+	})
+}
+
+func (r *reader) Links(ctx context.Context, refs []catalog.Ref) ([]catalog.Links, error) {
+	return each(ctx, r, Links, refs, func(object catalog.Description) catalog.Links { return object.Links })
+}
+
+func each[T any](ctx context.Context, r *reader, method Method, refs []catalog.Ref, part func(catalog.Description) T) ([]T, error) {
+	return query(ctx, r, Call{Method: method, Database: refs[0].Database, Refs: slices.Clone(refs)}, func(d *database) (list []T) {
+		for _, ref := range refs {
+			if object, exists := d.objects[ref]; exists {
+				list = append(list, part(object))
+			}
+		}
+		return list
+	})
+}
+
+func (r *reader) Preview(ctx context.Context, ref catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error) {
+	return query(ctx, r, Call{Method: Preview, Database: ref.Database, Refs: []catalog.Ref{ref}}, func(*database) [][]dialects.Cell {
+		rows := make([][]dialects.Cell, previewRows)
+		for i := range rows {
+			for _, column := range columns {
+				rows[i] = append(rows[i], dialects.Cell{Text: fmt.Sprint(column.Name, " ", i+1)})
+			}
+		}
+		return rows
+	})
+}
+
+func (r *reader) Close() error {
+	r.server.mu.Lock()
+	defer r.server.mu.Unlock()
+	r.server.sessions--
+	return nil
+}

@@ -1,0 +1,228 @@
+package explorer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+// Request says how thorough a refresh must be. The zero Request is a change check.
+type Request struct {
+	// Full reads everything again, whatever the markers say.
+	Full bool
+	// Asked marks the user's own request. It also retries a refused login and
+	// relationships that were unavailable, and verifies the stored pages.
+	Asked bool
+	// Wait waits for another process that is refreshing, instead of reading live.
+	Wait bool
+	// Patience, if set, gives up on a database that has not answered by then.
+	Patience time.Duration
+	// Databases are brought up to date along with the prefetched ones.
+	Databases []string
+
+	// only, if set, is the one database to refresh.
+	only string
+}
+
+// Report is the outcome of a refresh.
+type Report struct {
+	Snapshot *metacache.Snapshot
+	// Reason is why something was read, or Unchanged.
+	Reason  metacache.Reason
+	Changes []metacache.Change
+	// Unsaved is why the result could not be stored, if it could not.
+	Unsaved error
+	// Unreached, from Answer, is why the answer comes from the cache unchecked.
+	Unreached error
+}
+
+// Refresh brings the prefetched and opened databases up to date, reading only
+// what changed, and commits the result. After a failure the cache still stands,
+// and the next refresh goes on from where this one stopped.
+func (c *Connection) Refresh(ctx context.Context, request Request) (Report, error) {
+	if c.options.Offline {
+		return Report{Snapshot: c.State().Snapshot}, errors.New("a refresh needs the database; run it without --offline")
+	}
+	select {
+	case c.refreshing <- struct{}{}:
+		defer func() { <-c.refreshing }()
+	case <-ctx.Done():
+		return Report{Snapshot: c.State().Snapshot}, context.Cause(ctx)
+	}
+	c.lastCheck.Store(new(c.now()))
+	if request.Asked {
+		c.login.refusal.Store(nil)
+	}
+
+	c.follow()
+	r := &refresh{request: request, before: c.State().best()}
+	err := c.withPatience(ctx, request.Patience, func(ctx context.Context) error {
+		return c.runJob(request.Wait, func(j *job) error {
+			r.job = j
+			return r.runRepairing(ctx)
+		})
+	})
+	return r.conclude(c, err), err
+}
+
+// withPatience ends read's context if the database has not answered in time.
+func (c *Connection) withPatience(ctx context.Context, patience time.Duration, read func(context.Context) error) error {
+	if patience == 0 {
+		return read(ctx)
+	}
+	// A password command may be waiting for a person, which is not the database's silence.
+	if _, err := c.login.access(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	answers := c.login.answers.Load()
+	defer time.AfterFunc(patience, func() {
+		if c.login.answers.Load() == answers {
+			cancel(c.login.silence(patience))
+		}
+	}).Stop()
+	return read(ctx)
+}
+
+// refresh is one call of Refresh.
+type refresh struct {
+	*job
+	request Request
+	before  *metacache.Snapshot
+
+	// outcome guards the rest, as databases load side by side.
+	outcome sync.Mutex
+	reason  metacache.Reason
+	// quiet says that a pulse stood still, so the list of databases has too.
+	quiet bool
+}
+
+func (r *refresh) runRepairing(ctx context.Context) error {
+	err := r.run(ctx)
+	for range maxRepairs {
+		if errors.Is(err, metacache.ErrDamaged) {
+			// The files may be gone because the cache was cleared.
+			r.follow()
+			err = cmp.Or(r.admit(r.State()), r.run(ctx))
+		}
+	}
+	return err
+}
+
+func (r *refresh) run(ctx context.Context) error {
+	r.quiet = false
+	r.unfinished.keepOnly(r.generation)
+	if !r.State().Snapshot.Complete() {
+		if err := r.listDatabases(ctx); err != nil {
+			return err
+		}
+	}
+	names := r.tracked()
+	err := r.loadAll(ctx, names)
+	// The list is read after the pulses that will vouch for it.
+	if !r.quiet && !endsJob(err) {
+		listErr := r.listDatabases(ctx)
+		if listErr == nil {
+			listErr = r.loadAll(ctx, slices.DeleteFunc(r.tracked(), func(name string) bool { return slices.Contains(names, name) }))
+		}
+		err = cmp.Or(listErr, err)
+	}
+	if ctx.Err() != nil || errors.Is(err, errSuperseded) || errors.Is(err, metacache.ErrDamaged) {
+		return orCause(ctx, cmp.Or(err, ctx.Err()))
+	}
+	if saveErr := r.save(ctx); saveErr != nil {
+		return saveErr
+	}
+	if r.keeper.slot != nil && err == nil && r.reason == metacache.Unchanged {
+		_ = r.keeper.slot.NoteChecks(r.State().Snapshot) // Without the note, the next check costs a little more.
+	}
+	return err
+}
+
+func (r *refresh) listDatabases(ctx context.Context) error {
+	r.report(Progress{Stage: StageDatabases})
+	listed, err := ask(ctx, r.primary, func(ctx context.Context, reader dialects.Reader) ([]catalog.Database, error) {
+		return reader.Databases(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	r.reached()
+	return r.apply(func(s *metacache.Snapshot) (*metacache.Snapshot, error) { return s.SetDatabases(listed), nil })
+}
+
+// reached takes back the last failure, now that the database has answered.
+func (r *refresh) reached() {
+	if r.State().Err != nil {
+		r.publish(func(s *State) { s.Err, s.RetryAt = nil, time.Time{} })
+	}
+}
+
+// tracked names the databases to bring up to date, the prefetched ones first.
+func (r *refresh) tracked() []string {
+	snapshot := r.State().Snapshot
+	databases := snapshot.Prefetched()
+	for _, d := range snapshot.Databases {
+		if _, opened := r.opened.Load(d.Name); !snapshot.Prefetches(d) && (opened || slices.Contains(r.request.Databases, d.Name)) {
+			databases = append(databases, d)
+		}
+	}
+	var names []string
+	for _, d := range databases {
+		if !d.Barred && (r.request.only == "" || r.request.only == d.Name) {
+			names = append(names, d.Name)
+		}
+	}
+	return names
+}
+
+// note keeps the weightiest of the reasons for which the databases were read.
+func (r *refresh) note(reason metacache.Reason, quiet bool) {
+	r.outcome.Lock()
+	defer r.outcome.Unlock()
+	if r.reason == metacache.Unchanged || r.reason == metacache.SchemaChanged && reason != metacache.Unchanged {
+		r.reason = reason
+	}
+	r.quiet = r.quiet || quiet
+}
+
+func (r *refresh) conclude(c *Connection, err error) Report {
+	report := Report{Reason: r.reason}
+	if r.job != nil {
+		report.Unsaved = r.unsaved
+	}
+	cancelled := errors.Is(err, context.Canceled)
+	if cancelled {
+		c.unfinished.dropDrafts()
+	}
+	c.publish(func(s *State) {
+		s.Progress, s.RetryAt = Progress{}, time.Time{}
+		switch {
+		case err == nil:
+			s.Err, s.failures = nil, nil
+			s.raise(Refreshed)
+		case cancelled:
+			s.Snapshot = s.best()
+		default:
+			s.Err, s.Snapshot = err, s.best()
+		}
+		report.Snapshot, report.Changes = s.Snapshot, s.announce(r.before)
+	})
+	// Markers may move with nothing to show for it, and a followed commit brings changes without a read.
+	if report.Reason == metacache.Unchanged || report.Reason == metacache.SchemaChanged {
+		if report.Reason = metacache.Unchanged; len(report.Changes) > 0 {
+			report.Reason = metacache.SchemaChanged
+		} else if !r.before.Complete() {
+			report.Reason = metacache.FirstRead
+		}
+	}
+	return report
+}

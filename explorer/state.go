@@ -1,0 +1,181 @@
+package explorer
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+// State is all that a front end knows of a connection at one moment. It never changes.
+type State struct {
+	// Revision rises with every new state.
+	Revision uint64
+	Snapshot *metacache.Snapshot
+	Offline  bool
+	Progress Progress
+	// Rereading holds the scope of the Reread under way, if one is.
+	Rereading *catalog.Scope
+	// Err is why the last refresh failed, or offline why there is nothing to show.
+	Err error
+	// RetryAt, unless zero, is when the failed refresh will be tried again.
+	RetryAt time.Time
+	// Unsaved is why the cache could not be written, if it could not.
+	Unsaved error
+	// Changes are those of the latest SchemaChanged event.
+	Changes []metacache.Change
+
+	// stored is what the disk holds, as far as this process knows.
+	stored   *metacache.Snapshot
+	failures map[catalog.Scope]error
+	// generation rises when Snapshot is replaced from outside, voiding the reads in flight.
+	generation uint64
+	// edits counts the changes to Snapshot, of which savedEdits are on disk.
+	edits, savedEdits uint64
+	happenedAt        [eventCount]uint64
+	superseded        chan struct{}
+}
+
+// Progress is how far a refresh has got.
+type Progress struct {
+	Stage    Stage
+	Database string
+	// Total is zero in the stages that have nothing to count.
+	Done, Total int
+}
+
+// Stage is a step of a refresh, named as the user sees it.
+type Stage string
+
+// The stages, in their order.
+const (
+	Idle               Stage = ""
+	StageDatabases     Stage = "databases"
+	StageCheck         Stage = "checking"
+	StageWait          Stage = "waiting for another schematree"
+	StageSchemas       Stage = "schemas"
+	StageObjects       Stage = "objects"
+	StageRoutines      Stage = "routines"
+	StageColumns       Stage = "columns"
+	StageRelationships Stage = "relationships"
+)
+
+// Event is something that a subscriber must not miss, even if it skips states.
+type Event uint8
+
+// The events.
+const (
+	// Invalidated means that cached data was dropped: by a clear, or one schema's.
+	Invalidated Event = iota
+	// ExternalRefresh means that another process's commit was followed.
+	ExternalRefresh
+	// SchemaChanged means that State.Changes is new.
+	SchemaChanged
+	// Recovery means that a database whose cache is damaged is being read again.
+	Recovery
+	// Refreshed means that a refresh or a Reread has succeeded, with or without changes.
+	Refreshed
+	eventCount
+)
+
+// ErrOffline is why nothing is read under Options.Offline.
+var ErrOffline = errors.New("not cached, and the connection is offline")
+
+// Happened reports whether an event came after the given revision.
+func (s *State) Happened(event Event, after uint64) bool {
+	return s.happenedAt[event] > after
+}
+
+// Failure says why the last read of a scope failed, if it did.
+func (s *State) Failure(scope catalog.Scope) error {
+	return s.failures[scope]
+}
+
+// WhyNotLoading says why a scope that is not loaded is not on its way. If it is
+// nil, Want will load the scope.
+func (s *State) WhyNotLoading(scope catalog.Scope) error {
+	d := s.Snapshot.Database(scope.Ref.Database)
+	switch {
+	case s.Offline:
+		return ErrOffline
+	case d != nil && d.Denied != "":
+		return &dialects.Error{Class: dialects.Denied, Cause: d.Denied}
+	case s.Err != nil && (dialects.ClassOf(s.Err) != dialects.Failed || d == nil):
+		return s.Err
+	default:
+		return s.failures[wantedScope(scope)]
+	}
+}
+
+func (s *State) raise(event Event) {
+	s.happenedAt[event] = s.Revision
+}
+
+// announce makes what differs from before the state's latest changes, if anything does.
+func (s *State) announce(before *metacache.Snapshot) []metacache.Change {
+	// If before is damaged, what changed is not known.
+	changes, _ := metacache.Changes(before, s.Snapshot)
+	if len(changes) > 0 {
+		s.Changes = changes
+		s.raise(SchemaChanged)
+	}
+	return changes
+}
+
+// best is the snapshot with any complete database that the disk has and it lacks.
+func (s *State) best() *metacache.Snapshot {
+	return s.Snapshot.Over(s.stored)
+}
+
+func (s *State) isSaved() bool {
+	return s.edits == s.savedEdits
+}
+
+// State returns the latest state.
+func (c *Connection) State() *State {
+	return c.state.Load()
+}
+
+// Wait returns the latest state once it is newer than the given revision. It
+// fails only when ctx ends or the connection is closed.
+func (c *Connection) Wait(ctx context.Context, after uint64) (*State, error) {
+	for {
+		state := c.State()
+		if state.Revision > after {
+			return state, nil
+		}
+		select {
+		case <-state.superseded:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-c.life.Done():
+			return nil, c.life.Err()
+		}
+	}
+}
+
+// tryPublish is the one place where states are made. It publishes nothing if change fails.
+func (c *Connection) tryPublish(change func(*State) error) error {
+	c.publishing.Lock()
+	defer c.publishing.Unlock()
+	last := c.State()
+	next := *last
+	next.Revision++
+	next.superseded = make(chan struct{})
+	if err := change(&next); err != nil {
+		return err
+	}
+	c.state.Store(&next)
+	close(last.superseded)
+	return nil
+}
+
+func (c *Connection) publish(change func(*State)) {
+	_ = c.tryPublish(func(s *State) error {
+		change(s)
+		return nil
+	})
+}
