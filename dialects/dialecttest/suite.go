@@ -1,0 +1,77 @@
+// Package dialecttest is the conformance suite: what every dialect must do, checked on its real engine.
+package dialecttest
+
+import (
+	"testing"
+
+	"schematree/dialects"
+)
+
+// Engine is what the suite needs to know of an engine.
+type Engine struct {
+	// New makes an empty database that lasts until the test ends.
+	New func(t *testing.T) Database
+	// Showcase is a script that makes objects of every kind, in several schemas
+	// where there are any. The suite's own names begin with "ct_".
+	Showcase string
+	// Endless is a SELECT of one named column that takes minutes to give its first row.
+	Endless string
+	// Seed is the script that random changes start from.
+	Seed string
+	// Steps are the random changes. In each, every # becomes a digit from 0 to 2,
+	// and every {a|b} one of its alternatives. Those that the engine rejects are
+	// passed over, but each must be accepted at some time.
+	Steps []string
+}
+
+// Database is a real database for one test.
+type Database struct {
+	// Target names this database, so that the reader reports it as current.
+	Target dialects.Target
+	// Exec runs and commits a script of one or more statements in the current
+	// schema, over a connection of its own that holds no lock afterwards.
+	Exec func(script string) error
+}
+
+// Run checks a dialect against the contracts.
+func Run(t *testing.T, engine Engine) {
+	t.Run("an empty database has a current schema and no objects", func(t *testing.T) { emptyDatabase(Open(t, engine.New(t))) })
+
+	t.Run("reading", func(t *testing.T) {
+		db := engine.New(t)
+		s := Open(t, db)
+		s.Exec(s.sample()...)
+		s.Exec(engine.Showcase)
+		for _, check := range []struct {
+			name string
+			run  func(*Session)
+		}{
+			{"a redacted target parses to the same address", redactedTarget},
+			{"every declared kind is listed and no other", declaredKinds},
+			{"selections agree with the whole", selections},
+			{"an object reads the same alone and with others", aloneAndTogether},
+			{"marks agree with the listing", marksMatchListing},
+			{"an unchanged database surveys the same", unchangedSurvey},
+			{"columns keep their order, nullability and defaults", columns},
+			{"keys and indexes keep their order", keys},
+			{"views name what they use", viewUses},
+			{"awkward names stay as they are", awkwardNames},
+			{"results belong to the caller", ownedResults},
+			{"a preview is bounded", previewBounds},
+			{"an ended context ends every call", endedContext},
+			{"statements are traced", tracing},
+		} {
+			t.Run(check.name, func(t *testing.T) { check.run(Open(t, db)) })
+		}
+		t.Run("a slow preview can be cancelled", func(t *testing.T) { slowPreview(Open(t, db), engine.Endless) })
+	})
+
+	t.Run("changing", func(t *testing.T) {
+		db := engine.New(t)
+		s := Open(t, db)
+		s.Exec(s.sample()...)
+		t.Run("DDL replays to the same objects", func(t *testing.T) { replay(Open(t, db)) })
+		t.Run("one change moves one mark", func(t *testing.T) { oneChange(Open(t, db)) })
+		t.Run("objects that are gone are left out", func(t *testing.T) { goneObjects(Open(t, db)) })
+	})
+}

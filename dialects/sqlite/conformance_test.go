@@ -1,0 +1,86 @@
+package sqlite
+
+import (
+	"database/sql"
+	"path/filepath"
+	"testing"
+
+	"schematree/dialects"
+	"schematree/dialects/dialecttest"
+)
+
+const endless = "WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT max(n) AS n FROM up"
+
+func TestConformance(t *testing.T) {
+	dialecttest.Run(t, dialecttest.Engine{
+		New: func(t *testing.T) dialecttest.Database { return create(t, tempPath(t), "VACUUM") },
+		Showcase: `
+			CREATE VIRTUAL TABLE notes USING fts4(body);
+			CREATE TABLE counted (id INTEGER PRIMARY KEY AUTOINCREMENT);
+			CREATE VIEW broken AS SELECT * FROM nowhere;
+			ANALYZE`,
+		Endless: endless,
+		Seed: `
+			CREATE TABLE t0 (c0 INTEGER PRIMARY KEY, c1 TEXT);
+			CREATE TABLE t1 (c0 INT REFERENCES T0, c1 TEXT REFERENCES t2 (C1));
+			CREATE VIEW v0 AS SELECT * FROM t0;
+			CREATE VIEW v1 AS SELECT * FROM v0`,
+		Steps: []string{
+			"CREATE TABLE {t|T}# (c0 {INTEGER|TEXT}, {c1|C1} INT {|NOT NULL|DEFAULT #|CHECK (c0 > #)|UNIQUE}, PRIMARY KEY (c{0|1})) {|WITHOUT ROWID|STRICT}",
+			"CREATE TABLE t# (c0 INT REFERENCES t# {|(c#)} {|ON DELETE CASCADE}, c1 INT {|AS (c0 + #)})",
+			"DROP TABLE t#",
+			"DROP TABLE IF EXISTS t0; CREATE TABLE t0 (c0 INT, c1 TEXT, PRIMARY KEY (c{0|1}))",
+			"PRAGMA legacy_alter_table = {ON|ON|OFF}; ALTER TABLE t# RENAME TO t#",
+			"PRAGMA writable_schema = {ON|OFF}; ALTER TABLE t# RENAME COLUMN c# TO {c|C}#",
+			"ALTER TABLE t# ADD COLUMN c# {TEXT|INT REFERENCES t#}",
+			"PRAGMA writable_schema = {ON|OFF}; ALTER TABLE t# DROP COLUMN c#",
+			"CREATE {|UNIQUE} INDEX i# ON t# ({c#|lower(c#)} {|DESC}) {|WHERE c0 > #}",
+			"DROP INDEX i#",
+			"CREATE VIEW v# AS SELECT {*|c#} FROM {t|T|v}#",
+			"DROP VIEW v#",
+			"CREATE TRIGGER g# {AFTER INSERT ON t|INSTEAD OF DELETE ON V}# BEGIN SELECT #; END",
+			"DROP TRIGGER g#",
+			"DROP TABLE IF EXISTS f0; CREATE VIRTUAL TABLE f0 USING {fts4(c#)|rtree(c0, c1, c2)}",
+			"{ANALYZE|VACUUM|PRAGMA journal_mode = WAL|PRAGMA journal_mode = DELETE}",
+		},
+	})
+}
+
+func tempPath(t testing.TB) string {
+	path, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	return filepath.Join(path, "test.db")
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// writer opens a connection that never waits for a lock.
+func writer(path string) *sql.DB {
+	db := sql.OpenDB(fileConnector(path, "_busy_timeout=0&_sync=OFF"))
+	db.SetMaxOpenConns(1)
+	return db
+}
+
+func targetAt(t testing.TB, path string) dialects.Target {
+	t.Helper()
+	target, err := Dialect{}.Parse("sqlite:" + path)
+	must(t, err)
+	return target
+}
+
+func create(t testing.TB, path, script string) dialecttest.Database {
+	t.Helper()
+	db := dialecttest.Database{Target: targetAt(t, path), Exec: func(script string) error {
+		db := writer(path)
+		defer db.Close()
+		_, err := db.Exec(script)
+		return err
+	}}
+	must(t, db.Exec(script))
+	return db
+}
