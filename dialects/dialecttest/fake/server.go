@@ -10,7 +10,12 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/metacache/block"
 )
+
+// The compressor makes its channels on first use. Made inside one synctest
+// bubble, they could not be used in the next.
+var _, _ = block.Encode(new(0))
 
 // The kinds that only the fake has.
 const (
