@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"schematree/dialects/catalog"
+	"schematree/dialects/filedb"
 )
 
 // uniqueKey is a PRIMARY KEY or UNIQUE clause.
@@ -18,12 +19,12 @@ type uniqueKey struct {
 }
 
 // applyKeys records the keys, and what they imply for columns and indexes.
-func (r *tableReader) applyKeys(columns columnsByName) {
+func (r *tableReader) applyKeys(columns filedb.Columns) {
 	_, withoutRowid := r.details.Option(optionWithoutRowid)
 	_, strict := r.details.Option(optionStrict)
 	var indexed, indexedLast []uniqueKey
 	for _, key := range r.keys {
-		resolveParts(key.parts, columns)
+		columns.RespellParts(key.parts)
 		var names []string
 		for _, part := range key.parts {
 			names = append(names, part.Column)
@@ -37,7 +38,7 @@ func (r *tableReader) applyKeys(columns columnsByName) {
 		var only *catalog.Column
 		for _, name := range names {
 			// Any other primary key does take NULL.
-			if only = columns.find(name); only != nil && (withoutRowid || strict) {
+			if only = columns.Find(name); only != nil && (withoutRowid || strict) {
 				only.Nullable = false
 			}
 		}
@@ -57,7 +58,7 @@ func (r *tableReader) applyKeys(columns columnsByName) {
 }
 
 // addImpliedIndexes numbers indexes as the engine does: keys on the same columns share one.
-func (r *tableReader) addImpliedIndexes(keys []uniqueKey, columns columnsByName) {
+func (r *tableReader) addImpliedIndexes(keys []uniqueKey, columns filedb.Columns) {
 	positions := map[string]int{}
 	for _, key := range keys {
 		shape := key.shape(columns)
@@ -74,10 +75,10 @@ func (r *tableReader) addImpliedIndexes(keys []uniqueKey, columns columnsByName)
 	}
 }
 
-func (k uniqueKey) shape(columns columnsByName) string {
+func (k uniqueKey) shape(columns filedb.Columns) string {
 	var shape []byte
 	for i, part := range k.parts {
-		if column := columns.find(part.Column); column != nil {
+		if column := columns.Find(part.Column); column != nil {
 			shape = fmt.Appendf(shape, "%q%q", column.Name, catalog.Lower(cmp.Or(k.collations[i], column.Collation, "binary")))
 		}
 	}

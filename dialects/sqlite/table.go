@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"schematree/dialects/catalog"
+	"schematree/dialects/filedb"
 	"schematree/dialects/sqltext"
 )
 
@@ -40,9 +41,9 @@ func (s statement) readTable(object *catalog.Description) {
 	if options.Index("strict") < len(options) {
 		r.details.Options = append(r.details.Options, catalog.Option{Name: optionStrict})
 	}
-	columns := indexColumns(r.details.Columns)
+	columns := filedb.IndexColumns(r.details.Columns)
 	for _, key := range r.links.ForeignKeys {
-		columns.respell(key.Columns)
+		columns.Respell(key.Columns)
 	}
 	r.applyKeys(columns)
 }

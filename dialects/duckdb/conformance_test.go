@@ -1,0 +1,112 @@
+package duckdb
+
+import (
+	"database/sql"
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"schematree/dialects"
+	"schematree/dialects/dialecttest"
+	"schematree/dialects/sqltext"
+)
+
+const showcase = `
+	CREATE SCHEMA west;
+	CREATE SCHEMA west.coast;
+	CREATE TYPE west.size AS ENUM ('it''s small', 'large');
+	CREATE TYPE point AS STRUCT(x DOUBLE, "y z" DECIMAL(5, 2)[]);
+	CREATE SEQUENCE west.serial INCREMENT 2 MAXVALUE 99 CYCLE;
+	CREATE TABLE west.coast.port (id INTEGER PRIMARY KEY);
+	CREATE TABLE west.ship (
+		"Id" INTEGER, name TEXT COLLATE NOCASE NOT NULL, twice INTEGER AS (id * 2), escort INTEGER,
+		PRIMARY KEY (ID), CHECK (id > 0), FOREIGN KEY (ESCORT) REFERENCES west.SHIP (id));
+	CREATE INDEX by_name ON west.ship (lower(name), ID);
+	CREATE TABLE west.log (n INTEGER);
+	CREATE TRIGGER noted AFTER INSERT ON west.log FOR EACH STATEMENT DELETE FROM west.ship;
+	CREATE VIEW west.fleet (id) AS SELECT s.id FROM SHIP AS s, west.coast.port;
+	CREATE MACRO west.coast.pad(a) AS a, (a, b TEXT := ')') AS a || b;
+	CREATE MACRO upto(n := 3) AS TABLE FROM range(n);
+	COMMENT ON TYPE point IS 'a type';
+	COMMENT ON SEQUENCE west.serial IS 'a sequence';
+	COMMENT ON TABLE west.coast.port IS 'it''s a table';
+	COMMENT ON COLUMN west.ship.name IS 'a column';
+	COMMENT ON INDEX west.by_name IS 'an index';
+	COMMENT ON VIEW west.fleet IS 'a view';
+	COMMENT ON MACRO west.coast.pad IS 'a macro';
+	COMMENT ON MACRO TABLE upto IS 'a table macro'`
+
+func TestConformance(t *testing.T) {
+	dialecttest.Run(t, dialecttest.Engine{
+		New:      func(t *testing.T) dialecttest.Database { return create(t, tempPath(t), "SELECT 1") },
+		Showcase: showcase,
+		Endless:  "SELECT max(hash(range)) AS n FROM range(1_000_000_000_000)",
+		Seed: `
+			CREATE SCHEMA s0;
+			CREATE TABLE t0 (c0 INTEGER PRIMARY KEY, c1 TEXT);
+			CREATE TABLE s0.t1 (c0 INTEGER, c1 TEXT);
+			CREATE VIEW s0.v0 AS SELECT * FROM t0;
+			CREATE VIEW v1 AS SELECT * FROM s0.v0`,
+		Steps: []string{
+			"{CREATE SCHEMA s#|DROP SCHEMA s1 CASCADE}",
+			"CREATE OR REPLACE TABLE {|s0.}{t|T}# (c0 INTEGER {|PRIMARY KEY}, c1 {TEXT|INT DEFAULT #|INT AS (c0 + #)|INT REFERENCES t# (C0)})",
+			"DROP TABLE {|s#.}t#",
+			"ALTER {TABLE|VIEW} {|s0.}{t|v}# RENAME TO {t|v}#",
+			"ALTER TABLE {|s0.}t# {RENAME COLUMN c# TO c#|DROP COLUMN c#}",
+			"ALTER TABLE {|s0.}t# ADD COLUMN c# {TEXT|e#}",
+			"ALTER TABLE {|s0.}t# ALTER c# {SET NOT NULL|SET DEFAULT #|TYPE BIGINT}",
+			"{CREATE INDEX i# ON t# (c#)|DROP INDEX i#}",
+			"CREATE OR REPLACE VIEW {|s#.}v# AS SELECT {*|c#} FROM {|s0.}{t|T}#",
+			"COMMENT ON {TABLE t#|COLUMN t#.c#|VIEW v#|TYPE e#} IS {NULL|'#'}",
+			"CREATE OR REPLACE TYPE e# AS ENUM ('#', 'x')",
+			"CREATE OR REPLACE SEQUENCE q# MAXVALUE 10#",
+			"CREATE OR REPLACE MACRO {|s0.}m#(a{|, b := #}) AS a + #",
+		},
+	})
+}
+
+func tempPath(t testing.TB) string {
+	path, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	return filepath.Join(path, "shop.duckdb")
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func targetAt(t testing.TB, path string) dialects.Target {
+	t.Helper()
+	target, err := Dialect{}.Parse("duckdb:" + path)
+	must(t, err)
+	return target
+}
+
+// writer holds a file until it is closed.
+func writer(path string) (*sql.DB, error) {
+	db, err := sql.Open("duckdb", settings)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	_, err = db.Exec(fmt.Sprintf("ATTACH %s AS shop (BLOCK_SIZE 16384, STORAGE_VERSION 'latest'); USE shop", sqltext.Literal(path)))
+	return db, err
+}
+
+func create(t testing.TB, path, script string) dialecttest.Database {
+	t.Helper()
+	db := dialecttest.Database{Target: targetAt(t, path), Exec: func(script string) error {
+		db, err := writer(path)
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		_, err = db.Exec(script)
+		return err
+	}}
+	must(t, db.Exec(script))
+	return db
+}

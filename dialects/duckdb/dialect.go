@@ -1,0 +1,94 @@
+// Package duckdb reads DuckDB files.
+//
+// Even a read-only open locks writers out, so a file is attached to a private
+// engine in memory, read whole, and let go again.
+package duckdb
+
+import (
+	"embed"
+	"time"
+
+	"github.com/duckdb/duckdb-go/v2/mapping"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/filedb"
+)
+
+const (
+	// revision is raised when this package's Go code reads a file differently.
+	revision = "1"
+	// mainSchema is the schema that every database has.
+	mainSchema = "main"
+	// quietPeriod is how long a file must have been left alone before an unasked check locks it.
+	quietPeriod = 5 * time.Second
+)
+
+//go:embed queries/*.sql
+var queries embed.FS
+
+func query(name string) string {
+	// The conformance suite sends every query, and so proves its name.
+	text, _ := queries.ReadFile("queries/" + name + ".sql")
+	return string(text)
+}
+
+var policy = catalog.Policy{
+	Folding: catalog.IgnoreCase,
+	Quotes:  `"`,
+	Reserved: catalog.NewWords(`
+		all analyse analyze and anti any array as asc asof asymmetric at authorization binary both by case cast check
+		collate collation column columns concurrently constraint create cross default deferrable desc describe distinct
+		do else end except false fetch for foreign freeze from full generated glob group having ilike in initially inner
+		intersect into is isnull join lambda lateral leading left like limit map natural not notnull null offset on only
+		or order outer overlaps pivot pivot_longer pivot_wider placing positional primary qualify references returning
+		right select semi show similar some struct summarize symmetric table tablesample then to trailing true try_cast
+		tuple union unique unpack unpivot using variadic verbose when where window with`),
+}
+
+var system = dialects.SystemNames{
+	Schemas:       []string{"information_schema", "pg_catalog", "system", "temp"},
+	TablePrefixes: []string{"duckdb_", "pg_", "pragma_", "sqlite_"},
+	Columns:       []string{"rowid"},
+}
+
+// Dialect is DuckDB.
+type Dialect struct{}
+
+// Traits implements dialects.Dialect.
+func (Dialect) Traits() dialects.Traits {
+	return dialects.Traits{
+		Name:         "duckdb",
+		Title:        "DuckDB",
+		Policy:       policy,
+		Kinds:        []catalog.Kind{catalog.Table, catalog.View, catalog.Sequence, catalog.Type, catalog.Macro},
+		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
+		System:       system,
+		Magic:        dialects.Magic{Offset: 8, Bytes: "DUCK"},
+	}
+}
+
+// Parse implements dialects.Dialect.
+func (d Dialect) Parse(text string) (dialects.Target, error) {
+	file, err := filedb.Parse(filedb.Engine{Dialect: d, Companions: []string{".wal", ".wal.checkpoint"}, Load: load, Preview: preview}, text)
+	if err != nil {
+		return nil, err
+	}
+	return target{file}, nil
+}
+
+// ReaderVersion implements dialects.Dialect. The engine comes prebuilt, so its version stands for its options too.
+func (Dialect) ReaderVersion() string {
+	return dialects.ReaderVersion(queries, revision, mapping.LibraryVersion())
+}
+
+type target struct{ *filedb.Target }
+
+// SettlesIn implements dialects.Settler.
+func (t target) SettlesIn(now time.Time) time.Duration {
+	// A time stamp far ahead is another machine's clock, and would put checks off for good.
+	if age := now.Sub(t.Modified()); age.Abs() < quietPeriod {
+		return quietPeriod - max(age, 0)
+	}
+	return 0
+}

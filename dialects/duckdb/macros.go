@@ -1,0 +1,121 @@
+package duckdb
+
+import (
+	"context"
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/filedb"
+	"schematree/dialects/sqltext"
+)
+
+// macro is one name with all its overloads, which a single statement creates.
+type macro struct {
+	oid                   int64
+	schema, name, comment string
+	table                 bool
+	overloads             []overload
+}
+
+type overload struct {
+	signature, body string
+}
+
+func (l *loader) readMacros(ctx context.Context) error {
+	var (
+		macros       []macro
+		row          macro
+		names, types list
+		body         string
+	)
+	err := l.each(ctx, "macros", func() {
+		if len(macros) == 0 || macros[len(macros)-1].oid != row.oid {
+			macros = append(macros, row)
+		}
+		parameters := make([]string, len(names))
+		for i, name := range names {
+			parameters[i] = strings.TrimSpace(policy.Quote(name) + " " + types[i])
+		}
+		m := &macros[len(macros)-1]
+		m.overloads = append(m.overloads, overload{strings.Join(parameters, ", "), body})
+	}, &row.oid, &row.schema, &row.name, &row.table, &row.comment, &names, &types, &body)
+	if err != nil {
+		return err
+	}
+	namesakes := map[string][]*schema{}
+	for _, s := range l.schemas.all {
+		namesakes[s.ownName] = append(namesakes[s.ownName], s)
+	}
+	taken := map[catalog.Ref]bool{}
+	for _, m := range macros {
+		// Macros come with their schema's own name alone, which nested schemas may share.
+		for i, owner := range namesakes[m.schema] {
+			declared := l.declaredParameters(ctx, owner, m)
+			ref := owner.relation(m.name).As(m.space())
+			if !taken[ref] && (declared != nil || i == len(namesakes[m.schema])-1) {
+				taken[ref] = true
+				l.addMacro(owner, m, declared)
+				break
+			}
+		}
+		if ctx.Err() != nil {
+			return filedb.Interrupted(ctx)
+		}
+	}
+	return nil
+}
+
+// space tells apart a scalar and a table macro, which may share a name.
+func (m macro) space() catalog.Kind {
+	if m.table {
+		return catalog.Table
+	}
+	return catalog.Macro
+}
+
+// declaredParameters returns each overload's parameters with their defaults.
+// The engine shows those in one place alone: its answer to a call that fits no overload.
+func (l *loader) declaredParameters(ctx context.Context, owner *schema, m macro) []string {
+	call := "DESCRIBE SELECT "
+	if m.table {
+		call += "* FROM "
+	}
+	var answer string
+	probe := l.Session
+	probe.Explain = func(ctx context.Context, err error) error {
+		answer = err.Error()
+		return explain(ctx, err)
+	}
+	_ = probe.Exec(ctx, call+owner.fullName(m.name)+`("no such parameter" := NULL)`)
+	_, candidates, _ := strings.Cut(answer, "Candidate macros:")
+	var declared []string
+	for range m.overloads {
+		var found bool
+		if _, candidates, found = strings.Cut(candidates, "\n\t"+m.name); !found {
+			return nil
+		}
+		parameters, _ := sqltext.Tokenize(policy, candidates).Group()
+		declared = append(declared, parameters.Source(candidates))
+	}
+	return declared
+}
+
+func (l *loader) addMacro(owner *schema, m macro, declared []string) {
+	as, returns := " AS ", ""
+	if m.table {
+		as, returns = " AS TABLE ", "TABLE"
+	}
+	definitions := make([]string, len(m.overloads))
+	for i, o := range m.overloads {
+		parameters := o.signature
+		if declared != nil && strings.Contains(declared[i], ":=") {
+			parameters = declared[i]
+		}
+		definitions[i] = "(" + parameters + ")" + as + o.body
+	}
+	for _, o := range m.overloads {
+		object := owner.describe(catalog.Macro, m.name, o.signature, m.comment)
+		object.Details.Returns = returns
+		l.add(object, "CREATE MACRO "+owner.qualify(m.name)+strings.Join(definitions, ",\n    "))
+	}
+}

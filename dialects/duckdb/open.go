@@ -1,0 +1,90 @@
+package duckdb
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	driver "github.com/duckdb/duckdb-go/v2"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/filedb"
+	"schematree/dialects/sqlrows"
+	"schematree/dialects/sqltext"
+)
+
+// settings keep the engine from downloading, loading or spilling anything.
+const settings = "?autoinstall_known_extensions=false&autoload_known_extensions=false&temp_directory=&threads=1"
+
+// databaseName is what the engine calls a file's database, and so what its views may call it.
+func databaseName(path string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
+	if name == "" || slices.Contains([]string{"main", "system", "temp"}, catalog.Lower(name)) {
+		return name + "_db"
+	}
+	return name
+}
+
+// withFile attaches the file for as long as use takes. The driver could open it
+// directly, but not under every name, nor apart from other users in the process.
+//
+// Attaching a large file takes seconds and cannot be interrupted, so the work
+// is left to end by itself when the context ends first.
+func withFile[T any](ctx context.Context, visit filedb.Visit, use func(sqlrows.Session) (T, error)) (T, error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		var result outcome
+		result.err = attach(ctx, visit, func(session sqlrows.Session) (err error) {
+			result.value, err = use(session)
+			return err
+		})
+		done <- result
+	}()
+	select {
+	case result := <-done:
+		return result.value, result.err
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+	case <-time.After(gracePeriod):
+	}
+	return *new(T), filedb.Interrupted(ctx)
+}
+
+// gracePeriod is how long interrupted work is given to let go of the file.
+const gracePeriod = 250 * time.Millisecond
+
+func attach(ctx context.Context, visit filedb.Visit, use func(sqlrows.Session) error) error {
+	explainFile := func(ctx context.Context, err error) error { return explainOpen(ctx, visit.Path, err) }
+	connector, err := driver.NewConnector(settings, nil)
+	if err != nil {
+		return explainFile(ctx, err)
+	}
+	db := sql.OpenDB(connector)
+	defer db.Close()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return explainFile(ctx, err)
+	}
+	defer conn.Close()
+
+	session := sqlrows.Session{Querier: conn, Database: databaseName(visit.Path), Trace: visit.Trace, Explain: explainFile}
+	script := fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, READ_ONLY); USE %[2]s.main", sqltext.Literal(visit.Path), policy.AlwaysQuote(session.Database))
+	if catalog.Lower(session.Database) == "memory" {
+		script = "ATTACH ':memory:' AS aside; USE aside; DETACH memory; " + script
+	}
+	if err := session.Exec(ctx, script); err != nil {
+		return err
+	}
+	session.Explain = explain
+	return use(session)
+}
