@@ -15,8 +15,9 @@ type Reading struct {
 	Found []catalog.Details
 }
 
-// FillDetails adds details where they are missing, and replaces none.
-func (d *Database) FillDetails(reading Reading) (*Database, error) {
+// FillDetails adds details where they are missing, and replaces none. atStart
+// is the database as it was when the read began: no later marker vouches for it.
+func (d *Database) FillDetails(reading Reading, atStart *Database) (*Database, error) {
 	marks := Marks{}
 	var missing []catalog.Ref
 	for _, ref := range reading.Asked {
@@ -24,8 +25,12 @@ func (d *Database) FillDetails(reading Reading) (*Database, error) {
 		if err != nil {
 			return nil, err
 		}
-		if object != nil && details == nil {
-			missing, marks[ref] = append(missing, ref), object.Marker
+		if object == nil || details != nil {
+			continue
+		}
+		missing = append(missing, ref)
+		if earlier, _ := atStart.objects.Get(ref); earlier != nil && earlier.Marker == object.Marker {
+			marks[ref] = object.Marker
 		}
 	}
 	return d.SetDetails(Reading{Asked: missing, Found: reading.Found}, marks, d)

@@ -69,7 +69,7 @@ func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database,
 		delete(gone, object.Ref)
 		// Details read under another marker stay visible, but unvouched, until they are replaced.
 		vouched := known != nil && mark.Vouches(known.Marker)
-		if object.Marker = 0; vouched || known == nil {
+		if object.Marker = 0; vouched || known == nil || mark != 0 && d.LacksDetails(object.Ref) {
 			object.Marker = mark
 		}
 		if !vouched {

@@ -31,7 +31,11 @@ func encodeRecord[T any](record *T) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat([]byte(magic), binary.BigEndian.AppendUint64(nil, xxh3.Hash(data)), data), nil
+	return sealRecord(data), nil
+}
+
+func sealRecord(data []byte) []byte {
+	return slices.Concat([]byte(magic), binary.BigEndian.AppendUint64(nil, xxh3.Hash(data)), data)
 }
 
 func decodeRecord[T any](file []byte) (*T, error) {
