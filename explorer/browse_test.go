@@ -121,7 +121,7 @@ func TestRereadingViewsKeepsTheTables(t *testing.T) {
 
 		c.Reread(catalog.GroupScope("shop", "public", catalog.View))
 		synctest.Wait()
-		want(t, "details read", w.asked(fake.Details), []catalog.Ref{fresh})
+		want(t, "details read", w.described(), []catalog.Ref{fresh})
 		want(t, "changes", c.State().Changes, []metacache.Change{
 			{Scope: catalog.ObjectScope(big), Type: metacache.Dropped}, {Scope: catalog.ObjectScope(fresh), Type: metacache.Added},
 		})
@@ -148,7 +148,7 @@ func TestRereadingReplacesJustItsScope(t *testing.T) {
 				w.Put(fake.Object(orders, "altered"))
 				c.Reread(test.scope)
 				synctest.Wait()
-				want(t, "details read", w.asked(fake.Details), test.want)
+				want(t, "details read", w.described(), test.want)
 				w.wantCurrent(c.State().Snapshot)
 			})
 		})
@@ -183,7 +183,7 @@ func TestFilteredSchemasAreNeverRead(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.source.Filter = explorer.SchemaFilter{Exclude: []string{"o*"}}
 		want(t, "schemas", w.refresh().Snapshot.Database("shop").SchemaNames(), []string{"public"})
-		want(t, "details read", w.asked(fake.Details), []catalog.Ref{customers, orders, big})
+		want(t, "details read", w.described(), []catalog.Ref{customers, orders, big})
 		w.refresh()
 		want(t, "the next check", w.statements(), []fake.Method{fake.Survey})
 	})

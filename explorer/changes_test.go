@@ -58,7 +58,7 @@ func TestWithoutMarkersEveryCheckReadsEverything(t *testing.T) {
 		w.NoMarkers = true
 		w.cached().Put(fake.Object(orders, "altered"))
 		w.wantCurrent(w.refresh().Snapshot)
-		want(t, "details read", len(w.asked(fake.Details)), 4)
+		want(t, "details read", len(w.described()), 4)
 	})
 }
 
@@ -67,7 +67,7 @@ func TestAFullRefreshBypassesTheMarkersAndEachReadGivesItsReason(t *testing.T) {
 		want(t, "reason", w.refresh().Reason, metacache.FirstRead)
 		w.TakeCalls()
 		want(t, "reason", must(w.open().Refresh(t.Context(), explorer.Request{Full: true})).Reason, metacache.AskedFor)
-		want(t, "details read", len(w.asked(fake.Details)), 4)
+		want(t, "details read", len(w.described()), 4)
 		w.jump(ttl)
 		want(t, "reason", w.refresh().Reason, metacache.TTLPassed)
 		want(t, "versions", len(w.open().History()), 1)
@@ -86,7 +86,7 @@ func TestANewReaderVersionReadsAgainAndIsNoChangeOfSchema(t *testing.T) {
 		report := w.refresh()
 		want(t, "reason", report.Reason, metacache.ReaderChanged)
 		want(t, "changes", report.Changes, nil)
-		want(t, "details read", len(w.asked(fake.Details)), 4)
+		want(t, "details read", len(w.described()), 4)
 		latest := w.open().History()[1]
 		want(t, "reason in history", latest.Reason, metacache.ReaderChanged)
 		want(t, "changes in history", latest.Changes, nil)
@@ -145,7 +145,7 @@ func TestBlockedTextKeepsItsValueAndIsReadAtTheNextCheck(t *testing.T) {
 		w.Put(view("SELECT 1"))
 		w.TakeCalls()
 		w.wantCurrent(w.refresh().Snapshot)
-		want(t, "details read", w.asked(fake.Details), []catalog.Ref{big})
+		want(t, "details read", w.described(), []catalog.Ref{big})
 		want(t, "versions", len(w.open().History()), 1)
 	})
 }

@@ -50,7 +50,7 @@ func TestACheckpointIsUsableAndResumableButNeverFresh(t *testing.T) {
 		w.Put(fake.Object(orders, "altered"))
 		w.TakeCalls()
 		w.wantCurrent(w.refresh().Snapshot)
-		want(t, "details read", len(w.asked(fake.Details)), 301-described+1)
+		want(t, "details read", len(w.described()), 301-described+1)
 	})
 }
 
@@ -69,7 +69,7 @@ func TestAnInterruptedReadResumesByItself(t *testing.T) {
 			w.SetHook(nil)
 			w.TakeCalls()
 			pass(time.Second)
-			want(t, "details read", len(w.asked(fake.Details)), 100)
+			want(t, "details read", len(w.described()), 100)
 			want(t, "freshness", w.freshness(c), metacache.Fresh)
 			want(t, "failure", c.State().Err, nil)
 			w.wantCurrent(c.State().Snapshot)
@@ -265,7 +265,7 @@ func TestDamageRaisesRecoveryForItsDatabaseOnly(t *testing.T) {
 
 		release()
 		want(t, "told of the recovery", c.State().Happened(explorer.Recovery, seen), true)
-		want(t, "details read", w.asked(fake.Details), []catalog.Ref{audits, customers, orders, big})
+		want(t, "details read", w.described(), []catalog.Ref{audits, customers, orders, big})
 		w.wantCurrent(w.offline().State().Snapshot)
 	})
 }

@@ -177,10 +177,10 @@ func (w *world) statements() (methods []fake.Method) {
 	return methods
 }
 
-// asked returns the objects passed to a method since the last look.
-func (w *world) asked(method fake.Method) (refs []catalog.Ref) {
+// described returns the objects whose details were read since the last look.
+func (w *world) described() (refs []catalog.Ref) {
 	for _, call := range w.TakeCalls() {
-		if call.Method == method {
+		if call.Method == fake.Details {
 			refs = append(refs, call.Refs...)
 		}
 	}

@@ -69,7 +69,7 @@ func TestWhileTheLeaseIsHeldRefreshWaitsAndOthersReadLive(t *testing.T) {
 		release()
 		<-done
 		w.wantCurrent(report.Snapshot)
-		want(t, "details read by the waiter", w.asked(fake.Details), nil)
+		want(t, "details read by the waiter", w.described(), nil)
 	})
 }
 
@@ -120,7 +120,7 @@ func TestAnInvalidatedSchemaIsGoneEverywhereUntilTheNextCheck(t *testing.T) {
 		want(t, "calls", w.TakeCalls(), nil)
 
 		w.wantCurrent(w.start().State().Snapshot)
-		want(t, "details read", w.asked(fake.Details), []catalog.Ref{audits})
+		want(t, "details read", w.described(), []catalog.Ref{audits})
 		want(t, "versions", len(c.History()), 1)
 	})
 }

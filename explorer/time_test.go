@@ -22,7 +22,7 @@ func TestAStaleSnapshotIsServedUntilItsRebuildSucceeds(t *testing.T) {
 		want(t, "columns", columnsOf(c, orders), []string{"id", "customer_id"})
 		release()
 		want(t, "freshness", w.freshness(c), metacache.Fresh)
-		want(t, "details read", len(w.asked(fake.Details)), 4)
+		want(t, "details read", len(w.described()), 4)
 		w.wantCurrent(c.State().Snapshot)
 	})
 }
@@ -92,7 +92,7 @@ func TestAnExpiredSnapshotIsNeverTheBaseOfAMerge(t *testing.T) {
 		w.jump(2 * ttl)
 		c.Reread(catalog.ObjectScope(orders))
 		synctest.Wait()
-		want(t, "details read", len(w.asked(fake.Details)), 4)
+		want(t, "details read", len(w.described()), 4)
 	})
 }
 
