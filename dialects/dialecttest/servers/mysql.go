@@ -1,0 +1,219 @@
+package servers
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+// MySQLRoot is the user that owns a MySQL or MariaDB server. It needs no password.
+const MySQLRoot = "root"
+
+// FindMySQL returns the path of the first of the named programs that is
+// installed, such as mariadb-dump or mysqldump.
+func FindMySQL(names ...string) (path string, err error) {
+	var first error
+	for _, name := range names {
+		path, err = Program{Name: name, Variable: "SCHEMATREE_MYSQL_BIN", Dirs: []string{"/usr/sbin"}, Package: "mariadb-server"}.Find()
+		if err == nil {
+			return path, nil
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	return "", first
+}
+
+// MySQLOptions configure a server: MariaDB, or MySQL where only that is found.
+// The zero value uses utf8mb4 and syncs next to nothing to disk.
+type MySQLOptions struct {
+	// Port is chosen freely when zero.
+	Port int
+	// Settings are name=value pairs of my.cnf.
+	Settings []string
+	// TLS, if set, lets clients use TLS and present certificates.
+	TLS *Authority
+}
+
+// MySQL is a MySQL or MariaDB server.
+type MySQL struct {
+	Socket  string
+	Port    int
+	MariaDB bool
+
+	command Command
+	process *Process
+}
+
+// Start starts a server in dir. Data left there by an earlier server is kept.
+func (o MySQLOptions) Start(dir string) (*MySQL, error) {
+	program, err := FindMySQL("mariadbd", "mysqld")
+	if err != nil {
+		return nil, err
+	}
+	version, err := exec.Command(program, "--version").Output()
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	m := &MySQL{Socket: filepath.Join(dir, "mysql.sock"), Port: o.Port, MariaDB: strings.Contains(string(version), "MariaDB")}
+	args := []string{
+		"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir, "--character-set-server=utf8mb4",
+		"--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0", "--innodb-flush-method=nosync", "--skip-log-bin",
+	}
+	if m.MariaDB {
+		args = append(args, "--debug-no-sync")
+	} else {
+		args = append(args, "--loose-mysqlx=OFF")
+	}
+	for _, setting := range o.Settings {
+		args = append(args, "--"+setting)
+	}
+	m.command = Command{Dir: dir, Program: program, Args: args}
+	if err := m.install(); err != nil {
+		return nil, err
+	}
+	secure, err := o.tlsArguments(dir, m.MariaDB)
+	if err != nil {
+		return nil, err
+	}
+	if m.Port == 0 {
+		if m.Port, err = FreePort(); err != nil {
+			return nil, err
+		}
+	}
+	m.command.Args = append(m.command.Args, "--bind-address="+Host, "--port="+strconv.Itoa(m.Port), "--socket="+m.Socket)
+	m.command.Args = append(m.command.Args, secure...)
+	return m, m.Restart()
+}
+
+func (m *MySQL) install() (err error) {
+	install := m.command
+	if err := OwnDir(install.Dir); err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(install.Dir, "data")); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if !m.MariaDB {
+		install.Args = append(install.Args, "--initialize-insecure")
+		return install.Run()
+	}
+	if install.Program, err = FindMySQL("mariadb-install-db"); err != nil {
+		return err
+	}
+	install.Args = append(install.Args, "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve")
+	return install.Run()
+}
+
+func (o MySQLOptions) tlsArguments(dir string, mariaDB bool) (args []string, err error) {
+	switch {
+	case o.TLS == nil && mariaDB:
+		return []string{"--skip-ssl"}, nil
+	case o.TLS == nil:
+		return []string{"--tls-version="}, nil
+	}
+	server, err := o.TLS.Issue(Host)
+	if err != nil {
+		return nil, err
+	}
+	for option, content := range map[string][]byte{"ssl-cert": server.Certificate, "ssl-key": server.Key, "ssl-ca": o.TLS.Certificate} {
+		path := filepath.Join(dir, option+".pem")
+		if err := OwnFile(path, content); err != nil {
+			return nil, err
+		}
+		args = append(args, "--"+option+"="+path)
+	}
+	return args, nil
+}
+
+// Restart starts the server again on the same port, first stopping it if it runs.
+func (m *MySQL) Restart() (err error) {
+	m.Stop()
+	m.process, err = m.command.Start(func() error { return m.Exec("", "DO 0") })
+	return err
+}
+
+// Stop shuts the server down cleanly, ending its sessions.
+func (m *MySQL) Stop() {
+	if m.process != nil {
+		m.process.Stop(syscall.SIGTERM)
+	}
+}
+
+// Kill ends the server as a crash would.
+func (m *MySQL) Kill() {
+	if m.process != nil {
+		m.process.Kill()
+	}
+}
+
+// URL is the root user's way into a database, or into the server if the name is empty.
+func (m *MySQL) URL(database string) string {
+	return MySQLURL(m.Port, MySQLRoot, database)
+}
+
+// MySQLURL names a database behind a loopback port: a server's or a proxy's.
+func MySQLURL(port int, user, database string) string {
+	return (&url.URL{Scheme: "mysql", User: url.User(user), Host: Address(port), Path: "/" + database}).String()
+}
+
+// Connect gives the root user one connection, which accepts several statements at once. The caller closes it.
+func (m *MySQL) Connect(database string) (*sql.DB, error) {
+	config := mysql.NewConfig()
+	config.User, config.Net, config.Addr, config.DBName = MySQLRoot, "unix", m.Socket, database
+	config.MultiStatements, config.Logger = true, &mysql.NopLogger{}
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	db := sql.OpenDB(connector)
+	db.SetMaxOpenConns(1)
+	return db, nil
+}
+
+// Exec runs scripts as the root user, on one connection.
+func (m *MySQL) Exec(database string, scripts ...string) error {
+	db, err := m.Connect(database)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for _, script := range scripts {
+		if _, err := db.ExecContext(context.Background(), script); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CreateDatabase creates a database and runs scripts in it.
+func (m *MySQL) CreateDatabase(name string, scripts ...string) error {
+	if err := m.Exec("", "CREATE DATABASE `"+strings.ReplaceAll(name, "`", "``")+"`"); err != nil {
+		return err
+	}
+	return m.Exec(name, scripts...)
+}
+
+// NewDatabase is CreateDatabase for a test, under a new name, which it returns.
+func (m *MySQL) NewDatabase(tb testing.TB, scripts ...string) string {
+	tb.Helper()
+	name := "db_" + strings.ToLower(rand.Text()[:8])
+	Require(tb, m.CreateDatabase(name, scripts...))
+	return name
+}
