@@ -23,6 +23,11 @@ func Age(age time.Duration) string {
 	}
 }
 
+// Ago is the age of a moment: "3m ago".
+func Ago(then, now time.Time) string {
+	return Age(now.Sub(then)) + " ago"
+}
+
 // Count is a number with its noun: "1 table", "1,200 tables".
 func Count(n int, noun string) string {
 	if n != 1 {

@@ -39,6 +39,20 @@ func Lines(text string) []string {
 	return lines
 }
 
+// Inline puts text that may have several lines, such as a comment or an expression, on one safe line.
+func Inline(text string) string {
+	if !strings.Contains(text, "\n") {
+		return Line(text)
+	}
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return Line(strings.Join(lines, " "))
+}
+
 func isUnsafe(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == unicode.MaxASCII

@@ -1,0 +1,57 @@
+package display
+
+import (
+	"strings"
+
+	"schematree/dialects/catalog"
+)
+
+// Name is an object's own name, with a routine's signature: "orders", "total(bigint)".
+func Name(ref catalog.Ref) string {
+	return Line(ref.Name) + signature(ref)
+}
+
+// QualifiedName is Name after the object's schema, or its database where the
+// engine has no schemas: "public.orders". It is for reading, so nothing is quoted.
+func QualifiedName(policy catalog.Policy, ref catalog.Ref) string {
+	switch policy.Qualifier {
+	case catalog.ByDatabase:
+		return Line(ref.Database) + "." + Name(ref)
+	case catalog.Unqualified:
+		return Name(ref)
+	default:
+		return Line(ref.Schema) + "." + Name(ref)
+	}
+}
+
+// ShortName is target as seen from another object, with only the qualifiers that differ.
+func ShortName(target catalog.Relation, from catalog.Ref) string {
+	name := target.Name
+	if target.Schema != "" && (target.Schema != from.Schema || target.Database != from.Database) {
+		name = target.Schema + "." + name
+	}
+	if target.Database != from.Database {
+		name = target.Database + "." + name
+	}
+	return Line(name)
+}
+
+// Kind is what an object is, with its size if known: "table · ~1.2M rows".
+func Kind(object *catalog.Object) string {
+	if object.Rows > 0 {
+		return object.Ref.Kind.Noun() + " · " + Rows(object.Rows)
+	}
+	return object.Ref.Kind.Noun()
+}
+
+// List is names with commas between them.
+func List(names []string) string {
+	return Line(strings.Join(names, ", "))
+}
+
+func signature(ref catalog.Ref) string {
+	if !ref.Kind.IsRoutine() {
+		return ""
+	}
+	return "(" + Line(ref.Signature) + ")"
+}
