@@ -17,6 +17,8 @@ type Session struct {
 	Reader dialects.Reader
 	// Database and Schema are the current ones.
 	Database, Schema string
+	// Close closes the reader before the test ends.
+	Close func()
 
 	t      *testing.T
 	db     Database
@@ -33,7 +35,8 @@ func Open(t *testing.T, db Database) *Session {
 	var err error
 	s.Reader, err = db.Target.Open(t.Context(), dialects.Access{Trace: s.trace})
 	s.must(err)
-	t.Cleanup(func() { s.must(s.Reader.Close()) })
+	s.Close = sync.OnceFunc(func() { s.must(s.Reader.Close()) })
+	t.Cleanup(s.Close)
 	databases, err := s.Reader.Databases(t.Context())
 	s.must(err)
 	databases = slices.DeleteFunc(databases, func(d catalog.Database) bool { return !d.Current })

@@ -74,4 +74,6 @@ func Run(t *testing.T, engine Engine) {
 		t.Run("one change moves one mark", func(t *testing.T) { oneChange(Open(t, db)) })
 		t.Run("objects that are gone are left out", func(t *testing.T) { goneObjects(Open(t, db)) })
 	})
+
+	t.Run("an incremental refresh equals a full read", func(t *testing.T) { incrementalEqualsFull(t, engine) })
 }

@@ -18,9 +18,10 @@ type loader struct {
 	schemas   *schemaSet
 	objects   []*catalog.Description
 	relations map[int64]relation
+	macros    map[catalog.Ref]*catalog.Description
 }
 
-// relation is a table or view while a file is read.
+// relation is an object with its schema, while a file is read.
 type relation struct {
 	*catalog.Description
 	schema *schema
@@ -28,7 +29,7 @@ type relation struct {
 
 func load(ctx context.Context, visit filedb.Visit, _ catalog.Marker) (*filedb.Contents, error) {
 	l, err := withFile(ctx, visit, func(session sqlrows.Session) (*loader, error) {
-		l := &loader{Session: session, relations: map[int64]relation{}}
+		l := &loader{Session: session, relations: map[int64]relation{}, macros: map[catalog.Ref]*catalog.Description{}}
 		return l, l.read(ctx)
 	})
 	if err != nil {
@@ -40,10 +41,9 @@ func load(ctx context.Context, visit filedb.Visit, _ catalog.Marker) (*filedb.Co
 			l.resolveUses(r)
 		} else {
 			r.readColumnClauses()
-			r.resolveNames()
 		}
-		filedb.Sort(r.Description)
 	}
+	filedb.Resolve(l.objects)
 	contents := &filedb.Contents{Database: l.Database, Schemas: dialects.Schemas{SearchPath: []string{mainSchema}}, Objects: l.objects}
 	for _, s := range l.schemas.all {
 		contents.Schemas.All = append(contents.Schemas.All, s.Schema)

@@ -46,14 +46,18 @@ func (l *loader) readMacros(ctx context.Context) error {
 	for _, s := range l.schemas.all {
 		namesakes[s.ownName] = append(namesakes[s.ownName], s)
 	}
-	taken := map[catalog.Ref]bool{}
+	type place struct {
+		owner *schema
+		name  string
+		table bool
+	}
+	taken := map[place]bool{}
 	for _, m := range macros {
 		// Macros come with their schema's own name alone, which nested schemas may share.
 		for i, owner := range namesakes[m.schema] {
 			declared := l.declaredParameters(ctx, owner, m)
-			ref := owner.relation(m.name).As(m.space())
-			if !taken[ref] && (declared != nil || i == len(namesakes[m.schema])-1) {
-				taken[ref] = true
+			if here := (place{owner, m.name, m.table}); !taken[here] && (declared != nil || i == len(namesakes[m.schema])-1) {
+				taken[here] = true
 				l.addMacro(owner, m, declared)
 				break
 			}
@@ -63,14 +67,6 @@ func (l *loader) readMacros(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// space tells apart a scalar and a table macro, which may share a name.
-func (m macro) space() catalog.Kind {
-	if m.table {
-		return catalog.Table
-	}
-	return catalog.Macro
 }
 
 // declaredParameters returns each overload's parameters with their defaults.
@@ -113,9 +109,15 @@ func (l *loader) addMacro(owner *schema, m macro, declared []string) {
 		}
 		definitions[i] = "(" + parameters + ")" + as + o.body
 	}
+	statement := "CREATE MACRO " + owner.qualify(m.name) + strings.Join(definitions, ",\n    ")
 	for _, o := range m.overloads {
 		object := owner.describe(catalog.Macro, m.name, o.signature, m.comment)
-		object.Details.Returns = returns
-		l.add(object, "CREATE MACRO "+owner.qualify(m.name)+strings.Join(definitions, ",\n    "))
+		if twin := l.macros[object.Object.Ref]; twin != nil {
+			// A scalar and a table macro may share a name and parameters, and then are one object.
+			twin.Details.Definition += ";\n\n" + statement
+			continue
+		}
+		object.Details.Returns, l.macros[object.Object.Ref] = returns, object
+		l.add(object, statement)
 	}
 }

@@ -14,7 +14,6 @@ import (
 func preview(ctx context.Context, visit filedb.Visit, relation catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error) {
 	values := make([]string, len(columns))
 	for i, column := range columns {
-		// A slice is syntax, whereas a macro in the file could take the place of a function.
 		values[i] = fmt.Sprintf("CAST(t.%s AS VARCHAR)[:%d]", policy.AlwaysQuote(column.Name), dialects.PreviewWidth+1)
 	}
 	return withFile(ctx, visit, func(session sqlrows.Session) ([][]dialects.Cell, error) {

@@ -138,25 +138,6 @@ func (r relation) readColumnClauses() {
 	}
 }
 
-// resolveNames turns names as they were typed into the catalog's spellings.
-func (r relation) resolveNames() {
-	columns := filedb.IndexColumns(r.Details.Columns)
-	for _, constraint := range r.Details.Constraints {
-		columns.Respell(constraint.Columns)
-	}
-	for _, index := range r.Details.Indexes {
-		columns.RespellParts(index.Parts)
-	}
-	for i := range r.Links.ForeignKeys {
-		key := &r.Links.ForeignKeys[i]
-		columns.Respell(key.Columns)
-		if target := r.schema.find(key.Target.Name); target != nil {
-			key.Target = target.Object.Ref.Relation()
-			filedb.IndexColumns(target.Details.Columns).Respell(key.TargetColumns)
-		}
-	}
-}
-
 // unwrap removes the parentheses that the engine puts round every operation.
 func unwrap(expression string) string {
 	tokens := sqltext.Tokenize(policy, expression)

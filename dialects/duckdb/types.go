@@ -3,15 +3,11 @@ package duckdb
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"schematree/dialects/catalog"
+	"schematree/dialects/filedb"
 	"schematree/dialects/sqltext"
 )
-
-// typesPerStatement bounds the width of the statement that spells types out.
-const typesPerStatement = 200
 
 func (l *loader) readSequences(ctx context.Context) error {
 	var (
@@ -43,19 +39,18 @@ func (l *loader) readTypes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for chunk := range slices.Chunk(types, typesPerStatement) {
-		calls := make([]string, len(chunk))
-		for i, t := range chunk {
-			calls[i] = "system.main.typeof(NULL::" + t.schema.fullName(t.Object.Ref.Name) + ")"
+	for _, t := range types {
+		name := t.Object.Ref.Name
+		var spelled string
+		err := l.Each(ctx, "SELECT system.main.typeof(NULL::"+t.schema.fullName(name)+")", nil, []any{&spelled}, func() {})
+		if ctx.Err() != nil {
+			return filedb.Interrupted(ctx)
 		}
-		var spelled list
-		if err := l.Each(ctx, "SELECT ["+strings.Join(calls, ", ")+"]", nil, []any{&spelled}, func() {}); err != nil {
-			return err
+		if err != nil {
+			t.Details.Error = err.Error()
 		}
-		for i, t := range chunk {
-			readMembers(&t.Details, spelled[i])
-			l.add(t.Description, "CREATE TYPE "+t.schema.qualify(t.Object.Ref.Name)+" AS "+spelled[i])
-		}
+		readMembers(&t.Details, spelled)
+		l.add(t.Description, "CREATE TYPE "+t.schema.qualify(name)+" AS "+spelled)
 	}
 	return nil
 }

@@ -17,8 +17,8 @@ func IndexColumns(columns []catalog.Column) Columns {
 // Find returns a column, or nil.
 func (c Columns) Find(name string) *catalog.Column { return c[catalog.Lower(name)] }
 
-// Respell gives typed names the spelling of the columns that they mean.
-func (c Columns) Respell(names []string) {
+// respell gives typed names the spelling of the columns that they mean.
+func (c Columns) respell(names []string) {
 	for i, name := range names {
 		if column := c.Find(name); column != nil {
 			names[i] = column.Name
@@ -26,8 +26,8 @@ func (c Columns) Respell(names []string) {
 	}
 }
 
-// RespellParts is Respell for an index. A word that is no column is a constant, such as NULL.
-func (c Columns) RespellParts(parts []catalog.IndexPart) {
+// respellParts is respell for an index. A word that is no column is a constant, such as NULL.
+func (c Columns) respellParts(parts []catalog.IndexPart) {
 	for i, part := range parts {
 		if part.Expression != "" {
 			continue

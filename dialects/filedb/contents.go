@@ -1,7 +1,6 @@
 package filedb
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -74,25 +73,6 @@ func (c *Contents) check(database string) error {
 		return nil
 	}
 	return &dialects.Error{Class: dialects.Missing, Cause: fmt.Sprintf("the file holds the database %q, not %q", c.Database, database)}
-}
-
-// Sort puts an object's parts in an order that depends on their content alone.
-func Sort(object *catalog.Description) {
-	details, links := &object.Details, &object.Links
-	slices.SortFunc(details.Constraints, func(a, b catalog.Constraint) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), slices.Compare(a.Columns, b.Columns), cmp.Compare(a.Definition, b.Definition), cmp.Compare(a.Name, b.Name))
-	})
-	slices.SortFunc(details.Indexes, func(a, b catalog.Index) int { return catalog.CompareNames(a.Name, b.Name) })
-	slices.SortFunc(details.Triggers, func(a, b catalog.Trigger) int { return catalog.CompareNames(a.Name, b.Name) })
-	slices.SortStableFunc(links.ForeignKeys, func(a, b catalog.ForeignKey) int {
-		return cmp.Or(slices.Compare(a.Columns, b.Columns), compareRelations(a.Target, b.Target), slices.Compare(a.TargetColumns, b.TargetColumns))
-	})
-	slices.SortFunc(links.Uses, compareRelations)
-	links.Uses = slices.Compact(links.Uses)
-}
-
-func compareRelations(a, b catalog.Relation) int {
-	return catalog.CompareRefs(a.As(""), b.As(""))
 }
 
 func cloneObject(object catalog.Object) catalog.Object {

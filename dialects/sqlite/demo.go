@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/google/renameio/v2"
 	"github.com/mattn/go-sqlite3"
@@ -46,7 +47,11 @@ func writeDemo(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, image, 0o600)
+	if err := renameio.WriteFile(path, image, 0o600); err != nil {
+		return err
+	}
+	// A reader waits for the clock to move on from a file that was only just written.
+	return os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute))
 }
 
 // imageOf returns the bytes of the database that a script makes.

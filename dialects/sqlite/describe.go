@@ -83,6 +83,11 @@ func describe(entries []entry) []*catalog.Description {
 			owner.Details.Triggers = append(owner.Details.Triggers, s.trigger(e.name))
 		}
 	}
+	for _, object := range objects {
+		object.Links.Uses = slices.DeleteFunc(object.Links.Uses, func(use catalog.Relation) bool {
+			return byName.find(use.Name) == nil && system.HasTable(use.Name)
+		})
+	}
 	for name, parent := range parents {
 		if shadow := byName.find(name); shadow != nil && shadow.Object.Ref.Kind == catalog.Table {
 			shadow.Object.Parent = new(relationNamed(parent))

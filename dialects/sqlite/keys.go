@@ -19,12 +19,12 @@ type uniqueKey struct {
 }
 
 // applyKeys records the keys, and what they imply for columns and indexes.
-func (r *tableReader) applyKeys(columns filedb.Columns) {
+func (r *tableReader) applyKeys() {
+	columns := filedb.IndexColumns(r.details.Columns)
 	_, withoutRowid := r.details.Option(optionWithoutRowid)
 	_, strict := r.details.Option(optionStrict)
 	var indexed, indexedLast []uniqueKey
 	for _, key := range r.keys {
-		columns.RespellParts(key.parts)
 		var names []string
 		for _, part := range key.parts {
 			names = append(names, part.Column)

@@ -55,7 +55,7 @@ func load(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filed
 				return err
 			}
 		}
-		resolveNames(contents.Objects)
+		filedb.Resolve(contents.Objects)
 		return nil
 	})
 }

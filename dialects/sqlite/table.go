@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
 	"schematree/dialects/sqltext"
 )
 
@@ -41,11 +40,7 @@ func (s statement) readTable(object *catalog.Description) {
 	if options.Index("strict") < len(options) {
 		r.details.Options = append(r.details.Options, catalog.Option{Name: optionStrict})
 	}
-	columns := filedb.IndexColumns(r.details.Columns)
-	for _, key := range r.links.ForeignKeys {
-		columns.Respell(key.Columns)
-	}
-	r.applyKeys(columns)
+	r.applyKeys()
 }
 
 func (r *tableReader) next() sqltext.Token {
