@@ -69,9 +69,7 @@ func (s *Session) Statements() []dialects.Statement {
 
 func (s *Session) must(err error) {
 	s.t.Helper()
-	if err != nil {
-		s.t.Fatal(err)
-	}
+	Must(s.t, err)
 }
 
 // Exec runs scripts in turn.

@@ -3,10 +3,8 @@ package duckdb
 import (
 	"database/sql"
 	"fmt"
-	"path/filepath"
 	"testing"
 
-	"schematree/dialects"
 	"schematree/dialects/dialecttest"
 	"schematree/dialects/sqltext"
 )
@@ -40,7 +38,7 @@ const showcase = `
 
 func TestConformance(t *testing.T) {
 	dialecttest.Run(t, dialecttest.Engine{
-		New:      func(t *testing.T) dialecttest.Database { return create(t, tempPath(t), "SELECT 1") },
+		New:      func(t *testing.T) dialecttest.Database { return files.Create(t, tempPath(t), "SELECT 1") },
 		Showcase: showcase,
 		Endless:  "SELECT max(hash(range)) AS n FROM range(1_000_000_000_000)",
 		Seed: `
@@ -67,25 +65,17 @@ func TestConformance(t *testing.T) {
 	})
 }
 
-func tempPath(t testing.TB) string {
-	path, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
-	return filepath.Join(path, "shop.duckdb")
-}
+func TestFiles(t *testing.T) { dialecttest.RunFiles(t, files) }
 
-func must(t testing.TB, err error) {
-	t.Helper()
+var files = dialecttest.FileEngine{Dialect: Dialect{}, Exec: func(path, script string) error {
+	db, err := writer(path)
 	if err != nil {
-		t.Fatal(err)
+		return err
 	}
-}
-
-func targetAt(t testing.TB, path string) dialects.Target {
-	t.Helper()
-	target, err := Dialect{}.Parse("duckdb:" + path)
-	must(t, err)
-	return target
-}
+	defer db.Close()
+	_, err = db.Exec(script)
+	return err
+}}
 
 // writer holds a file until it is closed.
 func writer(path string) (*sql.DB, error) {
@@ -98,17 +88,10 @@ func writer(path string) (*sql.DB, error) {
 	return db, err
 }
 
-func create(t testing.TB, path, script string) dialecttest.Database {
+func tempPath(t testing.TB) string { return dialecttest.TempPath(t, "shop.duckdb") }
+
+// open reads a new file that a script has made.
+func open(t *testing.T, script string) *dialecttest.Session {
 	t.Helper()
-	db := dialecttest.Database{Target: targetAt(t, path), Exec: func(script string) error {
-		db, err := writer(path)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		_, err = db.Exec(script)
-		return err
-	}}
-	must(t, db.Exec(script))
-	return db
+	return dialecttest.Open(t, files.Create(t, tempPath(t), script))
 }

@@ -2,10 +2,8 @@ package sqlite
 
 import (
 	"database/sql"
-	"path/filepath"
 	"testing"
 
-	"schematree/dialects"
 	"schematree/dialects/dialecttest"
 )
 
@@ -13,7 +11,7 @@ const endless = "WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM 
 
 func TestConformance(t *testing.T) {
 	dialecttest.Run(t, dialecttest.Engine{
-		New: func(t *testing.T) dialecttest.Database { return create(t, tempPath(t), "VACUUM") },
+		New: func(t *testing.T) dialecttest.Database { return files.Create(t, tempPath(t), "VACUUM") },
 		Showcase: `
 			CREATE VIRTUAL TABLE notes USING fts4(body);
 			CREATE TABLE counted (id INTEGER PRIMARY KEY AUTOINCREMENT);
@@ -46,18 +44,14 @@ func TestConformance(t *testing.T) {
 	})
 }
 
-func tempPath(t testing.TB) string {
-	path, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
-	return filepath.Join(path, "test.db")
-}
+func TestFiles(t *testing.T) { dialecttest.RunFiles(t, files) }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var files = dialecttest.FileEngine{Dialect: Dialect{}, Exec: func(path, script string) error {
+	db := writer(path)
+	defer db.Close()
+	_, err := db.Exec(script)
+	return err
+}}
 
 // writer opens a connection that never waits for a lock.
 func writer(path string) *sql.DB {
@@ -66,21 +60,10 @@ func writer(path string) *sql.DB {
 	return db
 }
 
-func targetAt(t testing.TB, path string) dialects.Target {
-	t.Helper()
-	target, err := Dialect{}.Parse("sqlite:" + path)
-	must(t, err)
-	return target
-}
+func tempPath(t testing.TB) string { return dialecttest.TempPath(t, "test.db") }
 
-func create(t testing.TB, path, script string) dialecttest.Database {
+// open reads a new file that a script has made.
+func open(t *testing.T, script string) *dialecttest.Session {
 	t.Helper()
-	db := dialecttest.Database{Target: targetAt(t, path), Exec: func(script string) error {
-		db := writer(path)
-		defer db.Close()
-		_, err := db.Exec(script)
-		return err
-	}}
-	must(t, db.Exec(script))
-	return db
+	return dialecttest.Open(t, files.Create(t, tempPath(t), script))
 }

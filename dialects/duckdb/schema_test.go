@@ -1,0 +1,125 @@
+package duckdb
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest"
+	"schematree/dialects/sqltext"
+)
+
+func in(schema, name string) catalog.Relation {
+	return catalog.Relation{Database: "shop", Schema: schema, Name: name}
+}
+
+func TestAwkwardSchemaGivesTheResultsInItsComments(t *testing.T) {
+	script, err := os.ReadFile("../../testdata/schemas/duckdb.sql")
+	dialecttest.Must(t, err)
+	s := open(t, string(script))
+
+	var listed []string
+	keys := map[catalog.Relation]catalog.Relation{}
+	for _, object := range s.All() {
+		listed = append(listed, string(object.Object.Ref.Kind)+" "+policy.QualifyRef(object.Object.Ref))
+		for _, key := range object.Links.ForeignKeys {
+			keys[object.Object.Ref.Relation()] = key.Target
+		}
+	}
+	dialecttest.Equal(t, "objects", listed, []string{
+		"table east.sale", "table east.stock", "macro main.firsts(k)", "macro main.plus_one(x)", "sequence main.ticket",
+		`table main."Event Log"`, "table main.stock", "type main.mood", "view main.orphan",
+	})
+	dialecttest.Equal(t, "keys", keys, map[catalog.Relation]catalog.Relation{in("east", "sale"): in("east", "stock")})
+
+	log := s.Describe(s.Ref(catalog.Table, "Event Log"))
+	dialecttest.Equal(t, "comment", log.Object.Comment, "append only")
+	dialecttest.Equal(t, "columns", log.Details.Columns, []catalog.Column{
+		{Name: "n", Type: "BIGINT", Nullable: true, Default: "nextval('ticket')"},
+		{Name: "who", Type: `STRUCT("name" VARCHAR, tags VARCHAR[])`, Nullable: true, Comment: "the sender"},
+		{Name: "counts", Type: "MAP(VARCHAR, INTEGER)", Nullable: true},
+		{Name: "m", Type: "ENUM('calm', 'loud')", Nullable: true},
+		{Name: "next_n", Type: "BIGINT", Nullable: true, Generated: "n + 1"},
+	})
+	dialecttest.Equal(t, "labels", s.Describe(s.Ref(catalog.Type, "mood")).Details.Labels, []string{"calm", "loud"})
+	dialecttest.Equal(t, "index", s.Describe(in("east", "stock").As(catalog.Table)).Details.Indexes[0].Parts, []catalog.IndexPart{{Column: "e"}})
+
+	orphan := s.Describe(s.Ref(catalog.View, "orphan")).Details
+	dialecttest.Equal(t, "definition", orphan.Definition, "CREATE VIEW orphan AS SELECT id FROM lost")
+	dialecttest.Equal(t, "error", orphan.Error, "Catalog Error: Table with name lost does not exist")
+}
+
+func TestNamesHaveTheirCatalogSpelling(t *testing.T) {
+	s := open(t, showcase)
+	ship := s.Describe(in("west", "ship").As(catalog.Table))
+	dialecttest.Equal(t, "primary key", ship.Details.PrimaryKey, []string{"Id"})
+	dialecttest.Equal(t, "collation", ship.Details.Columns[1].Collation, "NOCASE")
+	dialecttest.Equal(t, "index", ship.Details.Indexes[0].Parts, []catalog.IndexPart{{Expression: `lower("name")`}, {Column: "Id"}})
+	key := ship.Links.ForeignKeys[0]
+	key.Name = ""
+	dialecttest.Equal(t, "key", key, catalog.ForeignKey{Columns: []string{"escort"}, Target: in("west", "ship"), TargetColumns: []string{"Id"}})
+	dialecttest.Equal(t, "uses", s.Describe(in("west", "fleet").As(catalog.View)).Links.Uses, []catalog.Relation{in("west", "ship"), in("west.coast", "port")})
+	dialecttest.Equal(t, "rows in a nested schema", s.Preview(in("west.coast", "port").As(catalog.Table)), nil)
+}
+
+func TestDDLOfEveryKindReplays(t *testing.T) {
+	want := open(t, showcase).All()
+	ordered := slices.Clone(want)
+	// The view and the trigger need tables that sort after them.
+	slices.SortStableFunc(ordered, func(a, b catalog.Description) int {
+		return len(a.Links.Uses) + len(a.Details.Triggers) - len(b.Links.Uses) - len(b.Details.Triggers)
+	})
+	scripts := []string{"CREATE SCHEMA west; CREATE SCHEMA west.coast;"}
+	for _, object := range ordered {
+		scripts = append(scripts, Dialect{}.DDL(object))
+	}
+	// The overloads of a macro share their statement.
+	script := strings.Join(slices.Compact(scripts), "")
+	dialecttest.Equal(t, "objects", open(t, script).All(), want)
+	for _, parameter := range []string{"b VARCHAR := ')'", "n := 3"} {
+		if !strings.Contains(script, parameter) {
+			t.Errorf("%s is not in:\n%s", parameter, script)
+		}
+	}
+}
+
+func TestViewColumnsFollowTheirTable(t *testing.T) {
+	s := open(t, "CREATE TABLE t (a INTEGER); CREATE VIEW v AS FROM t; ALTER TABLE t ADD b TEXT")
+	dialecttest.Equal(t, "columns", len(s.Describe(s.Ref(catalog.View, "v")).Details.Columns), 2)
+}
+
+func TestViewOfAFileOrAnotherDatabaseIsNotBroken(t *testing.T) {
+	csv := dialecttest.TempPath(t, "rows.csv")
+	dialecttest.Must(t, os.WriteFile(csv, []byte("n\n7\n"), 0o600))
+	s := open(t, "CREATE VIEW of_file AS FROM "+sqltext.Literal(csv)+`;
+		ATTACH ':memory:' AS other; CREATE TABLE other.t (n INTEGER);
+		CREATE VIEW of_other AS FROM other.main.t; CREATE VIEW of_other_briefly AS FROM other.t;
+		CREATE VIEW of_system AS SELECT 1 AS n FROM information_schema.tables, duckdb_columns`)
+	for _, view := range s.All() {
+		if view.Details.Error != "" || len(view.Details.Columns) != 1 || len(view.Links.Uses) != strings.Count(view.Object.Ref.Name, "other") {
+			t.Errorf("got %+v", view)
+		}
+	}
+	dialecttest.Equal(t, "rows", s.Preview(s.Ref(catalog.View, "of_file")), [][]dialects.Cell{{{Text: "7"}}})
+}
+
+func TestUsingASequenceIsNoChangeOfSchema(t *testing.T) {
+	s := open(t, "CREATE SEQUENCE q; CREATE TABLE t (n BIGINT DEFAULT nextval('q'))")
+	before := s.Survey(catalog.Stamp{}).Stamp
+	s.Exec("INSERT INTO t DEFAULT VALUES")
+	dialecttest.Equal(t, "marker", s.Survey(before).Stamp.Marker, before.Marker)
+	dialecttest.Equal(t, "estimate", s.Describe(s.Ref(catalog.Table, "t")).Object.Rows, 1)
+}
+
+func TestReservedWordsAreTheEngines(t *testing.T) {
+	s := open(t, "CREATE VIEW words AS SELECT string_agg(DISTINCT keyword_name, ' ') AS text FROM duckdb_keywords() "+
+		"WHERE keyword_category IN ('reserved', 'type_function') GROUP BY keyword_name[1]")
+	var words []string
+	for _, row := range s.Preview(s.Ref(catalog.View, "words")) {
+		words = append(words, row[0].Text)
+	}
+	dialecttest.Equal(t, "words", policy.Reserved, catalog.NewWords(strings.Join(words, " ")))
+}
