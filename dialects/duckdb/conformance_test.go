@@ -25,6 +25,7 @@ const showcase = `
 	CREATE VIEW west.fleet (id) AS SELECT s.id FROM SHIP AS s, west.coast.port;
 	CREATE MACRO west.coast.pad(a) AS a, (a, b TEXT := ')') AS a || b;
 	CREATE MACRO upto(n := 3) AS TABLE FROM range(n);
+	CREATE MACRO "odd (name)"("a b" := 4) AS "a b";
 	CREATE MACRO twin(n) AS n;
 	CREATE MACRO twin(n) AS TABLE SELECT n;
 	COMMENT ON TYPE point IS 'a type';

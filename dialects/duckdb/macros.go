@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -18,7 +19,8 @@ type macro struct {
 }
 
 type overload struct {
-	signature, body string
+	parameters []string
+	body       string
 }
 
 func (l *loader) readMacros(ctx context.Context) error {
@@ -37,7 +39,7 @@ func (l *loader) readMacros(ctx context.Context) error {
 			parameters[i] = strings.TrimSpace(policy.Quote(name) + " " + types[i])
 		}
 		m := &macros[len(macros)-1]
-		m.overloads = append(m.overloads, overload{strings.Join(parameters, ", "), body})
+		m.overloads = append(m.overloads, overload{parameters, body})
 	}, &row.oid, &row.schema, &row.name, &row.table, &row.comment, &names, &types, &body)
 	if err != nil {
 		return err
@@ -85,13 +87,20 @@ func (l *loader) declaredParameters(ctx context.Context, owner *schema, m macro)
 	_ = probe.Exec(ctx, call+owner.fullName(m.name)+`("no such parameter" := NULL)`)
 	_, candidates, _ := strings.Cut(answer, "Candidate macros:")
 	var declared []string
-	for range m.overloads {
+	for _, o := range m.overloads {
 		var found bool
-		if _, candidates, found = strings.Cut(candidates, "\n\t"+m.name); !found {
+		if _, candidates, found = strings.Cut(candidates, "\n\t"); !found {
 			return nil
 		}
-		parameters, _ := sqltext.Tokenize(policy, candidates).Group()
-		declared = append(declared, parameters.Source(candidates))
+		// The names in the answer lack their quotes, so only the defaults are taken from it.
+		parameters := slices.Clone(o.parameters)
+		listed, _ := sqltext.Tokenize(policy, candidates).Group()
+		for i, item := range slices.Collect(listed.Items()) {
+			if value := item.From(item.Index(":") + 2); len(value) > 0 && i < len(parameters) {
+				parameters[i] += " := " + value.Source(candidates)
+			}
+		}
+		declared = append(declared, strings.Join(parameters, ", "))
 	}
 	return declared
 }
@@ -103,15 +112,15 @@ func (l *loader) addMacro(owner *schema, m macro, declared []string) {
 	}
 	definitions := make([]string, len(m.overloads))
 	for i, o := range m.overloads {
-		parameters := o.signature
-		if declared != nil && strings.Contains(declared[i], ":=") {
+		parameters := strings.Join(o.parameters, ", ")
+		if declared != nil {
 			parameters = declared[i]
 		}
 		definitions[i] = "(" + parameters + ")" + as + o.body
 	}
 	statement := "CREATE MACRO " + owner.qualify(m.name) + strings.Join(definitions, ",\n    ")
 	for _, o := range m.overloads {
-		object := owner.describe(catalog.Macro, m.name, o.signature, m.comment)
+		object := owner.describe(catalog.Macro, m.name, strings.Join(o.parameters, ", "), m.comment)
 		if twin := l.macros[object.Object.Ref]; twin != nil {
 			// A scalar and a table macro may share a name and parameters, and then are one object.
 			twin.Details.Definition += ";\n\n" + statement

@@ -79,7 +79,7 @@ func TestDDLOfEveryKindReplays(t *testing.T) {
 	// The overloads of a macro share their statement.
 	script := strings.Join(slices.Compact(scripts), "")
 	dialecttest.Equal(t, "objects", open(t, script).All(), want)
-	for _, parameter := range []string{"b VARCHAR := ')'", "n := 3"} {
+	for _, parameter := range []string{"b VARCHAR := ')'", "n := 3", `"a b" := 4`} {
 		if !strings.Contains(script, parameter) {
 			t.Errorf("%s is not in:\n%s", parameter, script)
 		}
@@ -104,6 +104,19 @@ func TestViewOfAFileOrAnotherDatabaseIsNotBroken(t *testing.T) {
 		}
 	}
 	dialecttest.Equal(t, "rows", s.Preview(s.Ref(catalog.View, "of_file")), [][]dialects.Cell{{{Text: "7"}}})
+}
+
+func TestSchemasMayShareANameWithTheDatabaseAndEachOther(t *testing.T) {
+	s := open(t, `
+		CREATE SCHEMA shop.shop; CREATE SCHEMA shop.shop.x; CREATE SCHEMA shop.x;
+		CREATE TABLE shop.shop.t AS SELECT 1 AS n;
+		CREATE MACRO shop.shop.x.deep() AS 1; CREATE MACRO shop.x.shallow() AS 2`)
+	var listed []catalog.Relation
+	for _, object := range s.Objects(catalog.Selection{}) {
+		listed = append(listed, object.Ref.Relation())
+	}
+	dialecttest.Equal(t, "objects", listed, []catalog.Relation{in("shop", "t"), in("shop.x", "deep"), in("x", "shallow")})
+	dialecttest.Equal(t, "rows", s.Preview(in("shop", "t").As(catalog.Table)), [][]dialects.Cell{{{Text: "1"}}})
 }
 
 func TestUsingASequenceIsNoChangeOfSchema(t *testing.T) {

@@ -28,7 +28,7 @@ func (r *reader) current(ctx context.Context, known catalog.Stamp) (contents *Co
 			contents = r.held
 			return nil
 		}
-		if pulse, err = state.settle(ctx); err != nil {
+		if state, pulse, err = state.settle(ctx); err != nil {
 			return err
 		}
 		contents, err = r.load(ctx, state, known.Marker)
@@ -146,7 +146,7 @@ func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []ca
 		return nil, nil
 	}
 	err = r.target.visit(ctx, func(state State) error {
-		if _, err := state.settle(ctx); err != nil {
+		if state, _, err = state.settle(ctx); err != nil {
 			return err
 		}
 		rows, err = r.target.engine.Preview(ctx, Visit{state, r.trace}, relation, columns)

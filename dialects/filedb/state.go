@@ -44,14 +44,25 @@ func (s State) Changed() bool {
 	return err != nil || now.pulse != s.pulse
 }
 
-// settle returns a pulse that every later write is sure to move, or else none.
-// A write in the same clock tick as the last might not, so it waits that tick out.
-func (s State) settle(ctx context.Context) (string, error) {
+// settle returns the state to visit with, and a pulse that every later write is
+// sure to move, or else none. A write in the same clock tick as the last might
+// not move it, so settle waits that tick out.
+func (s State) settle(ctx context.Context) (State, string, error) {
 	age := time.Since(s.modified)
-	if s.modified.Nanosecond() == 0 && age.Abs() < coarseTick {
-		return "", nil
+	switch {
+	case s.modified.Nanosecond() == 0 && age.Abs() < coarseTick:
+		return s, "", nil
+	case age >= fineTick:
+		return s, s.pulse, nil
 	}
-	return s.pulse, sleep(ctx, min(fineTick-age, fineTick))
+	if err := sleep(ctx, fineTick-max(age, 0)); err != nil {
+		return s, "", err
+	}
+	later, err := s.target.state()
+	if err != nil || later.pulse != s.pulse {
+		return later, "", err
+	}
+	return s, s.pulse, nil
 }
 
 // Modified is when the database or a companion was last written, or zero if they are gone.

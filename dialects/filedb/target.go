@@ -108,9 +108,6 @@ func Interrupted(ctx context.Context) error {
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {
-	if duration <= 0 {
-		return nil
-	}
 	select {
 	case <-time.After(duration):
 		return nil

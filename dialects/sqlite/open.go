@@ -28,9 +28,12 @@ const (
 	maxCopy = 1 << 30
 )
 
-// The engine's own wait for a lock cannot be cancelled, so it is short and the visit is repeated.
+// The ways of opening a file.
 const (
-	withLocks    = "mode=ro&_busy_timeout=50"
+	// withJournal waits briefly, since the engine's wait cannot be cancelled. The visit is repeated instead.
+	withJournal = "mode=ro&_busy_timeout=50"
+	// withLog never waits: the lock is likely that of a writer who is about to remove the log.
+	withLog      = "mode=ro&_busy_timeout=0"
 	withoutLocks = "mode=ro&immutable=1"
 )
 
@@ -42,8 +45,10 @@ func withSession(ctx context.Context, visit filedb.Visit, use sessionUser) error
 	_, hasIndex := visit.Sizes[walIndexSuffix]
 	walSize, hasWAL := visit.Sizes[walSuffix]
 	switch {
-	case visit.Sizes[""] > 0 && (hasWAL && hasIndex || usesJournal(visit)):
-		return connect(ctx, visit, visit.Path, withLocks, use)
+	case usesJournal(visit):
+		return connect(ctx, visit, visit.Path, withJournal, use)
+	case visit.Sizes[""] > 0 && hasWAL && hasIndex:
+		return connect(ctx, visit, visit.Path, withLog, use)
 	case visit.Sizes[""] > 0 && walSize > 0:
 		return unlessChanged(visit, withCopy(ctx, visit, use))
 	default:
@@ -89,7 +94,7 @@ func withCopy(ctx context.Context, visit filedb.Visit, use sessionUser) error {
 	if err := errors.Join(copyFile(path, visit.Path), copyFile(path+walSuffix, visit.Path+walSuffix)); err != nil {
 		return failure(err)
 	}
-	return connect(ctx, visit, path, withLocks, use)
+	return connect(ctx, visit, path, withLog, use)
 }
 
 func copyFile(to, from string) error {

@@ -63,6 +63,21 @@ func TestChangesThatAreOnlyInTheLogAreSeen(t *testing.T) {
 	dialecttest.Equal(t, "objects", names(s), []string{"a", "b"})
 }
 
+func TestLogOfACrashedWriterIsReadAndKept(t *testing.T) {
+	live, crashed := tempPath(t), tempPath(t)
+	hold(t, live, "PRAGMA journal_mode = WAL; CREATE TABLE logged (n)")
+	for _, suffix := range []string{"", walSuffix, walIndexSuffix} {
+		dialecttest.Must(t, copyFile(crashed+suffix, live+suffix))
+	}
+	dialecttest.Equal(t, "objects", names(openPath(t, crashed)), []string{"logged"})
+	for _, suffix := range []string{"", walSuffix} {
+		want, _ := os.ReadFile(live + suffix)
+		got, err := os.ReadFile(crashed + suffix)
+		dialecttest.Must(t, err)
+		dialecttest.Equal(t, "bytes of test.db"+suffix, got, want)
+	}
+}
+
 func TestLogWithoutAnIndexIsReadAndGetsNone(t *testing.T) {
 	path := tempPath(t)
 	hold(t, path, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; CREATE TABLE logged (n)")

@@ -33,13 +33,13 @@ func randomTable(random *rand.Rand, name string) string {
 		}
 		definitions = append(definitions, column)
 	}
-	var constraints string
+	var constraints strings.Builder
 	for i := range random.IntN(3) {
 		parts := one("a", "A DESC", "'a'", "(a)", "key, a", "a COLLATE NOCASE", "key COLLATE binary, generated", "a AUTOINCREMENT")
-		constraints += []string{", ", one(", ", " ")}[i] + one("", "CONSTRAINT d ") +
-			one("PRIMARY KEY ("+parts+")", "UNIQUE ("+parts+")", "CHECK (1)", "FOREIGN KEY (KEY) "+reference())
+		constraints.WriteString([]string{", ", one(", ", " ")}[i] + one("", "CONSTRAINT d ") +
+			one("PRIMARY KEY ("+parts+")", "UNIQUE ("+parts+")", "CHECK (1)", "FOREIGN KEY (KEY) "+reference()))
 	}
-	return fmt.Sprintf("CREATE TABLE %s (%s%s) %s", name, strings.Join(definitions, ", -- ,\n"), constraints, one("", "", "WITHOUT ROWID", "STRICT"))
+	return fmt.Sprintf("CREATE TABLE %s (%s%s) %s", name, strings.Join(definitions, ", -- ,\n"), &constraints, one("", "", "WITHOUT ROWID", "STRICT"))
 }
 
 // engineFacts has the engine describe every table in the words of facts.

@@ -11,7 +11,8 @@ import (
 // A double quote that the policy does not take for a name begins a string.
 func Scan(policy catalog.Policy, text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		for start := skip(text, 0, isSpace); start < len(text); {
+		afterMark := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+		for start := skip(text, afterMark, isSpace); start < len(text); {
 			kind, length := measure(&policy, text[start:])
 			token := Token{Kind: kind, Start: start, Text: text[start:], Unclosed: length == unclosed}
 			if !token.Unclosed {
@@ -24,6 +25,8 @@ func Scan(policy catalog.Policy, text string) iter.Seq[Token] {
 		}
 	}
 }
+
+const byteOrderMark = "\ufeff"
 
 // unclosed is the length of a token whose end is missing.
 const unclosed = -1

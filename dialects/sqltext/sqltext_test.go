@@ -31,6 +31,7 @@ func TestScanFollowsEachEnginesSyntax(t *testing.T) {
 		{postgres, `'a\' E'b\'''c' $f$ $$ $f$ $1`, `S<'a\'> S<E'b\'''c'> S<$f$ $$ $f$> P<$1>`},
 		{postgres, "/* a /* b */ c */ 1.5e-3-.5--x\r\n#", `C</* a /* b */ c */> N<1.5e-3> .<-> N<.5> C<--x> .<#>`},
 		{postgres, `a['x`, `W<a> .<[> S<'x…>`},
+		{postgres, "\ufeffselect", `W<select>`},
 		{postgres, `/*/`, `C</*/…>`},
 		{mysql, "`a``b` \"c\\\"\" 1--1 # d\n-- e", "Q<`a``b`> S<\"c\\\"\"> N<1> .<-> .<-> N<1> C<# d> C<-- e>"},
 		{sqlite, `[a"] /* /* */ e'\' ?2 $a$`, `Q<[a"]> C</* /* */> W<e> S<'\'> P<?2> P<$a> P<$>`},
@@ -97,6 +98,7 @@ func FuzzScanCoversTheTextInOrder(f *testing.F) {
 	f.Add("with a as (select E'\\'', $x$ $x$, \"b\" from [c].`d` /* /* */ */) -- e\nselect .5e+1, ?1 # f")
 	f.Add("with ) , from ( a. 'b")
 	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.TrimLeft(text, "\ufeff")
 		for _, policy := range []catalog.Policy{postgres, mysql, sqlite} {
 			end := 0
 			for token := range sqltext.Scan(policy, text) {
