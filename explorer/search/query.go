@@ -1,0 +1,137 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"schematree/dialects/catalog"
+)
+
+// Limits on a query, set above any real name.
+const (
+	maxQueryBytes = 1000
+	maxDots       = 8
+)
+
+const quotes = "\"`["
+
+// query is typed text, understood.
+type query struct {
+	// readings are the ways to take the dots, each of which may separate names or be part of one.
+	readings []reading
+	// whole is matched against comments.
+	whole *pattern
+	filters
+}
+
+// reading is a dotted name, its last part first. So it stands for an object,
+// schema and database, or for a column, object, schema and database.
+type reading []*pattern
+
+const maxParts = 4
+
+func (x *Index) parse(typed string) (*query, error) {
+	if len(typed) > maxQueryBytes {
+		return nil, fmt.Errorf("the query is longer than %d bytes; search for a part of the name", maxQueryBytes)
+	}
+	q := &query{}
+	var name strings.Builder
+	for rest := typed; rest != ""; {
+		var term string
+		term, rest = cutTerm(rest)
+		isFilter, err := q.add(strings.TrimSpace(term), x)
+		if err != nil {
+			return nil, err
+		}
+		if !isFilter {
+			name.WriteString(term)
+		}
+	}
+	q.read(strings.TrimSpace(name.String()))
+	return q, nil
+}
+
+// cutTerm splits text before the first space that follows a word and is not in quotes.
+func cutTerm(text string) (term, rest string) {
+	rest = strings.TrimLeftFunc(text, unicode.IsSpace)
+	for {
+		if _, after, quoted := cutQuoted(rest); quoted {
+			rest = after
+		}
+		end := strings.IndexFunc(rest, func(r rune) bool { return unicode.IsSpace(r) || r == '.' || r == ':' })
+		if end < 0 {
+			return text, ""
+		}
+		if rest = rest[end:]; rest[0] != '.' && rest[0] != ':' {
+			return text[:len(text)-len(rest)], rest
+		}
+		rest = rest[1:]
+	}
+}
+
+// cutQuoted takes a quoted name from the start of text. It need not be closed, as it may be half typed.
+func cutQuoted(text string) (inside, rest string, quoted bool) {
+	if text == "" || !strings.Contains(quotes, text[:1]) {
+		return "", text, false
+	}
+	inside, rest, _ = catalog.CutQuoted(text)
+	return inside, rest, true
+}
+
+func (q *query) read(name string) {
+	q.whole = patternOf(catalog.Ident{Text: name})
+	q.readings = []reading{{q.whole}}
+	parts := splitDots(name)
+	if len(parts) > maxDots+1 {
+		return
+	}
+	patterns := map[catalog.Ident]*pattern{{Text: name}: q.whole}
+	var extend func(done reading, left []catalog.Ident)
+	extend = func(done reading, left []catalog.Ident) {
+		if len(left) == 0 && done[0] != q.whole {
+			q.readings = append(q.readings, done)
+		}
+		for start := len(left) - 1; start >= 0 && len(done) < maxParts; start-- {
+			id, ok := joinDots(left[start:])
+			if !ok {
+				break
+			}
+			if patterns[id] == nil {
+				patterns[id] = patternOf(id)
+			}
+			extend(append(slices.Clip(done), patterns[id]), left[:start])
+		}
+	}
+	extend(nil, parts)
+	if len(parts) == 1 && parts[0].Quoted {
+		q.whole = patterns[parts[0]]
+	}
+}
+
+func splitDots(name string) (parts []catalog.Ident) {
+	for more := true; more; {
+		inside, rest, quoted := cutQuoted(name)
+		part := catalog.Ident{Text: inside, Quoted: quoted && (rest == "" || rest[0] == '.')}
+		if part.Quoted {
+			name, more = strings.CutPrefix(rest, ".")
+		} else {
+			part.Text, name, more = strings.Cut(name, ".")
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// joinDots makes one name of parts, unless quotes keep them apart.
+func joinDots(parts []catalog.Ident) (catalog.Ident, bool) {
+	joined := parts[0]
+	for _, part := range parts[1:] {
+		if joined.Quoted || part.Quoted {
+			return catalog.Ident{}, false
+		}
+		joined.Text += "." + part.Text
+	}
+	return joined, true
+}

@@ -1,0 +1,138 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"schematree/dialects/catalog"
+)
+
+// tier is the way in which a pattern matches. Those of a dotted query's parts
+// add up, so the gaps keep two good matches ahead of one poor one.
+type tier uint16
+
+const (
+	exact     tier = 0
+	prefix    tier = 1
+	word      tier = 3
+	inside    tier = 5
+	near      tier = 7
+	commented tier = 10
+	scattered tier = 13
+)
+
+// cost is how well one text matches: a tier, then a penalty. Lower is better, but for noMatch.
+type cost uint16
+
+const (
+	noMatch     cost = 0
+	penaltyBits      = 12
+	maxPenalty       = 1<<penaltyBits - 1
+)
+
+func costOf(t tier, penalty int) cost {
+	return cost(t)<<penaltyBits | cost(min(penalty+1, maxPenalty))
+}
+
+// rank orders results, the lowest first. It is a sum of multiples of the units
+// below, the weightiest first, and of the schema's place on the search path.
+type rank uint64
+
+const (
+	// unranked is that of no match. A sum that holds it is at least as great.
+	unranked      rank = 1 << 56
+	tierUnit      rank = 1 << 40
+	classUnit     rank = 1 << 36
+	penaltyUnit   rank = 1 << 16
+	partitionUnit rank = 1 << 12
+	nonTableUnit  rank = 1 << 8
+)
+
+// The classes of result, in their order within a tier.
+const (
+	relationClass = iota * classUnit
+	otherClass
+	columnClass
+)
+
+func (c cost) rank() rank {
+	if c == noMatch {
+		return unranked
+	}
+	return rank(c>>penaltyBits)*tierUnit + rank(c&maxPenalty-1)*penaltyUnit
+}
+
+func (g *group) class() rank {
+	if g.kind.IsRelation() && !g.partition {
+		return relationClass
+	}
+	return otherClass
+}
+
+func (g *group) tieBreak() (r rank) {
+	if g.partition {
+		r += partitionUnit
+	}
+	if g.kind != catalog.Table {
+		r += nonTableUnit
+	}
+	return r
+}
+
+// hit is a result before it is spelled out.
+type hit struct {
+	rank             rank
+	database, object uint32
+	// column is a place in columns.list, or noColumn.
+	column   uint32
+	position uint16
+	// reading is a place in query.readings, or byComment.
+	reading int16
+}
+
+const (
+	noColumn  = math.MaxUint32
+	byComment = -1
+)
+
+func compareHits(a, b hit) int {
+	if a.rank != b.rank {
+		return cmp.Compare(a.rank, b.rank)
+	}
+	return cmp.Or(cmp.Compare(a.database, b.database), cmp.Compare(a.object, b.object), cmp.Compare(a.position, b.position))
+}
+
+// best keeps the first few of the hits offered, without sorting the rest.
+type best struct {
+	limit int
+	hits  []hit
+	// last is a hit that limit hits are known to equal or beat.
+	last hit
+}
+
+func newBest(limit int) best {
+	if limit <= 0 {
+		limit = math.MaxInt
+	}
+	return best{limit: limit, last: hit{rank: unranked}}
+}
+
+func (b *best) wants(r rank) bool {
+	return r <= b.last.rank
+}
+
+func (b *best) offer(h hit) {
+	if compareHits(h, b.last) >= 0 {
+		return
+	}
+	if b.hits = append(b.hits, h); len(b.hits)/2 >= b.limit {
+		b.last = b.sorted()[b.limit-1]
+	}
+}
+
+func (b *best) sorted() []hit {
+	slices.SortFunc(b.hits, compareHits)
+	b.hits = b.hits[:min(len(b.hits), b.limit)]
+	return b.hits
+}
