@@ -1,0 +1,207 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"schematree/dialects/catalog"
+)
+
+// object is the details of one object while they are being read.
+type object struct {
+	// Until finish, Columns has a place for every column number, dropped ones too.
+	catalog.Details
+	id oid
+	// attributes runs beside Columns.
+	attributes []attribute
+	// unusualKeys names the keys whose columns do not say it all.
+	unusualKeys []string
+	// raced says that a migration came between two steps of the read.
+	raced bool
+}
+
+// reading is one attempt to describe some objects of one database.
+type reading struct {
+	database string
+	// wanted holds the objects that have not been found yet.
+	wanted    map[catalog.Ref]bool
+	objects   []*object
+	relations map[oid]*object
+	domains   map[oid]*object
+	types     map[typeKey]*columnType
+	// numbered holds the columns that may own a sequence.
+	numbered []columnKey
+	owned    []ownedSequence
+	texts    []text
+	// locked holds the objects whose text would wait behind a lock.
+	locked map[oid]bool
+}
+
+// Details takes three round trips: it finds the objects, reads their raw rows,
+// which wait for no lock, and has the server print their SQL text.
+func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Details, error) {
+	details := make([]catalog.Details, 0, len(refs))
+	for attempt := 1; len(refs) > 0; attempt++ {
+		objects, err := r.describe(ctx, refs)
+		if err != nil {
+			return nil, r.target.readError(ctx, err)
+		}
+		refs = nil
+		for _, o := range objects {
+			if o.raced && attempt < raceAttempts {
+				refs = append(refs, o.Ref)
+			} else {
+				details = append(details, o.finish())
+			}
+		}
+	}
+	return details, nil
+}
+
+func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, error) {
+	d := &reading{
+		database: refs[0].Database, wanted: setOf(refs), locked: map[oid]bool{},
+		relations: make(map[oid]*object, len(refs)), domains: map[oid]*object{}, types: map[typeKey]*columnType{},
+	}
+	find := func(p *pipeline) { d.queueFind(p, refs) }
+	if err := r.readTwice(ctx, d.database, probing, find, d.queueRows); err != nil || len(d.objects) == 0 {
+		return nil, err
+	}
+	var p pipeline
+	p.beginCatalog(probing)
+	d.queueColumnTypes(&p)
+	d.queueSequences(&p)
+	p.commit()
+	essential := len(p.sql)
+	d.queueTexts(&p)
+	if err := r.send(ctx, d.database, &p); err != nil && (p.completed < essential || !isRace(err)) {
+		return nil, err
+	}
+	for _, sequence := range d.owned {
+		sequence.describeColumn()
+	}
+	d.markUnread()
+	return d.objects, nil
+}
+
+func setOf(refs []catalog.Ref) map[catalog.Ref]bool {
+	set := make(map[catalog.Ref]bool, len(refs))
+	for _, ref := range refs {
+		set[ref] = true
+	}
+	return set
+}
+
+func (d *reading) queueFind(p *pipeline, refs []catalog.Ref) {
+	if names := nameArrays(refs, inClass); names != nil {
+		p.add(query("find_relations"), d.found(d.scanRelation), names...)
+	}
+	if names := nameArrays(refs, isType); names != nil {
+		p.addPrinting(query("find_types"), d.found(d.scanType), names...)
+	}
+	if names := nameArrays(refs, catalog.Kind.IsRoutine); names != nil {
+		p.addPrinting(query("find_routines"), d.found(d.scanRoutine), names...)
+	}
+}
+
+// found scans what the three searches have in common, and leaves the rest to scan.
+func (d *reading) found(scan func(*object, *row)) func(*row) {
+	return func(row *row) {
+		ref := row.ref(d.database)
+		if !d.wanted[ref] {
+			return
+		}
+		delete(d.wanted, ref)
+		o := &object{Details: catalog.Details{Ref: ref}, id: row.oid()}
+		d.objects = append(d.objects, o)
+		for pair := range slices.Chunk(row.texts(), 2) {
+			if len(pair) == 2 && pair[1] != "" {
+				o.addOption(catalog.OptionName(pair[0]), pair[1])
+			}
+		}
+		scan(o, row)
+	}
+}
+
+func (d *reading) scanRelation(o *object, row *row) {
+	columns, partitioned, partition := row.int(), row.bool(), row.bool()
+	if o.Ref.Kind != catalog.Sequence {
+		d.addRelation(o.id, o, columns)
+	}
+	if isView(o.Ref.Kind) {
+		d.request(o, viewText, o.id, 0, func(text string) { o.Definition = trimQuery(text) })
+	}
+	if partitioned {
+		d.request(o, partitionKeyText, o.id, 0, func(text string) { o.PartitionKey = text })
+	}
+	if partition {
+		d.request(o, partitionBoundText, o.id, 0, func(text string) { o.PartitionBound = text })
+	}
+}
+
+func (d *reading) addRelation(id oid, o *object, columns int64) {
+	d.relations[id] = o
+	o.Columns, o.attributes = make([]catalog.Column, columns), make([]attribute, columns)
+}
+
+func (d *reading) scanType(o *object, row *row) {
+	if labels := row.texts(); len(labels) > 0 {
+		o.Labels = labels
+	}
+	if fields, count := row.oid(), row.int(); fields != 0 {
+		d.addRelation(fields, o, count)
+	}
+	if category, _ := o.Option(optionCategory); category == categoryDomain {
+		d.domains[o.id] = o
+	}
+}
+
+func (d *reading) scanRoutine(o *object, row *row) {
+	if o.Returns, o.Definition = row.text(), row.text(); o.Definition == "" {
+		d.request(o, routineText, o.id, 0, func(text string) { o.Definition = trimQuery(text) })
+	}
+}
+
+func (d *reading) queueRows(p *pipeline) {
+	relations := oidArray(slices.Sorted(maps.Keys(d.relations)))
+	if len(d.relations) > 0 {
+		p.add(query("columns"), d.ofRelation(d.scanColumn), relations)
+		p.add(query("column_comments"), d.ofRelation(scanColumnComment), relations)
+		p.add(query("defaults"), d.scanDefault, relations)
+		p.add(query("parents"), d.ofRelation(scanParent), relations)
+		p.add(query("indexes"), d.ofRelation(d.scanIndex), relations)
+		p.add(query("triggers"), d.ofRelation(d.scanTrigger), relations)
+	}
+	if len(d.relations)+len(d.domains) > 0 {
+		p.add(query("constraints"), d.scanConstraint, relations, oidArray(slices.Collect(maps.Keys(d.domains))))
+	}
+	p.add(query("locks"), func(row *row) { d.locked[row.oid()] = true })
+}
+
+// ofRelation scans rows that begin with a relation's oid.
+func (d *reading) ofRelation(scan func(*object, *row)) func(*row) {
+	return func(row *row) {
+		if o := d.relations[row.oid()]; o != nil {
+			scan(o, row)
+		}
+	}
+}
+
+func scanParent(o *object, row *row) {
+	o.Inherits = append(o.Inherits, row.relation(o.Ref.Database))
+}
+
+func (o *object) addOption(name catalog.OptionName, value string) {
+	o.Options = append(o.Options, catalog.Option{Name: name, Value: value})
+}
+
+func (o *object) finish() catalog.Details {
+	o.Blocked = o.Blocked || o.raced
+	o.finishColumns()
+	slices.SortFunc(o.Constraints, func(a, b catalog.Constraint) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(o.Indexes, func(a, b catalog.Index) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(o.Triggers, func(a, b catalog.Trigger) int { return cmp.Compare(a.Name, b.Name) })
+	return o.Details
+}

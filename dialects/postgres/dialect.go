@@ -1,0 +1,60 @@
+// Package postgres reads the catalogs of PostgreSQL 13 to 18.
+package postgres
+
+import (
+	"embed"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+)
+
+//go:embed queries
+var queries embed.FS
+
+// revision goes up whenever the Go code reads the same database differently.
+const revision = "1"
+
+// batchSize bounds a read's memory while keeping its round trips few.
+const batchSize = 4000
+
+var policy = catalog.Policy{
+	Folding:   catalog.FoldLower,
+	Qualifier: catalog.BySchema,
+	Quotes:    `"`,
+	Reserved: catalog.NewWords(`all analyse analyze and any array as asc asymmetric authorization binary both
+		case cast check collate collation column concurrently constraint create cross current_catalog
+		current_date current_role current_schema current_time current_timestamp current_user default
+		deferrable desc distinct do else end except false fetch for foreign freeze from full grant group
+		having ilike in initially inner intersect into is isnull join lateral leading left like limit
+		localtime localtimestamp natural not notnull null offset on only or order outer overlaps placing
+		primary references returning right select session_user similar some symmetric system_user table
+		tablesample then to trailing true union unique user using variadic verbose when where window with`),
+}
+
+// Dialect is PostgreSQL.
+type Dialect struct{}
+
+// Traits implements dialects.Dialect.
+func (Dialect) Traits() dialects.Traits {
+	return dialects.Traits{
+		Name:   "postgres",
+		Title:  "PostgreSQL",
+		Policy: policy,
+		Kinds: []catalog.Kind{
+			catalog.Table, catalog.View, catalog.MaterializedView, catalog.ForeignTable,
+			catalog.Sequence, catalog.Type, catalog.Function, catalog.Procedure,
+		},
+		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
+		System: dialects.SystemNames{
+			Schemas:       []string{"pg_catalog", "information_schema", "pg_toast", "pg_temp"},
+			TablePrefixes: []string{"pg_"},
+			Columns:       []string{"tableoid", "ctid", "xmin", "xmax", "cmin", "cmax"},
+		},
+		Batch: batchSize,
+	}
+}
+
+// ReaderVersion implements dialects.Dialect.
+func (Dialect) ReaderVersion() string {
+	return dialects.ReaderVersion(queries, revision)
+}

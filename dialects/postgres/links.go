@@ -1,0 +1,71 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"schematree/dialects/catalog"
+)
+
+func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error) {
+	tables := nameArrays(relations, func(kind catalog.Kind) bool { return kind == catalog.Table })
+	views := nameArrays(relations, isView)
+	if tables == nil && views == nil {
+		return nil, nil
+	}
+	database, wanted := relations[0].Database, setOf(relations)
+	var links []catalog.Links
+	positions := map[catalog.Ref]int{}
+	of := func(scan func(*catalog.Links, *row)) func(*row) {
+		return func(row *row) {
+			ref := row.ref(database)
+			if !wanted[ref] {
+				return
+			}
+			at, ok := positions[ref]
+			if !ok {
+				at, positions[ref] = len(links), len(links)
+				links = append(links, catalog.Links{Ref: ref})
+			}
+			scan(&links[at], row)
+		}
+	}
+	err := r.read(ctx, database, probing, func(p *pipeline) {
+		if tables != nil {
+			p.add(query("foreign_keys"), of(scanForeignKey), tables...)
+		}
+		if views != nil {
+			p.add(query("view_uses"), of(func(l *catalog.Links, row *row) { l.Uses = append(l.Uses, row.relation(database)) }), views...)
+		}
+	})
+	for _, l := range links {
+		slices.SortFunc(l.ForeignKeys, func(a, b catalog.ForeignKey) int { return cmp.Compare(a.Name, b.Name) })
+		slices.SortFunc(l.Uses, func(a, b catalog.Relation) int { return catalog.CompareRefs(a.As(""), b.As("")) })
+	}
+	return links, r.target.readError(ctx, err)
+}
+
+func scanForeignKey(l *catalog.Links, row *row) {
+	l.ForeignKeys = append(l.ForeignKeys, catalog.ForeignKey{
+		Name: row.text(), Columns: row.texts(), Target: row.relation(l.Ref.Database), TargetColumns: row.texts(),
+		OnDelete: action(row.char()), OnUpdate: action(row.char()), OnDeleteColumns: row.texts(),
+		Deferrable: row.bool(), Deferred: row.bool(), MatchFull: row.bool(),
+		NotValid: row.bool(), NotEnforced: row.bool(), Period: row.bool(), Comment: row.text(),
+	})
+}
+
+func action(code byte) catalog.Action {
+	switch code {
+	case 'r':
+		return catalog.Restrict
+	case 'c':
+		return catalog.Cascade
+	case 'n':
+		return catalog.SetNull
+	case 'd':
+		return catalog.SetDefault
+	default:
+		return catalog.NoAction
+	}
+}

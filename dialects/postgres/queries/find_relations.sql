@@ -1,0 +1,25 @@
+-- Finds relations by their schemas $1 and names $2. Like the other searches it
+-- gives schema, kind, name, signature, oid, and options as names and values.
+-- Here and elsewhere OFFSET 0 fixes the order of a join.
+SELECT wanted.schema, c.relkind, c.relname, NULL, c.oid,
+    CASE WHEN c.relpersistence = 'u' OR c.relam NOT IN (0::oid, 2::oid) OR c.reloptions IS NOT NULL OR c.relkind = 'f' THEN ARRAY[
+        'unlogged', CASE WHEN c.relpersistence = 'u' THEN 'yes' ELSE '' END,
+        'access method', coalesce((SELECT quote_ident(amname) FROM pg_am WHERE oid = c.relam AND amname <> 'heap'), ''),
+        'parameters', coalesce((
+            SELECT string_agg(format('%I = %L', option_name, option_value), ', ') FROM pg_options_to_table(c.reloptions)), ''),
+        'server', coalesce((
+            SELECT quote_ident(srvname) FROM pg_foreign_server
+            WHERE oid = (SELECT ftserver FROM pg_foreign_table WHERE ftrelid = c.oid)), ''),
+        'foreign options', coalesce((
+            SELECT string_agg(format('%I %L', option_name,
+                CASE WHEN option_name ~* 'password|secret|token|api_?key' THEN '********' ELSE option_value END), ', ')
+            FROM pg_options_to_table((SELECT ftoptions FROM pg_foreign_table WHERE ftrelid = c.oid))), '')
+    ] END,
+    c.relnatts, c.relkind = 'p', c.relispartition
+FROM unnest($1::name[], $2::name[]) AS wanted (schema, name),
+    LATERAL (
+        SELECT oid, relname, relkind, relpersistence, relam, reloptions, relnatts, relispartition FROM pg_class
+        WHERE relname = wanted.name AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = wanted.schema)
+          AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
+        OFFSET 0
+    ) c

@@ -1,0 +1,17 @@
+-- Prints pieces of SQL. NULL means that the piece has gone. Most cases wait
+-- behind an exclusive lock on the table.
+SELECT position, CASE kind
+    -- Without its relation an expression takes no lock, and a default names no column.
+    WHEN 'default' THEN (SELECT pg_get_expr(adbin, 0) FROM pg_attrdef WHERE adrelid = id AND adnum = part)
+    WHEN 'generated' THEN (SELECT pg_get_expr(adbin, adrelid, true) FROM pg_attrdef WHERE adrelid = id AND adnum = part)
+    WHEN 'key' THEN pg_get_constraintdef(id, true)
+    WHEN 'constraint' THEN pg_get_constraintdef(id, true)
+    WHEN 'index' THEN pg_get_indexdef(id, part, part > 0)
+    WHEN 'predicate' THEN (SELECT pg_get_expr(indpred, indrelid, true) FROM pg_index WHERE indexrelid = id)
+    WHEN 'trigger' THEN pg_get_triggerdef(id)
+    WHEN 'partition key' THEN pg_get_partkeydef(id)
+    WHEN 'partition bound' THEN (SELECT pg_get_expr(relpartbound, 0) FROM pg_class WHERE oid = id)
+    WHEN 'view' THEN pg_get_viewdef(id, true)
+    WHEN 'routine' THEN pg_get_functiondef(id)
+END
+FROM unnest($1::text[], $2::oid[], $3::int[]) WITH ORDINALITY AS wanted (kind, id, part, position)

@@ -1,0 +1,33 @@
+-- Two hashes of each object's own rows: of those that the text of other objects
+-- may show, and of the rest. A changed default changes its row of pg_attribute.
+WITH part (oid, owner, xmin) AS MATERIALIZED (
+    SELECT oid, CASE WHEN conrelid = 0::oid THEN contypid ELSE conrelid END, xmin FROM pg_constraint
+    UNION ALL SELECT indexrelid, indrelid, xmin FROM pg_index
+    UNION ALL SELECT oid, tgrelid, xmin FROM pg_trigger WHERE NOT tgisinternal OR tgparentid <> 0::oid
+), relation AS MATERIALIZED (
+    SELECT oid, relkind, relpersistence, relam, reloptions, relpartbound FROM pg_class WHERE relkind NOT IN ('i', 'I', 't')
+), version (owner, shown, state) AS (
+    SELECT attrelid, true, concat(xmin, ' ', total)
+    FROM (SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attnum > 0 GROUP BY attrelid, xmin) AS written
+    WHERE attrelid IN (SELECT oid FROM relation)
+    UNION ALL SELECT enumtypid, true, xmin::text FROM pg_enum
+    UNION ALL SELECT seqrelid, true, xmin::text FROM pg_sequence
+    -- pg_class counts by its content: TRUNCATE, CLUSTER and REFRESH write its rows anew.
+    UNION ALL SELECT oid, false, concat(relkind, relpersistence, relam, reloptions, relpartbound) FROM relation
+    UNION ALL SELECT i.indrelid, false, concat(c.oid, c.relname, c.reloptions) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+    UNION ALL SELECT owner, false, xmin::text FROM part
+    UNION ALL SELECT ev_class, false, xmin::text FROM pg_rewrite
+    UNION ALL SELECT inhrelid, false, xmin::text FROM pg_inherits
+    UNION ALL SELECT partrelid, false, xmin::text FROM pg_partitioned_table
+    UNION ALL SELECT ftrelid, false, xmin::text FROM pg_foreign_table
+    UNION ALL SELECT oid, false, xmin::text FROM pg_type WHERE typrelid = 0::oid AND (typelem = 0::oid OR typlen <> -1)
+    UNION ALL SELECT oid, false, xmin::text FROM pg_proc
+    UNION ALL SELECT coalesce(part.owner, d.objoid), false, d.xmin::text FROM pg_description d LEFT JOIN part ON part.oid = d.objoid
+)
+SELECT owner,
+    sum(hashtextextended(state COLLATE "C", 0)) FILTER (WHERE shown),
+    sum(hashtextextended(state COLLATE "C", 0)) FILTER (WHERE NOT shown)
+FROM version
+-- Lower oids are the server's own.
+WHERE owner >= 16384::oid
+GROUP BY owner

@@ -1,0 +1,131 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+)
+
+// closeTimeout bounds the goodbye to a server that may have stopped answering.
+const closeTimeout = 250 * time.Millisecond
+
+// reader holds one connection, to whichever database was asked about last.
+type reader struct {
+	target *target
+	access dialects.Access
+	// home is the database of the login.
+	home string
+
+	conn     *pgconn.PgConn
+	database string
+}
+
+func (r *reader) enter(ctx context.Context, database string) error {
+	if r.conn != nil && !r.conn.IsClosed() && r.database == database {
+		return nil
+	}
+	_ = r.Close()
+	conn, err := r.target.connect(ctx, database, r.access)
+	if refusal, ok := errors.AsType[*dialects.Error](err); ok && database != r.home &&
+		(refusal.Class == dialects.Refused || refusal.Class == dialects.BadPassword) {
+		// The login itself is good, so this is about one database.
+		refusal.Class = dialects.Denied
+	}
+	r.conn, r.database = conn, database
+	return err
+}
+
+// send runs a pipeline in a database. Its error may still be the driver's.
+func (r *reader) send(ctx context.Context, database string, p *pipeline) error {
+	if err := r.enter(ctx, database); err != nil {
+		return err
+	}
+	end := r.access.Trace.Begin(database, strings.Join(p.sql, ";\n"))
+	err := p.run(ctx, r.conn)
+	end(r.target.readError(ctx, err))
+	return err
+}
+
+// read runs the queries that fill queues in one transaction.
+func (r *reader) read(ctx context.Context, database string, how plan, fill func(*pipeline)) error {
+	var p pipeline
+	p.beginCatalog(how)
+	fill(&p)
+	p.commit()
+	return r.send(ctx, database, &p)
+}
+
+// readTwice is read for queries that depend on the rows of others, and must see the same catalog.
+func (r *reader) readTwice(ctx context.Context, database string, how plan, first, second func(*pipeline)) error {
+	var opening, closing pipeline
+	opening.beginCatalog(how)
+	first(&opening)
+	if err := r.send(ctx, database, &opening); err != nil {
+		return err
+	}
+	second(&closing)
+	closing.commit()
+	return r.send(ctx, database, &closing)
+}
+
+func (r *reader) Close() error {
+	if r.conn == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	_ = r.conn.Close(ctx)
+	// After an interrupted read, pgx is still asking the server to cancel it.
+	select {
+	case <-r.conn.CleanupDone():
+	case <-ctx.Done():
+		_ = r.conn.Conn().Close()
+	}
+	r.conn = nil
+	return nil
+}
+
+func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
+	var databases []catalog.Database
+	err := r.read(ctx, r.home, scanning, func(p *pipeline) {
+		p.add(query("databases"), func(row *row) {
+			database := catalog.Database{Name: row.text(), Current: row.bool(), System: row.bool(), Denied: row.text()}
+			switch {
+			case database.Current:
+				// A pooler may know it by another name than the server does.
+				database.Name = r.home
+			case database.Name == r.home:
+				return
+			}
+			databases = append(databases, database)
+		})
+	})
+	return databases, r.target.readError(ctx, err)
+}
+
+func (r *reader) Schemas(ctx context.Context, database string) (dialects.Schemas, error) {
+	var schemas dialects.Schemas
+	var p pipeline
+	p.begin(statementTimeout)
+	p.add(query("search_path"), func(row *row) { schemas.SearchPath = row.texts() }, optional(r.target.settings[keySearchPath]))
+	p.pin(scanning)
+	p.add(query("schemas"), func(row *row) {
+		schemas.All = append(schemas.All, catalog.Schema{Name: row.text(), Comment: row.text()})
+	})
+	p.commit()
+	err := r.send(ctx, database, &p)
+	schemas.SearchPath = slices.DeleteFunc(schemas.SearchPath, isSystemSchema)
+	return schemas, r.target.readError(ctx, err)
+}
+
+// isSystemSchema also covers every session's temporary schemas.
+func isSystemSchema(name string) bool {
+	return strings.HasPrefix(name, "pg_") || name == "information_schema"
+}

@@ -1,0 +1,250 @@
+package postgres
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgservicefile"
+)
+
+// settings are connection settings under libpq's names. One that is present
+// but empty hides the environment's.
+type settings map[key]string
+
+type key string
+
+const (
+	keyHost        key = "host"
+	keyHostAddress key = "hostaddr"
+	keyPort        key = "port"
+	keyDatabase    key = "dbname"
+	keyUser        key = "user"
+	keyPassword    key = "password"
+	keyPassFile    key = "passfile"
+	keyService     key = "service"
+	keyServiceFile key = "servicefile"
+	keyOptions     key = "options"
+	keyApplication key = "application_name"
+	keySSLMode     key = "sslmode"
+	keySSLCert     key = "sslcert"
+	keySSLKey      key = "sslkey"
+	keySSLRootCert key = "sslrootcert"
+	keySSLPassword key = "sslpassword"
+	keyTLSMinimum  key = "ssl_min_protocol_version"
+	// keySearchPath is not libpq's. It is set inside transactions, which every pooler allows.
+	keySearchPath key = "search_path"
+	// keyEnvironment is not libpq's. Its one value, "secrets", takes only
+	// passwords from the environment and the service file.
+	keyEnvironment key = "environment"
+)
+
+const secretsOnly = "secrets"
+
+// rule says where a setting comes from and where it goes.
+type rule struct {
+	variable string
+	// driver settings are given to pgx, with fallback in place of an empty one.
+	driver   bool
+	fallback string
+	// file settings are paths. Under the home directory, home is the default if it exists.
+	file bool
+	home string
+	// choices, if any, are the values that can be honoured.
+	choices []string
+	// secret settings are passwords, or files of them.
+	secret bool
+	// unsupported settings protect a connection in a way that pgx cannot.
+	unsupported bool
+}
+
+var rules = map[key]rule{
+	keyHost:        {variable: "PGHOST", driver: true},
+	keyHostAddress: {variable: "PGHOSTADDR"},
+	keyPort:        {variable: "PGPORT", driver: true},
+	keyDatabase:    {variable: "PGDATABASE", driver: true},
+	keyUser:        {variable: "PGUSER", driver: true},
+	keyPassword:    {variable: "PGPASSWORD", driver: true, secret: true},
+	keyPassFile:    {variable: "PGPASSFILE", driver: true, secret: true, file: true, home: ".pgpass"},
+	keyService:     {variable: "PGSERVICE"},
+	keyServiceFile: {variable: "PGSERVICEFILE", file: true, home: ".pg_service.conf"},
+	keyOptions:     {variable: "PGOPTIONS"},
+	keyApplication: {variable: "PGAPPNAME", fallback: "schematree"},
+	keySearchPath:  {},
+	keyEnvironment: {choices: []string{secretsOnly}},
+
+	keySSLMode:       {variable: "PGSSLMODE", driver: true, choices: []string{"disable", "allow", "prefer", "require", "verify-ca", "verify-full"}},
+	keySSLCert:       {variable: "PGSSLCERT", driver: true, file: true, home: ".postgresql/postgresql.crt"},
+	keySSLKey:        {variable: "PGSSLKEY", driver: true, file: true, home: ".postgresql/postgresql.key"},
+	keySSLRootCert:   {variable: "PGSSLROOTCERT", driver: true, file: true, home: ".postgresql/root.crt"},
+	keySSLPassword:   {variable: "PGSSLPASSWORD", driver: true, secret: true},
+	keyTLSMinimum:    {variable: "PGSSLMINPROTOCOLVERSION", choices: []string{"TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"}},
+	"sslcertmode":    {variable: "PGSSLCERTMODE", driver: true, fallback: "allow", choices: []string{"disable", "allow", "require"}},
+	"sslnegotiation": {variable: "PGSSLNEGOTIATION", driver: true, choices: []string{"postgres", "direct"}},
+	"sslsni":         {variable: "PGSSLSNI", driver: true, choices: []string{"0", "1"}},
+	"sslcrl":         {variable: "PGSSLCRL", unsupported: true},
+	"sslcrldir":      {variable: "PGSSLCRLDIR", unsupported: true},
+	"requirepeer":    {variable: "PGREQUIREPEER", unsupported: true},
+	"gssencmode":     {variable: "PGGSSENCMODE", choices: []string{"disable", "prefer"}},
+
+	"channel_binding":      {variable: "PGCHANNELBINDING", driver: true, choices: []string{"disable", "prefer", "require"}},
+	"require_auth":         {variable: "PGREQUIREAUTH", driver: true},
+	"connect_timeout":      {variable: "PGCONNECT_TIMEOUT", driver: true, fallback: "10"},
+	"min_protocol_version": {variable: "PGMINPROTOCOLVERSION", driver: true},
+	"max_protocol_version": {variable: "PGMAXPROTOCOLVERSION", driver: true},
+	"target_session_attrs": {
+		variable: "PGTARGETSESSIONATTRS", driver: true, fallback: "any",
+		choices: []string{"any", "read-write", "read-only", "primary", "standby", "prefer-standby"},
+	},
+
+	// These are libpq's too, and make no difference here.
+	"client_encoding": {}, "fallback_application_name": {}, "load_balance_hosts": {}, "tcp_user_timeout": {},
+	"keepalives": {}, "keepalives_idle": {}, "keepalives_interval": {}, "keepalives_count": {},
+	"sslcompression": {}, "ssl_max_protocol_version": {}, "krbsrvname": {}, "gsslib": {}, "gssdelegation": {},
+}
+
+func (k key) isKnown() bool {
+	_, ok := rules[k]
+	return ok
+}
+
+// value returns a setting, or its default.
+func (s settings) value(name key) string {
+	rule := rules[name]
+	if home, err := os.UserHomeDir(); s[name] == "" && rule.home != "" && err == nil {
+		if path := filepath.Join(home, rule.home); exists(path) {
+			return path
+		}
+	}
+	return cmp.Or(s[name], rule.fallback)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// resolve completes the settings as libpq does: from the service file, then
+// the environment, then defaults. The result is the same in any directory.
+func (s settings) resolve() error {
+	environment := settings{}
+	for name, rule := range rules {
+		if value := os.Getenv(rule.variable); value != "" {
+			environment[name] = value
+		}
+	}
+	s.inherit(environment, func(name key) bool { return name == keyService || name == keyServiceFile })
+	service, err := s.readService()
+	if err != nil && s[keyEnvironment] != secretsOnly {
+		return err
+	}
+	s.inherit(service, key.isKnown)
+	s.inherit(environment, key.isKnown)
+	maps.DeleteFunc(s, func(_ key, value string) bool { return value == "" })
+
+	for name, value := range s {
+		if rules[name].file && (name != keySSLRootCert || value != "system") {
+			if s[name], err = filepath.Abs(value); err != nil {
+				return invalid("cannot resolve the path in "+string(name), "give an absolute path")
+			}
+		}
+	}
+	if s[keyUser] == "" {
+		account, err := user.Current()
+		if err != nil {
+			return invalid("the target names no user", "add one to it, or set PGUSER")
+		}
+		s[keyUser] = account.Username
+	}
+	if err := s.pairHostsAndPorts(); err != nil {
+		return err
+	}
+	return s.validate()
+}
+
+func (s settings) inherit(from settings, wanted func(key) bool) {
+	for name, value := range from {
+		if _, given := s[name]; !given && wanted(name) && (rules[name].secret || s[keyEnvironment] != secretsOnly) {
+			s[name] = value
+		}
+	}
+}
+
+// readService also notes which file the service was found in.
+func (s settings) readService() (settings, error) {
+	if s[keyService] == "" {
+		delete(s, keyServiceFile)
+		return nil, nil
+	}
+	system := filepath.Join(cmp.Or(os.Getenv("PGSYSCONFDIR"), "/etc/postgresql-common"), "pg_service.conf")
+	for _, path := range []string{s.value(keyServiceFile), system} {
+		if !exists(path) {
+			continue
+		}
+		file, err := pgservicefile.ReadServicefile(path)
+		if err != nil {
+			return nil, invalid("cannot read the service file "+path, "check that it is readable, and holds [name] and key=value lines")
+		}
+		if service, err := file.GetService(s[keyService]); err == nil {
+			found := settings{}
+			for name, value := range service.Settings {
+				found[key(name)] = value
+			}
+			s[keyServiceFile] = path
+			return found, nil
+		}
+	}
+	return nil, invalid("the service "+s[keyService]+" is not defined", "add it to ~/.pg_service.conf, or set PGSERVICEFILE")
+}
+
+func (s settings) list(name key) []string {
+	return strings.Split(s[name], ",")
+}
+
+// pairHostsAndPorts leaves two lists of one length, with no gaps.
+func (s settings) pairHostsAndPorts() error {
+	s[keyHost] = cmp.Or(s[keyHost], s[keyHostAddress])
+	hosts, ports := s.list(keyHost), s.list(keyPort)
+	if len(ports) == 1 {
+		ports = slices.Repeat(ports, len(hosts))
+	}
+	if len(ports) != len(hosts) || s[keyHostAddress] != "" && len(s.list(keyHostAddress)) != len(hosts) {
+		return invalid("the target's lists of hosts, addresses and ports differ in length", "give one of each for every server")
+	}
+	for i := range hosts {
+		port, err := strconv.ParseUint(cmp.Or(ports[i], "5432"), 10, 16)
+		if err != nil || port == 0 {
+			return invalid("the target's port is not a number from 1 to 65535", "check it, and in a URL percent-encode / ? @ and % in the password")
+		}
+		hosts[i], ports[i] = cmp.Or(hosts[i], defaultSocketDir()), strconv.FormatUint(port, 10)
+	}
+	s[keyHost], s[keyPort] = strings.Join(hosts, ","), strings.Join(ports, ",")
+	return nil
+}
+
+// defaultSocketDir is where Linux distributions, or else PostgreSQL's own builds, put the socket.
+func defaultSocketDir() string {
+	if dir := "/var/run/postgresql"; exists(dir) {
+		return dir
+	}
+	return "/tmp"
+}
+
+func (s settings) validate() error {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		switch rule := rules[name]; {
+		case strings.Contains(s[name], "\x00"):
+			return invalid("the target's "+string(name)+" holds a NUL character", "remove it")
+		case rule.unsupported:
+			return invalid(string(name)+" is not supported", "leave it out to connect without that check")
+		case rule.choices != nil && !slices.Contains(rule.choices, s[name]):
+			return invalid("the target's "+string(name)+" is not a supported value", "use one of "+strings.Join(rule.choices, ", "))
+		}
+	}
+	return nil
+}

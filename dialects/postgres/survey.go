@@ -1,0 +1,101 @@
+package postgres
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"schematree/dialects/catalog"
+)
+
+// raceAttempts is how often a read is tried while migrations get in its way.
+const raceAttempts = 3
+
+// pulse is a Stamp's Pulse. Each part that has not moved spares the next step of a survey.
+type pulse struct {
+	// session stands for the server, the database and the search path.
+	session uint64
+	// snapshot moves when any transaction ends.
+	snapshot uint64
+	// checksum moves when any row of the catalogs does.
+	checksum uint64
+}
+
+const pulseFormat = "%x %x %x"
+
+func (p pulse) String() string {
+	return fmt.Sprintf(pulseFormat, p.session, p.snapshot, p.checksum)
+}
+
+func pulseOf(known catalog.Stamp) pulse {
+	var p pulse
+	if _, err := fmt.Sscanf(known.Pulse, pulseFormat, &p.session, &p.snapshot, &p.checksum); err != nil || known.Marker == 0 {
+		return pulse{}
+	}
+	return p
+}
+
+func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+	survey, err := r.survey(ctx, database, known)
+	for attempt := 1; attempt < raceAttempts && hasCode(err, internalError); attempt++ {
+		survey, err = r.survey(ctx, database, known)
+	}
+	if isLacking(err) || hasCode(err, insufficientPrivilege) {
+		return catalog.Survey{}, nil
+	}
+	return survey, r.target.readError(ctx, err)
+}
+
+func (r *reader) survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+	before := pulseOf(known)
+	var now pulse
+	var salt uint64
+	var p pipeline
+	p.add(query("pulse"), func(row *row) {
+		salt = hashOf(row.text())
+		now.session, now.snapshot = mix(salt, hashOf(row.text())), hashOf(row.text())
+	}, optional(r.target.settings[keySearchPath]))
+	if err := r.send(ctx, database, &p); err != nil {
+		return catalog.Survey{}, err
+	}
+	if now.session == before.session && now.snapshot == before.snapshot {
+		return catalog.Survey{Stamp: known}, nil
+	}
+
+	var marks *markGraph
+	err := r.readTwice(ctx, database, scanning, func(p *pipeline) {
+		p.add(query("checksum"), func(row *row) { now.checksum = hashOf(row.text()) })
+	}, func(p *pipeline) {
+		if now.session != before.session || now.checksum != before.checksum {
+			marks = queueMarks(p, database)
+		}
+	})
+	if err != nil {
+		return catalog.Survey{}, err
+	}
+	survey := catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: known.Marker}}
+	if marks != nil {
+		var sum uint64
+		survey.Marks, sum = marks.finish(salt)
+		survey.Stamp.Marker = marker(mix(now.session, sum))
+	}
+	return survey, nil
+}
+
+// hashOf joins texts with the one byte that none of them can hold.
+func hashOf(texts ...string) uint64 {
+	return xxh3.HashString(strings.Join(texts, "\x00"))
+}
+
+func mix(a, b uint64) uint64 {
+	var word [8]byte
+	binary.LittleEndian.PutUint64(word[:], b)
+	return xxh3.HashSeed(word[:], a)
+}
+
+func marker(hash uint64) catalog.Marker {
+	return catalog.Marker(max(hash, 1))
+}
