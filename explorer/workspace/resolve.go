@@ -1,0 +1,207 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"schematree/config"
+	"schematree/dialects"
+	"schematree/metacache/disk"
+)
+
+// headerSize covers every engine's Magic.
+const headerSize = 512
+
+// resolver finds the engine of a URL, a connection string or a path.
+type resolver struct {
+	dialects []dialects.Dialect
+	cached   func() []disk.Entry
+	// offline forbids opening a file to see its header.
+	offline bool
+	// dir, if set, replaces the working directory.
+	dir string
+	// profiles are offered for a word that names nothing.
+	profiles []string
+}
+
+func (w *Workspace) resolver(offline bool) resolver {
+	return resolver{dialects: w.settings.Dialects, offline: offline, cached: sync.OnceValue(func() []disk.Entry {
+		if w.settings.Store == nil {
+			return nil
+		}
+		return w.settings.Store.List()
+	})}
+}
+
+func invalid(next, format string, args ...any) error {
+	return &dialects.Error{Class: dialects.Invalid, Cause: fmt.Sprintf(format, args...), Next: next}
+}
+
+// resolve takes text for a file, whatever its name holds, if one is or was there.
+func (r resolver) resolve(text string) (dialects.Target, error) {
+	if !strings.Contains(text, "://") {
+		for _, name := range []string{text, strings.TrimSpace(text)} {
+			if target, err := r.file(name); target != nil || err != nil {
+				return target, err
+			}
+		}
+	}
+	text = strings.TrimSpace(text)
+	for _, dialect := range r.dialects {
+		target, err := dialect.Parse(text)
+		switch {
+		case errors.Is(err, dialects.ErrOtherDialect):
+		case err == nil && r.dir != "" && target.Address().File != "":
+			return dialect.Parse(rebaseFileURL(text, r.dir))
+		case err == nil && r.dir != "":
+			return dialect.Parse(rebaseParameters(text, r.dir))
+		default:
+			return target, err
+		}
+	}
+	return nil, r.unknown(text)
+}
+
+func (r resolver) pathOf(name string) string {
+	if name = config.ExpandHome(name); r.dir != "" && !filepath.IsAbs(name) {
+		return r.dir + string(filepath.Separator) + name
+	}
+	return name
+}
+
+// file returns neither target nor error if the name is no file's, and never was.
+func (r resolver) file(name string) (dialects.Target, error) {
+	path, err := dialects.ResolvePath(r.pathOf(name))
+	if name == "" || err != nil {
+		return nil, nil // Without a working directory, a name may still be a connection string.
+	}
+	info, err := os.Stat(path)
+	exists := err == nil
+	if r.offline || !exists {
+		for _, entry := range r.cached() {
+			if dialect := r.named(entry.Identity.Dialect); dialect != nil && entry.Identity.File == path {
+				return parseFile(dialect, path)
+			}
+		}
+	}
+	switch {
+	case errors.Is(err, fs.ErrPermission) && !mayHoldSecret(name):
+		return nil, unreadable(path, err)
+	case !exists:
+		return nil, nil
+	case info.IsDir():
+		return nil, invalid(r.orProfile(name, "give the path of a database file"), "%q is a directory", path)
+	case !info.Mode().IsRegular():
+		return nil, invalid("give the path of a database file", "%q is not a regular file", path)
+	case r.offline:
+		return nil, &dialects.Error{Class: dialects.Missing, Cause: fmt.Sprintf("nothing is cached for %q", path), Next: "open it once without --offline"}
+	}
+	return r.byHeader(path)
+}
+
+func (r resolver) named(name string) dialects.Dialect {
+	for _, dialect := range r.dialects {
+		if dialect.Traits().Name == name {
+			return dialect
+		}
+	}
+	return nil
+}
+
+func parseFile(dialect dialects.Dialect, path string) (dialects.Target, error) {
+	return dialect.Parse(dialect.Traits().Name + ":" + path)
+}
+
+func (r resolver) byHeader(path string) (dialects.Target, error) {
+	header, err := readHeader(path)
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	if header == "" {
+		return nil, invalid("check the path, or create the database first", "%q is empty", path)
+	}
+	var titles []string
+	for _, dialect := range r.dialects {
+		if traits := dialect.Traits(); traits.Magic.Bytes != "" {
+			if strings.HasPrefix(header[min(traits.Magic.Offset, len(header)):], traits.Magic.Bytes) {
+				return parseFile(dialect, path)
+			}
+			titles = append(titles, traits.Title)
+		}
+	}
+	return nil, invalid("check the path; a dump or a compressed file must be restored first",
+		"%q is not a %s database, or is encrypted", path, strings.Join(titles, " or "))
+}
+
+func readHeader(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	header, err := io.ReadAll(io.LimitReader(file, headerSize))
+	return string(header), err
+}
+
+func unreadable(path string, err error) error {
+	return &dialects.Error{
+		Class: dialects.Denied, Cause: fmt.Sprintf("cannot read %q: %v", path, errors.Unwrap(err)),
+		Next: "check its permissions and those of its directory",
+	}
+}
+
+var (
+	urlScheme = regexp.MustCompile(`^((?i:jdbc:)?[A-Za-z][\w+.-]{0,30})://`)
+	// plainPath begins as only a path does, so a lone : = or @ in it is part of a name.
+	plainPath = regexp.MustCompile(`^(/|\.\.?/|~/)`)
+)
+
+// mayHoldSecret reports whether text may be a mistyped URL or connection string.
+func mayHoldSecret(text string) bool {
+	if plainPath.MatchString(text) {
+		return strings.Contains(text, ":") && strings.Contains(text, "@") || strings.Contains(strings.ToLower(text), "password")
+	}
+	return strings.ContainsAny(text, ":=@")
+}
+
+// unknown explains text that names nothing.
+func (r resolver) unknown(text string) error {
+	const forms = "give a URL such as postgres://user@host/database, key=value pairs, the path of a file or the name of a profile"
+	if match := urlScheme.FindStringSubmatch(text); match != nil {
+		var names []string
+		for _, dialect := range r.dialects {
+			names = append(names, dialect.Traits().Name)
+		}
+		if nearest := config.Nearest(match[1], names); nearest != "" {
+			return invalid("did you mean "+nearest+"://?", "%s:// is not a known kind of URL", match[1])
+		}
+		return invalid("use one of "+strings.Join(names, ", "), "%s:// is not a known kind of URL", match[1])
+	}
+	switch {
+	case text == "":
+		return invalid(forms, "the target is empty")
+	case mayHoldSecret(text):
+		return invalid(forms, "the target, left out here as it may hold a password, is no URL, connection string or existing file")
+	}
+	missing := &dialects.Error{Class: dialects.Missing, Cause: fmt.Sprintf("there is no file at %q", r.pathOf(text)), Next: "check the path"}
+	if r.dir == "" && !strings.Contains(text, "/") {
+		missing.Cause = fmt.Sprintf("there is no profile or file named %q", text)
+		missing.Next = r.orProfile(text, "check the name, or give a URL such as postgres://user@host/database")
+	}
+	return missing
+}
+
+// orProfile suggests the profile that word may have meant, and else gives next.
+func (r resolver) orProfile(word, next string) string {
+	if nearest := config.Nearest(word, r.profiles); nearest != "" {
+		return fmt.Sprintf("did you mean the profile %q?", nearest)
+	}
+	return next
+}

@@ -1,0 +1,125 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"schematree/dialects"
+	"schematree/explorer/display"
+)
+
+var (
+	// loginRefused matches what ssh says of a login that trying again would not mend.
+	loginRefused = regexp.MustCompile(`(?m)^.*(Permission denied \(|Host key verification failed|Too many authentication failures).*$`)
+	// setupWrong matches what it says of its own settings.
+	setupWrong     = regexp.MustCompile(`(?m)^.*(Bad configuration option|Bad owner or permissions|contains invalid characters|too long for Unix domain socket).*$`)
+	channelRefused = regexp.MustCompile(`open failed: (.*)\n`)
+)
+
+// sshLog is the end of what ssh has written to its standard error.
+type sshLog struct {
+	mu   sync.Mutex
+	text string
+	// next is settled when ssh next fails to reach the far end of a forward.
+	next *refusal
+}
+
+type refusal struct {
+	happened chan struct{}
+	why      string
+}
+
+func newSSHLog() *sshLog {
+	return &sshLog{next: &refusal{happened: make(chan struct{})}}
+}
+
+func (l *sshLog) Write(data []byte) (int, error) {
+	const kept = 4 << 10
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.text += strings.ReplaceAll(string(data), "\r", "")
+	l.text = l.text[max(len(l.text)-kept, 0):]
+	if match := channelRefused.FindStringSubmatch(l.text); match != nil {
+		l.next.why = match[1]
+		close(l.next.happened)
+		l.text, l.next = "", &refusal{happened: make(chan struct{})}
+	}
+	return len(data), nil
+}
+
+func (l *sshLog) refusals() *refusal {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.next
+}
+
+// failure says in ssh's own words why a session has ended.
+func (s *sshSession) failure() error {
+	s.log.mu.Lock()
+	text := strings.TrimSpace(s.log.text)
+	s.log.mu.Unlock()
+
+	class, why, next := dialects.Unreachable, text[strings.LastIndex(text, "\n")+1:], "check the network, and that `ssh %s` works"
+	if line := loginRefused.FindString(text); line != "" {
+		class, why, next = dialects.Refused, line, "check that `ssh %s` works without a question, as after ssh-add"
+	} else if line := setupWrong.FindString(text); line != "" {
+		class, why, next = dialects.Invalid, line, "check that `ssh %s` works"
+	}
+	cause := "ssh could not log in to " + s.host
+	if why != "" {
+		cause += ": " + strings.TrimSuffix(strings.TrimPrefix(why, "ssh: "), ".")
+	}
+	return &dialects.Error{Class: class, Cause: display.Line(cause), Next: display.Line(fmt.Sprintf(next, s.host))}
+}
+
+// forwarded is a connection through ssh, which accepts it before it has tried
+// the far end. If that fails, ssh hangs up and gives the reason in its log alone.
+type forwarded struct {
+	net.Conn
+	session  *sshSession
+	address  string
+	refusals *refusal
+	answered atomic.Bool
+}
+
+func (f *forwarded) Read(data []byte) (int, error) {
+	n, err := f.Conn.Read(data)
+	if n > 0 {
+		f.answered.Store(true)
+	}
+	return n, f.explain(err)
+}
+
+func (f *forwarded) Write(data []byte) (int, error) {
+	n, err := f.Conn.Write(data)
+	return n, f.explain(err)
+}
+
+func (f *forwarded) explain(err error) error {
+	// logDelay is how long the reason may lag behind the hang-up.
+	const logDelay = 250 * time.Millisecond
+	if err == nil || f.answered.Load() || errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, net.ErrClosed) {
+		return err
+	}
+	select {
+	case <-f.refusals.happened:
+	case <-time.After(logDelay):
+		return err
+	}
+	failure := &dialects.Error{
+		Class: dialects.Unreachable,
+		Cause: display.Line(fmt.Sprintf("%s cannot reach %s: %s", f.session.host, f.address, f.refusals.why)),
+		Next:  "give the address as that host sees it, and check that the server is running",
+	}
+	if strings.Contains(f.refusals.why, "prohibited") {
+		failure.Next = "ask for forwarding to be allowed on that host"
+	}
+	return failure
+}
