@@ -10,7 +10,9 @@ type Policy struct {
 	Quotes string
 	// Reserved holds the lower-case words that are names only when quoted.
 	Reserved Words
-	Syntax   Syntax
+	// SchemaJoint, for an engine whose schemas nest, stands between the levels in a schema's name.
+	SchemaJoint string
+	Syntax      Syntax
 }
 
 // Syntax is the set of ways in which an engine's SQL text departs from PostgreSQL's.
@@ -136,8 +138,18 @@ func (p Policy) Qualify(r Relation) string {
 	case Unqualified:
 		return p.Quote(r.Name)
 	default:
-		return p.Quote(r.Schema) + "." + p.Quote(r.Name)
+		return p.QuoteSchema(r.Schema) + "." + p.Quote(r.Name)
 	}
+}
+
+// QuoteSchema returns a schema's name as SQL.
+func (p Policy) QuoteSchema(name string) string {
+	if p.SchemaJoint != "" {
+		if outer, inner, isNested := strings.Cut(name, p.SchemaJoint); isNested {
+			return p.Quote(outer) + "." + p.QuoteSchema(inner)
+		}
+	}
+	return p.Quote(name)
 }
 
 // QualifyRef is Qualify, followed by a routine's signature.

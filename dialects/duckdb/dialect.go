@@ -36,6 +36,8 @@ func query(name string) string {
 var policy = catalog.Policy{
 	Folding: catalog.IgnoreCase,
 	Quotes:  `"`,
+	// A dot would not tell a nested schema from one with a dot in its name.
+	SchemaJoint: " › ",
 	Reserved: catalog.NewWords(`
 		all analyse analyze and anti any array as asc asof asymmetric at authorization binary both by case cast check
 		collate collation column columns concurrently constraint create cross default deferrable desc describe distinct

@@ -61,8 +61,9 @@ func TestNamesHaveTheirCatalogSpelling(t *testing.T) {
 	key := ship.Links.ForeignKeys[0]
 	key.Name = ""
 	dialecttest.Equal(t, "key", key, catalog.ForeignKey{Columns: []string{"escort"}, Target: in("west", "ship"), TargetColumns: []string{"Id"}})
-	dialecttest.Equal(t, "uses", s.Describe(in("west", "fleet").As(catalog.View)).Links.Uses, []catalog.Relation{in("west", "ship"), in("west.coast", "port")})
-	dialecttest.Equal(t, "rows in a nested schema", s.Preview(in("west.coast", "port").As(catalog.Table)), nil)
+	dialecttest.Equal(t, "uses", s.Describe(in("west", "fleet").As(catalog.View)).Links.Uses, []catalog.Relation{in("west", "ship"), in("west › coast", "port")})
+	dialecttest.Equal(t, "a nested name as SQL", duckdb.Dialect{}.Traits().Policy.Qualify(in("west › coast", "port")), "west.coast.port")
+	dialecttest.Equal(t, "rows in a nested schema", s.Preview(in("west › coast", "port").As(catalog.Table)), nil)
 }
 
 func TestDDLOfEveryKindReplays(t *testing.T) {

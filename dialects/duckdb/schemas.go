@@ -12,7 +12,7 @@ import (
 
 // schema is one schema while a file is read.
 type schema struct {
-	// Schema's name is, for a nested schema, its path as SQL.
+	// Schema's name is, for a nested schema, its whole path.
 	catalog.Schema
 	database string
 	ownName  string
@@ -56,13 +56,7 @@ func readSchemas(ctx context.Context, session sqlrows.Session) (*schemaSet, erro
 		s.parent.children[catalog.Lower(s.ownName)] = s
 	}
 	for _, s := range set.all {
-		if s.parent == set.root {
-			continue
-		}
-		// An outermost schema may have that very text as its name.
-		for s.Name = s.path(); set.root.children[catalog.Lower(s.Name)] != nil; {
-			s.Name += " "
-		}
+		s.Name = strings.Join(s.path(), policy.SchemaJoint)
 	}
 	return set, nil
 }
@@ -74,19 +68,19 @@ func (set *schemaSet) named(name string) *schema {
 	return nil
 }
 
-// path is the schema's name as SQL.
-func (s *schema) path() string {
+// path is the names of the schema's levels, the outermost first.
+func (s *schema) path() []string {
 	var parts []string
 	for ; s.parent != nil; s = s.parent {
-		parts = append(parts, policy.Quote(s.ownName))
+		parts = append(parts, s.ownName)
 	}
 	slices.Reverse(parts)
-	return strings.Join(parts, ".")
+	return parts
 }
 
 // qualify names an object as SQL, for use within its database.
 func (s *schema) qualify(name string) string {
-	return s.path() + "." + policy.Quote(name)
+	return policy.Qualify(s.relation(name))
 }
 
 // fullName names an object beyond doubt: a schema may be called the same as its database.
