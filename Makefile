@@ -1,0 +1,80 @@
+GO := go
+TAGS := -tags sqlite_fts5
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX ?= $(HOME)/.local
+TESTFLAGS ?= -timeout 20m
+BENCHFLAGS ?=
+POSTGRES_VERSIONS ?= 13 15 18
+# Servers from conda-forge go where the unprivileged user that runs them can reach.
+SERVERS ?= /var/tmp/schematree-servers-$(shell id -u)
+
+DIST = schematree-$(VERSION)-$(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
+
+.PHONY: build run test lint completions install dist screenshots stress bench test-postgres-versions test-mysql clean
+
+build:
+	$(GO) build $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/schematree .
+
+run: build
+	bin/schematree demo
+
+test:
+	$(GO) test $(TAGS) $(TESTFLAGS) ./...
+
+lint:
+	golangci-lint run --allow-serial-runners ./...
+	$(GO) vet $(TAGS) ./...
+
+completions: build
+	mkdir -p bin/completions
+	bin/schematree completion bash >bin/completions/schematree.bash
+	bin/schematree completion zsh >bin/completions/_schematree
+	bin/schematree completion fish >bin/completions/schematree.fish
+
+install: root = $(DESTDIR)$(PREFIX)
+install: completions
+	install -d "$(root)/bin" "$(root)/share/bash-completion/completions" "$(root)/share/zsh/site-functions" "$(root)/share/fish/vendor_completions.d"
+	install -m 755 bin/schematree "$(root)/bin/"
+	install -m 644 bin/completions/schematree.bash "$(root)/share/bash-completion/completions/schematree"
+	install -m 644 bin/completions/_schematree "$(root)/share/zsh/site-functions/"
+	install -m 644 bin/completions/schematree.fish "$(root)/share/fish/vendor_completions.d/"
+
+dist: completions
+	rm -rf dist/$(DIST)
+	mkdir -p dist/$(DIST)/screenshots
+	cp -R bin/schematree bin/completions docs $(wildcard README.md CHANGELOG.md LICENSE) dist/$(DIST)/
+	find screenshots -name '*.png' -exec cp {} dist/$(DIST)/screenshots/ ';'
+	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
+	rm -r dist/$(DIST)
+
+screenshots: build
+	$(GO) run $(TAGS) ./screenshots bin/schematree
+
+stress:
+	SCHEMATREE_STRESS=long $(GO) test $(TAGS) -run Stress -timeout 60m .
+
+bench: build
+	@$(GO) run $(TAGS) ./dialects/dialecttest/bench -binary bin/schematree $(BENCHFLAGS)
+
+test-postgres-versions: $(POSTGRES_VERSIONS:%=$(SERVERS)/postgres-%/bin/initdb)
+	for version in $(POSTGRES_VERSIONS); do \
+		SCHEMATREE_PG_BIN=$(SERVERS)/postgres-$$version/bin $(GO) test $(TAGS) $(TESTFLAGS) -count 1 ./dialects/postgres || exit; \
+	done
+
+test-mysql: $(SERVERS)/mysql/bin/mysqld
+	SCHEMATREE_MYSQL_BIN=$(<D) $(GO) test $(TAGS) $(TESTFLAGS) -count 1 ./dialects/mysql
+
+$(SERVERS)/postgres-%/bin/initdb: | $(SERVERS)
+	micromamba create -y -q -p $(SERVERS)/postgres-$* -c conda-forge postgresql=$*
+
+$(SERVERS)/mysql/bin/mysqld: | $(SERVERS)
+	micromamba create -y -q -p $(SERVERS)/mysql -c conda-forge mysql-server
+
+# Anyone can write to /var/tmp, so programs are run only from a directory that is ours.
+.PHONY: $(SERVERS)
+$(SERVERS):
+	@mkdir -p -m 755 $@
+	@test -O $@ -a ! -L $@ || { echo "$@ belongs to another user; name another directory in SERVERS" >&2; exit 1; }
+
+clean:
+	rm -rf bin dist
