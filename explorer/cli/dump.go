@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+// dumpFormat changes only if a reader of older dumps could misread new ones.
+const dumpFormat = 1
+
+func (a *app) dumpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "dump TARGET",
+		Short: "Print the catalog as JSON",
+		Long: `Print the catalog as JSON. The same schema always gives the same bytes, with a
+line for each column, key and index, so a dump can be committed and compared.`,
+		Example: `  schematree dump demo > schema.json
+  schematree dump --offline demo`,
+		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, _ []string) error {
+			return answer(cmd.Context(), conn, explorer.Request{}, func(snapshot *metacache.Snapshot) error {
+				return dump(os.Stdout, conn.Dialect().Traits(), snapshot)
+			})
+		}),
+	}
+}
+
+// The records of a dump, each without its list of the next.
+type (
+	catalogRecord struct {
+		Format int    `json:"format"`
+		Engine string `json:"engine"`
+	}
+	namespaceRecord struct {
+		Name    string `json:"name"`
+		Comment string `json:"comment,omitempty"`
+		Unread  bool   `json:"unread,omitempty"`
+	}
+	objectRecord struct {
+		Kind      catalog.Kind      `json:"kind"`
+		Name      string            `json:"name"`
+		Signature *string           `json:"signature,omitempty"`
+		Comment   string            `json:"comment,omitempty"`
+		Parent    *catalog.Relation `json:"parent,omitempty"`
+		Unread    bool              `json:"unread,omitempty"`
+		*catalog.Details
+		*catalog.Links
+	}
+)
+
+func recordOf(d *catalog.Description, described bool) objectRecord {
+	ref := d.Object.Ref
+	record := objectRecord{
+		Kind: ref.Kind, Name: ref.Name, Comment: d.Object.Comment, Parent: d.Object.Parent,
+		Unread: !described, Details: &d.Details, Links: &d.Links,
+	}
+	if ref.Kind.IsRoutine() {
+		record.Signature = &ref.Signature
+	}
+	return record
+}
+
+// dump streams the prefetched databases. If it returns ErrDamaged, it has written nothing.
+func dump(out io.Writer, traits dialects.Traits, snapshot *metacache.Snapshot) error {
+	databases := slices.DeleteFunc(slices.Clone(snapshot.Databases), func(d *metacache.Database) bool { return !snapshot.Prefetches(d) })
+	for _, d := range databases {
+		if d.Verify(); d.Damaged() {
+			return metacache.ErrDamaged
+		}
+	}
+	w := dumper{dumpWriter: newDumpWriter(out), policy: traits.Policy, unread: unreadParts(databases)}
+	w.open(catalogRecord{dumpFormat, traits.Name}, "databases")
+	for _, d := range databases {
+		if err := w.database(d); err != nil && w.err == nil {
+			return errors.New("the cache was damaged while the dump was being written; run it again")
+		}
+	}
+	w.close()
+	if err := w.finish(); err != nil || len(w.unread) == 0 {
+		return err
+	}
+	return partialError(w.unread)
+}
+
+type dumper struct {
+	*dumpWriter
+	policy catalog.Policy
+	unread []string
+}
+
+func (w *dumper) database(d *metacache.Database) error {
+	// What is remembered of a database that now denies entry cannot be checked.
+	unread := d.Denied != "" || !d.Listed
+	w.open(namespaceRecord{Name: d.Name, Unread: unread}, "schemas")
+	defer w.close()
+	if unread || len(d.Schemas) == 0 {
+		return nil
+	}
+
+	// Objects come in the order of their schemas, some of which have none.
+	schemas := d.Schemas
+	w.openSchema(schemas[0])
+	defer w.close()
+	advanceTo := func(name string) {
+		for schemas[0].Name != name && len(schemas) > 1 {
+			schemas = schemas[1:]
+			w.close()
+			w.openSchema(schemas[0])
+		}
+	}
+	defer advanceTo(schemas[len(schemas)-1].Name)
+	return d.Scan(func(object catalog.Description, described bool) error {
+		advanceTo(object.Object.Ref.Schema)
+		if object.Details.Blocked {
+			w.unread = append(w.unread, blockedText(w.policy, &object))
+		}
+		w.record(recordOf(&object, described))
+		return w.err
+	})
+}
+
+func (w *dumper) openSchema(schema metacache.Schema) {
+	w.open(namespaceRecord{schema.Name, schema.Comment, schema.Loaded != metacache.BothLists}, "objects")
+}
+
+func blockedText(policy catalog.Policy, object *catalog.Description) string {
+	return display.QualifiedName(policy, object.Object.Ref) + ": " + display.Caveat(&object.Details, time.Now())
+}

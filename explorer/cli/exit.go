@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"schematree/explorer/display"
+)
+
+// The exit statuses.
+const (
+	exitOK       = 0
+	exitNegative = 1
+	exitError    = 2
+	exitPartial  = 3
+	// exitSignal plus a signal's number is how a shell reports death by it.
+	exitSignal = 128
+)
+
+// errNegative ends a diff that found differences, or a search that found nothing.
+var errNegative = errors.New("negative result")
+
+// partialError names what could not be read, after the rest has been printed.
+type partialError []string
+
+func (e partialError) Error() string {
+	const most = 20
+	named := e[:min(len(e), most)]
+	text := "the result is partial:\n  " + strings.Join(named, "\n  ")
+	if rest := len(e) - len(named); rest > 0 {
+		text += "\n  and " + display.Count(rest, "other")
+	}
+	return text
+}
+
+// signalError is why the context of a command ended.
+type signalError struct{ signal syscall.Signal }
+
+func (e signalError) Error() string { return e.signal.String() }
+func (e signalError) Unwrap() error { return context.Canceled }
+
+// untilSignalled returns a context that the first signal to stop ends. The second kills.
+func untilSignalled() context.Context {
+	// A closed pipe must fail the write instead of the process, so that tunnels and leases are closed.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	for _, stop := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(stop) {
+			signal.Notify(signals, stop)
+		}
+	}
+	go func() {
+		received := <-signals
+		signal.Stop(signals)
+		cancel(signalError{received.(syscall.Signal)})
+	}()
+	return ctx
+}
+
+// conclude reports how a command ended, and returns the exit status.
+func conclude(ctx context.Context, err error) int {
+	if stop, ok := errors.AsType[signalError](context.Cause(ctx)); ok {
+		return exitSignal + int(stop.signal)
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, syscall.EPIPE):
+		return exitSignal + int(syscall.SIGPIPE)
+	case errors.Is(err, errNegative):
+		return exitNegative
+	}
+	notice("%v", err)
+	if errors.As(err, new(partialError)) {
+		return exitPartial
+	}
+	return exitError
+}
+
+// withNext adds the next step to an error.
+func withNext(err error, format string, args ...any) error {
+	return fmt.Errorf("%w\n%s", err, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"schematree/config"
+	"schematree/dialects"
+	"schematree/explorer"
+)
+
+const urlVariable = "DATABASE_URL"
+
+func (a *app) exploreCommand() *cobra.Command {
+	return a.withWatch(&cobra.Command{
+		Use:   "schematree [TARGET...]",
+		Short: "Explore database schemas in the terminal",
+		Long: `Explore database schemas in the terminal, also with the database out of reach.
+
+A TARGET is a URL, a libpq key=value string, the path of a database file, the
+name of a profile, or demo for the built-in sample. With no target, the explorer
+opens $DATABASE_URL, or else a picker of profiles and cached connections.
+
+Exit status: 0 on success, 1 if diff finds differences or search finds nothing,
+2 on an error, 3 if the result is partial.`,
+		Example: `  schematree demo
+  schematree postgres://reader@localhost/shop --watch 10s
+  schematree shop.db events.duckdb
+  schematree show demo orders`,
+		RunE: a.prepared(func(cmd *cobra.Command, targets []string) error {
+			if url := os.Getenv(urlVariable); len(targets) == 0 && url != "" {
+				conn, err := a.open(url)
+				if err != nil {
+					return fmt.Errorf("$%s: %w", urlVariable, err)
+				}
+				return a.explore(cmd, conn)
+			}
+			conns, err := a.openAll(targets)
+			if err != nil {
+				if meant := commandMeant(cmd, targets[0]); meant != "" && len(conns) == 0 && dialects.ClassOf(err) == dialects.Missing {
+					return fmt.Errorf("%s is no command, profile or file; did you mean `schematree %s`?", quote(targets[0]), meant)
+				}
+				return err
+			}
+			return a.explore(cmd, conns...)
+		}),
+	})
+}
+
+func (a *app) demoCommand() *cobra.Command {
+	return a.withWatch(&cobra.Command{
+		Use:   demoName,
+		Short: "Explore a built-in sample",
+		Long: `Explore a built-in sample, which needs no server. The other commands take demo
+as a target, unless a profile or a file has that name.`,
+		Example: "  schematree demo",
+		RunE: a.prepared(func(cmd *cobra.Command, _ []string) error {
+			target, err := a.demoTarget()
+			if err != nil {
+				return err
+			}
+			conn, err := a.open(target)
+			if err != nil {
+				return err
+			}
+			return a.explore(cmd, conn)
+		}),
+	})
+}
+
+func (a *app) lspCommand() *cobra.Command {
+	return a.withWatch(&cobra.Command{
+		Use:   "lsp [TARGET]",
+		Short: "Serve the cached schema to an editor",
+		Long:  "Run the SQL language server on standard input and output. An editor starts it.",
+		Example: `  schematree lsp demo
+  schematree lsp --offline postgres://reader@localhost/shop`,
+		RunE: a.prepared(func(cmd *cobra.Command, args []string) (err error) {
+			var target string
+			if len(args) > 0 {
+				if target, err = a.expandDemo(args[0]); err != nil {
+					return err
+				}
+			}
+			return a.Serve(cmd.Context(), a.workspace, target, a.Version)
+		}),
+	})
+}
+
+func (a *app) withWatch(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().Var(&a.watch, "watch", "repeat the change check this often, such as 10s")
+	return cmd
+}
+
+// openAll opens each target once. With an error it returns those opened before it.
+func (a *app) openAll(targets []string) ([]*explorer.Connection, error) {
+	var conns []*explorer.Connection
+	for _, target := range targets {
+		conn, err := a.open(target)
+		if err != nil {
+			return conns, err
+		}
+		id := conn.Source().Identity().ID()
+		if !slices.ContainsFunc(conns, func(c *explorer.Connection) bool { return c.Source().Identity().ID() == id }) {
+			conns = append(conns, conn)
+		}
+	}
+	return conns, nil
+}
+
+func (a *app) explore(cmd *cobra.Command, conns ...*explorer.Connection) error {
+	if a.json {
+		return errors.New("the explorer has no JSON form; `schematree dump TARGET` prints the catalog")
+	}
+	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) || !takesEscapes() {
+		return errors.New("the explorer needs a terminal; in a script or a pipe use dump, show or search (see `schematree --help`)")
+	}
+	return a.Explore(cmd.Context(), a.workspace, conns, a.config)
+}
+
+// commandMeant returns the command that a word is likely a misspelling of, or "".
+func commandMeant(root *cobra.Command, word string) string {
+	var names []string
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	return config.Nearest(word, names)
+}

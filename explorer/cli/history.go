@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+const timeLayout = "2006-01-02 15:04"
+
+var errNoCache = errors.New("nothing is stored, as the config says persist = false")
+
+func (a *app) historyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "history TARGET",
+		Short:   "List the stored versions of the schema",
+		Long:    "List the stored versions of the schema, the latest first. diff takes them as TARGET@N.",
+		Example: "  schematree history demo",
+		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, _ []string) error {
+			if !a.config.Persist {
+				return errNoCache
+			}
+			return respond(cmd.Context(), conn, lookUp(), func(p *page, _ *metacache.Snapshot) error {
+				versions := slices.Clone(conn.History())
+				slices.Reverse(versions)
+				if a.json {
+					return p.json(orEmpty(versions))
+				}
+				rows := [][]string{p.header("VERSION", "SEEN", "", "REASON", "CHANGES")}
+				for _, v := range versions {
+					rows = append(rows, []string{
+						strconv.Itoa(v.Number), v.SeenAt.Local().Format(timeLayout), p.styled(faint, display.Ago(v.SeenAt, time.Now())),
+						string(v.Reason), display.Changes(v.Changes),
+					})
+				}
+				p.table("", rows)
+				return nil
+			})
+		}),
+	}
+}

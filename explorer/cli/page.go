@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"schematree/explorer/display"
+)
+
+// page is a command's result, held back until the command has succeeded.
+type page struct {
+	bytes.Buffer
+	terminal bool
+	// unread names the parts of the catalog for want of which the result is partial.
+	unread []string
+	// notices follow the result, on standard error.
+	notices []string
+}
+
+func newPage() *page {
+	return &page{terminal: isTerminal(os.Stdout)}
+}
+
+func isTerminal(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd()))
+}
+
+func takesEscapes() bool {
+	return os.Getenv("TERM") != "dumb"
+}
+
+// style is a parameter of the terminal's Select Graphic Rendition.
+type style string
+
+const (
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+)
+
+func (p *page) styled(s style, text string) string {
+	if text == "" || !p.terminal || !takesEscapes() || os.Getenv("NO_COLOR") != "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + ansi.ResetStyle
+}
+
+func (p *page) line(text string) {
+	p.WriteString(text + "\n")
+}
+
+// text writes catalog text of several lines.
+func (p *page) text(indent, text string) {
+	for _, line := range display.Lines(strings.TrimRight(text, "\r\n")) {
+		p.line(strings.TrimRight(indent+line, " "))
+	}
+}
+
+// source writes SQL or a diagram: exactly into a pipe, and made safe on a terminal.
+func (p *page) source(text string) {
+	if p.terminal {
+		p.text("", text)
+		return
+	}
+	p.line(strings.TrimSuffix(text, "\n"))
+}
+
+// widestPadding keeps one long cell from pushing all the other rows apart.
+const widestPadding = 48
+
+// table aligns rows of safe cells. A column with nothing in it takes no room.
+func (p *page) table(indent string, rows [][]string) {
+	var widths []int
+	for _, row := range rows {
+		widths = append(widths, make([]int, max(len(row)-len(widths), 0))...)
+		for i, cell := range row {
+			widths[i] = max(widths[i], min(ansi.StringWidth(cell), widestPadding))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			if widths[i] > 0 {
+				line.WriteString(cell + strings.Repeat(" ", max(widths[i]-ansi.StringWidth(cell), 0)+2))
+			}
+		}
+		p.line(strings.TrimRight(indent+line.String(), " "))
+	}
+}
+
+// header is a table's first row.
+func (p *page) header(titles ...string) []string {
+	for i, title := range titles {
+		titles[i] = p.styled(faint, title)
+	}
+	return titles
+}
+
+func (p *page) json(value any) error {
+	var encoded bytes.Buffer
+	encoder := newEncoder(&encoded)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	p.Write(display.JSON(encoded.Bytes()))
+	return err
+}
+
+func newEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// print writes the page, and returns a partialError if it is not the whole answer.
+func (p *page) print() error {
+	if _, err := p.WriteTo(os.Stdout); err != nil {
+		return fmt.Errorf("cannot write the result: %w", err)
+	}
+	for _, text := range p.notices {
+		notice("%s", text)
+	}
+	if len(p.unread) > 0 {
+		return partialError(p.unread)
+	}
+	return nil
+}
+
+// notice tells the user something that is no part of the result.
+func notice(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "schematree: "+strings.Join(display.Lines(fmt.Sprintf(format, args...)), "\n"))
+}
+
+// orEmpty keeps an empty list from reading as null in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

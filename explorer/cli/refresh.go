@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+// mostChangesListed keeps a large migration to a screenful. JSON has them all.
+const mostChangesListed = 20
+
+func (a *app) refreshCommand() *cobra.Command {
+	request := explorer.Request{Asked: true, Wait: true}
+	cmd := &cobra.Command{
+		Use:   "refresh TARGET",
+		Short: "Bring the cache up to date, and say what changed and why",
+		Example: `  schematree refresh demo
+  schematree refresh demo --full --json`,
+		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, _ []string) error {
+			if !a.config.Persist {
+				return errNoCache
+			}
+			report, err := attend(cmd.Context(), conn, func(func()) (explorer.Report, error) {
+				return conn.Refresh(cmd.Context(), request)
+			})
+			if err != nil {
+				return pointToOffline(conn, err)
+			}
+			if report.Unsaved != nil {
+				return withNext(report.Unsaved, "Make room there, or set SCHEMATREE_CACHE_DIR to another directory.")
+			}
+			return a.printRefresh(conn, report)
+		}),
+	}
+	cmd.Flags().BoolVar(&request.Full, "full", false, "read everything again, whatever the change markers say")
+	return cmd
+}
+
+type refreshRecord struct {
+	Reason  metacache.Reason `json:"reason"`
+	Objects int              `json:"objects"`
+	Changes []changeRecord   `json:"changes"`
+}
+
+type changeRecord struct {
+	Change metacache.ChangeType `json:"change"`
+	catalog.Ref
+}
+
+func (a *app) printRefresh(conn *explorer.Connection, report explorer.Report) error {
+	p, policy := newPage(), conn.Dialect().Traits().Policy
+	databases := report.Snapshot.Prefetched()
+	p.unread = unreadParts(databases)
+	record := refreshRecord{Reason: cmp.Or(report.Reason, "unchanged"), Changes: []changeRecord{}}
+	for _, d := range databases {
+		objects, _ := d.Size()
+		record.Objects += objects
+		blocked, err := blockedIn(policy, report.Snapshot, d)
+		if err != nil {
+			return err
+		}
+		p.unread = append(p.unread, blocked...)
+	}
+	for _, change := range report.Changes {
+		record.Changes = append(record.Changes, changeRecord{change.Type, refOf(change.Scope)})
+	}
+	if a.json {
+		return cmp.Or(p.json(record), p.print())
+	}
+
+	name := p.styled(bold, display.Line(conn.Source().Name))
+	switch objects := display.Count(record.Objects, "object"); report.Reason {
+	case metacache.Unchanged:
+		p.line(fmt.Sprintf("%s: unchanged, %s", name, objects))
+	case metacache.SchemaChanged:
+		p.line(fmt.Sprintf("%s: %s, %s", name, report.Reason, objects))
+	default:
+		p.line(fmt.Sprintf("%s: read %s (%s)", name, objects, report.Reason))
+	}
+	if len(report.Changes) > 0 {
+		p.line(display.Changes(metacache.Summarize(report.Changes)) + ":")
+		p.changes(policy, record.Changes)
+	}
+	return p.print()
+}
+
+// blockedIn names the objects of which a lock kept some text from being read.
+func blockedIn(policy catalog.Policy, snapshot *metacache.Snapshot, d *metacache.Database) (blocked []string, err error) {
+	// Blocked text leaves its object without a marker, and so the database without a stamp.
+	if d.Stamp.Marker != 0 {
+		return nil, nil
+	}
+	err = d.ScanObjects(func(object *catalog.Object) error {
+		if object.Marker != 0 {
+			return nil
+		}
+		described, err := snapshot.Describe(object.Ref)
+		if described != nil && described.Details.Blocked {
+			blocked = append(blocked, blockedText(policy, described))
+		}
+		return err
+	})
+	return blocked, err
+}
+
+func (p *page) changes(policy catalog.Policy, changes []changeRecord) {
+	listed := changes[:min(len(changes), mostChangesListed)]
+	for _, change := range listed {
+		name := display.QualifiedName(policy, change.Ref)
+		if change.Kind == databaseKind || change.Kind == schemaKind {
+			name = display.Line(change.Name)
+		}
+		p.line("  " + p.changed(change.Change, change.Kind.Noun()+" "+name))
+	}
+	if rest := len(changes) - len(listed); rest > 0 {
+		p.line("  and " + display.Count(rest, "other") + ", which `schematree diff` shows")
+	}
+}
+
+// changed marks text as added, dropped or changed.
+func (p *page) changed(change metacache.ChangeType, text string) string {
+	switch change {
+	case metacache.Added:
+		return p.styled(green, "+ "+text)
+	case metacache.Dropped:
+		return p.styled(red, "- "+text)
+	default:
+		return p.styled(yellow, "~ "+text)
+	}
+}
+
+// The kinds under which databases and schemas are reported among objects.
+const (
+	databaseKind catalog.Kind = "database"
+	schemaKind   catalog.Kind = "schema"
+)
+
+func refOf(scope catalog.Scope) catalog.Ref {
+	ref := scope.Ref
+	switch scope.Level {
+	case catalog.LevelDatabase:
+		ref.Kind, ref.Name = databaseKind, ref.Database
+	case catalog.LevelSchema:
+		ref.Kind, ref.Name = schemaKind, ref.Schema
+	}
+	return ref
+}

@@ -1,0 +1,236 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	var ddl bool
+	cmd := &cobra.Command{
+		Use:   "show TARGET NAME",
+		Short: "Describe one object, with its references both ways",
+		Long: `Describe one object, with its references both ways.
+
+NAME is table, schema.table, db.schema.table or db..table, folded and quoted as
+in the engine's SQL. A routine's name shows every overload; name(integer) shows one.`,
+		Example: `  schematree show demo orders
+  schematree show demo orders --ddl`,
+		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, names []string) error {
+			return respondAbout(cmd.Context(), conn, names, func(p *page, snapshot *metacache.Snapshot, found [][]*catalog.Object) error {
+				portraits := make([]*portrait, len(found[0]))
+				for i, object := range found[0] {
+					var err error
+					if portraits[i], err = portray(snapshot, object); err != nil {
+						return err
+					}
+					p.unread = append(p.unread, portraits[i].unread(conn.Dialect().Traits().Policy, ddl)...)
+				}
+				return a.printPortraits(p, conn.Dialect(), portraits, ddl)
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&ddl, "ddl", false, "print the statements that create it")
+	return cmd
+}
+
+// portrait is one object with all that touches it.
+type portrait struct {
+	catalog.Description
+	described bool
+	database  *metacache.Database
+	incoming  metacache.Incoming
+	children  []catalog.Ref
+	// absent holds the targets of its links that are not in the loaded catalog.
+	absent map[catalog.Relation]bool
+}
+
+func portray(snapshot *metacache.Snapshot, object *catalog.Object) (*portrait, error) {
+	ref := object.Ref
+	details, detailsErr := snapshot.Details(ref)
+	links, linksErr := snapshot.Links(ref)
+	incoming, incomingErr := snapshot.Incoming(ref)
+	children, childrenErr := snapshot.Children(ref)
+	if err := cmp.Or(detailsErr, linksErr, incomingErr, childrenErr); err != nil {
+		return nil, err
+	}
+	o := &portrait{
+		Description: catalog.Description{Object: *object, Details: *cmp.Or(details, &catalog.Details{Ref: ref}), Links: links},
+		described:   details != nil, database: snapshot.Database(ref.Database), incoming: incoming, absent: map[catalog.Relation]bool{},
+	}
+	for _, child := range children {
+		o.children = append(o.children, child.Ref)
+	}
+	targets := slices.Clone(links.Uses)
+	for _, key := range links.ForeignKeys {
+		targets = append(targets, key.Target)
+	}
+	for _, target := range targets {
+		found, err := snapshot.Relation(target)
+		if err != nil {
+			return nil, err
+		}
+		o.absent[target] = found == nil
+	}
+	return o, nil
+}
+
+// unread names what the portrait lacks, or under ddl what its statements do.
+func (o *portrait) unread(policy catalog.Policy, ddl bool) []string {
+	var unread []string
+	name := display.QualifiedName(policy, o.Object.Ref)
+	switch {
+	case o.database.Denied != "":
+		unread = unreadObjects([]*metacache.Database{o.database})
+	case !o.described:
+		unread = append(unread, name+": only its name is read yet")
+	case o.Details.Blocked:
+		unread = append(unread, blockedText(policy, &o.Description))
+	}
+	slice := o.incoming.Slice
+	if ddl {
+		slice = o.database.Slice
+	}
+	if why := display.Slice(slice, time.Now()); why != "" && o.Object.Ref.Kind.IsRelation() {
+		unread = append(unread, name+": "+why)
+	}
+	return unread
+}
+
+type portraitRecord struct {
+	Database string `json:"database"`
+	Schema   string `json:"schema"`
+	objectRecord
+	Rows         int64             `json:"estimated_rows,omitempty"`
+	ReferencedBy []referenceRecord `json:"referenced_by,omitempty"`
+	UsedBy       []catalog.Ref     `json:"used_by,omitempty"`
+	Children     []catalog.Ref     `json:"children,omitempty"`
+	DDL          string            `json:"ddl,omitempty"`
+}
+
+type referenceRecord struct {
+	From catalog.Ref `json:"from"`
+	catalog.ForeignKey
+}
+
+func (o *portrait) record(ddl string) portraitRecord {
+	record := portraitRecord{
+		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, objectRecord: recordOf(&o.Description, o.described),
+		Rows: o.Object.Rows, UsedBy: o.incoming.UsedBy, Children: o.children, DDL: ddl,
+	}
+	for _, reference := range o.incoming.ReferencedBy {
+		record.ReferencedBy = append(record.ReferencedBy, referenceRecord{reference.From, reference.Key})
+	}
+	return record
+}
+
+func (a *app) printPortraits(p *page, dialect dialects.Dialect, portraits []*portrait, ddl bool) error {
+	var records []portraitRecord
+	for _, o := range portraits {
+		var statements string
+		// Without its details, an object's statements would be wrong rather than short.
+		if ddl && o.described {
+			statements = dialect.DDL(o.Description)
+		}
+		if p.Len() > 0 {
+			p.line("")
+		}
+		switch {
+		case a.json:
+			records = append(records, o.record(statements))
+		case !ddl:
+			p.portrait(dialect.Traits().Policy, o)
+		case o.described:
+			p.source(statements)
+		}
+	}
+	if a.json {
+		return p.json(records)
+	}
+	return nil
+}
+
+func (p *page) portrait(policy catalog.Policy, o *portrait) {
+	ref := o.Object.Ref
+	p.line(p.styled(bold, display.QualifiedName(policy, ref)) + "  " + p.styled(faint, display.Kind(&o.Object)))
+	if o.Object.Comment != "" {
+		p.text("", o.Object.Comment)
+	}
+	if o.Details.Error != "" {
+		p.line(p.styled(red, display.Caveat(&o.Details, time.Now())))
+	}
+	section(p, "", display.Facts(&o.Object, &o.Details), func(fact display.Fact) []string {
+		return []string{p.styled(faint, fact.Label), fact.Value}
+	})
+	section(p, "Columns", display.Columns(&o.Details, o.Links), func(c display.Column) []string {
+		return []string{p.styled(yellow, c.Keys.String()), c.Name, c.Type, p.remarks(c.Remarks(), c.Comment)}
+	})
+	section(p, "Indexes", o.Details.Indexes, func(index catalog.Index) []string { return p.part(display.Index(index)) })
+	section(p, "Constraints", o.Details.Constraints, func(c catalog.Constraint) []string { return p.part(display.Constraint(c)) })
+	section(p, "Triggers", o.Details.Triggers, func(t catalog.Trigger) []string { return p.part(display.Trigger(t)) })
+	p.relationships(o)
+	if o.Details.Definition != "" && ref.Kind != catalog.Table {
+		p.line("\n" + p.styled(bold, "Definition"))
+		p.text("  ", strings.TrimLeft(o.Details.Definition, "\r\n"))
+	}
+}
+
+func (p *page) relationships(o *portrait) {
+	const unavailable = "unavailable"
+	ref := o.Object.Ref
+	named := func(other catalog.Ref) []string {
+		return []string{display.ShortName(other.Relation(), ref), p.styled(faint, other.Kind.Noun())}
+	}
+	section(p, "References", o.Links.ForeignKeys, func(key catalog.ForeignKey) []string {
+		part := display.ForeignKey(ref, key)
+		if o.absent[key.Target] {
+			part.Notes = append(part.Notes, "target "+unavailable)
+		}
+		return p.part(part)
+	})
+	section(p, "Referenced by", o.incoming.ReferencedBy, func(r catalog.Reference) []string { return p.part(display.Reference(ref, r)) })
+	section(p, "Uses", o.Links.Uses, func(used catalog.Relation) []string {
+		if o.absent[used] {
+			return []string{display.ShortName(used, ref), unavailable}
+		}
+		return []string{display.ShortName(used, ref)}
+	})
+	section(p, "Used by", o.incoming.UsedBy, named)
+	section(p, "Parts", o.children, named)
+}
+
+// section writes a table with a row for each item, unless there is none.
+func section[T any](p *page, title string, items []T, row func(T) []string) {
+	if len(items) == 0 {
+		return
+	}
+	rows := make([][]string, len(items))
+	for i, item := range items {
+		rows[i] = row(item)
+	}
+	if p.line(""); title != "" {
+		p.line(p.styled(bold, title))
+	}
+	p.table("  ", rows)
+}
+
+func (p *page) part(part display.Part) []string {
+	return []string{part.Name, part.Text, p.remarks(part.Remarks(), part.Comment)}
+}
+
+func (p *page) remarks(notes, comment string) string {
+	if comment == "" {
+		return notes
+	}
+	return strings.TrimLeft(notes+"  "+p.styled(faint, "-- "+comment), " ")
+}
