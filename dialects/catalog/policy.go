@@ -32,6 +32,8 @@ const (
 	LooseTables
 	// AlwaysRecursive makes every WITH act as WITH RECURSIVE.
 	AlwaysRecursive
+	// LooseQualifiers may also be an attached database, a file's stem or any value with fields.
+	LooseQualifiers
 )
 
 // Has reports whether the engine departs in the given way.

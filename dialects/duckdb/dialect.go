@@ -36,6 +36,7 @@ func query(name string) string {
 var policy = catalog.Policy{
 	Folding: catalog.IgnoreCase,
 	Quotes:  `"`,
+	Syntax:  catalog.LooseQualifiers,
 	// A dot would not tell a nested schema from one with a dot in its name.
 	SchemaJoint: " › ",
 	Reserved: catalog.NewWords(`
