@@ -140,3 +140,24 @@ func (d *Details) Option(name OptionName) (string, bool) {
 	}
 	return d.Options[i].Value, true
 }
+
+// UniqueKeys returns the sets of columns that are known to tell all rows apart.
+func (d *Details) UniqueKeys() [][]string {
+	keys := [][]string{d.PrimaryKey}
+	for _, c := range d.Constraints {
+		if c.Kind == Unique {
+			keys = append(keys, c.Columns)
+		}
+	}
+	for _, index := range d.Indexes {
+		// A lock may have left a predicate empty.
+		if index.Unique && !index.Invalid && index.Predicate == "" && !d.Blocked {
+			columns := make([]string, len(index.Parts))
+			for i, part := range index.Parts {
+				columns[i] = part.Column
+			}
+			keys = append(keys, columns)
+		}
+	}
+	return slices.DeleteFunc(keys, func(key []string) bool { return len(key) == 0 || slices.Contains(key, "") })
+}
