@@ -1,0 +1,174 @@
+package relations
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+// Graph is some tables and views, with the relationships among them.
+type Graph struct {
+	// Nodes are sorted by distance, then as the catalog is. So a neighbourhood's centre is the first.
+	Nodes []Node `json:"nodes"`
+	// Edges are sorted by From.
+	Edges []Edge `json:"edges"`
+	// Slice, unless complete, may lack further relationships.
+	Slice metacache.Slice `json:"-"`
+}
+
+// Node is a table or view.
+type Node struct {
+	Ref     catalog.Ref `json:"ref"`
+	Comment string      `json:"comment,omitempty"`
+	// Distance is the number of relationships between the node and the centre.
+	Distance int `json:"distance"`
+	// Unavailable marks a target that is not in the loaded catalog. Its kind is empty.
+	Unavailable bool `json:"unavailable,omitempty"`
+}
+
+// Edge is a relationship between two places of Graph.Nodes, which may be the same.
+type Edge struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+	// Key is the foreign key that From holds. It is nil where From is a view that uses To.
+	Key *catalog.ForeignKey `json:"key,omitempty"`
+}
+
+// sketch is a graph being gathered.
+type sketch struct {
+	*web
+	nodes  []Node
+	places map[catalog.Relation]int
+	links  []link
+}
+
+func newSketch(snapshot *metacache.Snapshot) *sketch {
+	return &sketch{web: newWeb(snapshot), places: map[catalog.Relation]int{}}
+}
+
+func (s *sketch) include(ctx context.Context, name catalog.Relation, distance int) error {
+	if _, known := s.places[name]; known {
+		return nil
+	}
+	at, err := s.site(ctx, name)
+	if err != nil {
+		return err
+	}
+	node := Node{Ref: name.As(""), Distance: distance, Unavailable: true}
+	if at.object != nil {
+		node = Node{Ref: at.object.Ref, Comment: at.object.Comment, Distance: distance}
+		s.links = append(s.links, at.outgoing...)
+	}
+	s.places[name], s.nodes = len(s.nodes), append(s.nodes, node)
+	return nil
+}
+
+func (s *sketch) includeEnds(ctx context.Context, links []link, distance int) error {
+	for _, l := range links {
+		if err := cmp.Or(s.include(ctx, l.from.Relation(), distance), s.include(ctx, l.to, distance)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sketch) graph(slice metacache.Slice) *Graph {
+	slices.SortFunc(s.nodes, func(a, b Node) int {
+		return cmp.Or(cmp.Compare(a.Distance, b.Distance), catalog.CompareRefs(a.Ref, b.Ref))
+	})
+	for i, node := range s.nodes {
+		s.places[node.Ref.Relation()] = i
+	}
+	g := &Graph{Nodes: append([]Node{}, s.nodes...), Edges: []Edge{}, Slice: slice}
+	for _, l := range s.links {
+		if to, included := s.places[l.to]; included {
+			g.Edges = append(g.Edges, Edge{From: s.places[l.from.Relation()], To: to, Key: l.key})
+		}
+	}
+	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Compare(a.From, b.From) })
+	return g
+}
+
+// Neighbourhood returns what lies within depth relationships of a table or
+// view, along keys and views' uses in both directions. It decodes no details.
+func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centre catalog.Ref, depth int) (*Graph, error) {
+	s := newSketch(snapshot)
+	if err := s.include(ctx, centre.Relation(), 0); err != nil {
+		return nil, err
+	}
+	if depth > 0 {
+		if err := s.includeInherited(ctx, centre); err != nil {
+			return nil, err
+		}
+	}
+	for next := 0; next < len(s.nodes); next++ {
+		node := s.nodes[next]
+		if node.Distance >= depth || node.Unavailable {
+			continue
+		}
+		at, err := s.site(ctx, node.Ref.Relation())
+		if err == nil {
+			err = s.includeEnds(ctx, slices.Concat(at.outgoing, at.incoming), node.Distance+1)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	incoming, err := snapshot.Incoming(centre)
+	return s.graph(incoming.Slice), err
+}
+
+// includeInherited puts a partition in its parents' place, at either end of their keys.
+func (s *sketch) includeInherited(ctx context.Context, partition catalog.Ref) error {
+	lineage, err := s.lineage(ctx, partition.Relation())
+	if len(lineage) == 0 {
+		return err
+	}
+	var inherited []link
+	for _, parent := range lineage[1:] {
+		for _, l := range parent.outgoing {
+			inherited = append(inherited, link{partition, l.to, l.key})
+		}
+		for _, l := range parent.incoming {
+			if l.key != nil {
+				inherited = append(inherited, link{l.from, partition.Relation(), l.key})
+			}
+		}
+	}
+	s.links = append(s.links, inherited...)
+	return s.includeEnds(ctx, inherited, 1)
+}
+
+// Whole returns the tables of the prefetched databases, with their foreign keys.
+// Views, partitions and shadow tables are left out unless a key names them.
+func Whole(ctx context.Context, snapshot *metacache.Snapshot) (*Graph, error) {
+	s := newSketch(snapshot)
+	if err := s.readWhole(ctx); err != nil {
+		return nil, err
+	}
+	drawn := map[string]bool{}
+	slice := metacache.Slice{Status: metacache.SliceComplete}
+	for _, d := range slices.Backward(snapshot.Prefetched()) {
+		if drawn[d.Name] = true; d.Slice.Status != metacache.SliceComplete {
+			slice = d.Slice
+		}
+	}
+	isUse := func(l link) bool { return l.key == nil }
+	for name, at := range s.sites {
+		if at.object == nil || !drawn[name.Database] {
+			continue
+		}
+		err := s.includeEnds(ctx, slices.DeleteFunc(slices.Clone(at.outgoing), isUse), 0)
+		if kind := at.object.Ref.Kind; err == nil && at.object.Parent == nil && kind != catalog.View && kind != catalog.MaterializedView {
+			err = s.include(ctx, name, 0)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	s.links = slices.DeleteFunc(s.links, isUse)
+	return s.graph(slice), nil
+}

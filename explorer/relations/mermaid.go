@@ -1,0 +1,97 @@
+package relations
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+type mermaid struct {
+	out *bufio.Writer
+}
+
+func (m mermaid) begin() {
+	fmt.Fprintln(m.out, "erDiagram")
+}
+
+func (m mermaid) entity(e *entity) {
+	if e.comment != "" {
+		// An entity has no place for a comment, so it is kept in the source.
+		fmt.Fprintf(m.out, "  %%%% %s\n", mermaidText(e.comment))
+	}
+	fmt.Fprintf(m.out, "  %s", mermaidString(e.dotted))
+	if e.remark != "" {
+		fmt.Fprintf(m.out, "[%s]", mermaidString(e.dotted+" ("+e.remark+")"))
+	}
+	fmt.Fprintln(m.out, " {")
+	for _, a := range e.attributes {
+		// Types and names must be words. Where that changes more than spaces in a type, the comment has the real one.
+		dataType, name := mermaidWord(cmp.Or(a.dataType, "unknown")), mermaidWord(a.name)
+		typeIsPlain := a.dataType == "" || dataType == strings.ReplaceAll(a.dataType, " ", "_")
+		comment := joinPresent(": ", joinPresent(" ", either(name == a.name, "", a.name), either(typeIsPlain, "", a.dataType)), a.comment)
+		keys := joinPresent(", ", either(a.keys.Primary, "PK", ""), either(a.keys.Foreign, "FK", ""), either(a.keys.Unique, "UK", ""))
+		fmt.Fprintf(m.out, "    %s\n", joinPresent(" ", dataType, name, keys, either(comment == "", "", mermaidString(comment))))
+	}
+	fmt.Fprintln(m.out, "  }")
+}
+
+func (m mermaid) relationship(r *relationship) {
+	line := "}o..o{"
+	if r.key != nil {
+		line = either(r.single, "|o", "}o") + "--" + either(r.required, "||", "o|")
+	}
+	fmt.Fprintf(m.out, "  %s %s %s : %s\n", mermaidString(r.from.dotted), line, mermaidString(r.to.dotted), mermaidString(r.label()))
+}
+
+func (m mermaid) end() {}
+
+func mermaidString(text string) string {
+	return `"` + mermaidText(text) + `"`
+}
+
+// mermaidText writes as an entity code whatever Mermaid might take for syntax,
+// Markdown, HTML, mathematics or a directive.
+func mermaidText(text string) string {
+	var safe strings.Builder
+	runes := []rune(text)
+	isAlphanumeric := func(i int) bool { return i >= 0 && i < len(runes) && isMermaidLetter(runes[i]) }
+	for i, r := range runes {
+		plain := isAlphanumeric(i) || i > 0 && strings.ContainsRune(".,()'?/-", r)
+		switch r {
+		case '_':
+			plain = isAlphanumeric(i-1) && isAlphanumeric(i+1)
+		case ' ':
+			// "direction LR" is a statement wherever it stands on a line.
+			const statement = "direction"
+			plain = i > 0 && !strings.EqualFold(string(runes[max(i-len(statement), 0):i]), statement)
+		}
+		if plain {
+			safe.WriteRune(r)
+		} else {
+			fmt.Fprintf(&safe, "#%d;", r)
+		}
+	}
+	return safe.String()
+}
+
+// isMermaidLetter leaves out ß and ﬂ, of which Mermaid makes its own escapes.
+func isMermaidLetter(r rune) bool {
+	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && r != 'ﬂ' && (r < unicode.MaxASCII || r >= 'À')
+}
+
+func mermaidWord(text string) string {
+	word := strings.Map(func(r rune) rune {
+		if isMermaidLetter(r) || strings.ContainsRune("-()[]", r) {
+			return r
+		}
+		return '_'
+	}, text)
+	first := strings.FieldsFunc(strings.ToLower(word)+"_", func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("-()[]", r) })[0]
+	if strings.ContainsAny(word[:1], "0123456789-()[]") || slices.Contains([]string{"pk", "fk", "uk", "pk_", "fk_", "uk_"}, first) {
+		return "_" + word
+	}
+	return word
+}
