@@ -1,0 +1,91 @@
+package diff
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+// Versions compares two snapshots of one connection, pairing databases by name.
+func Versions(ctx context.Context, policy catalog.Policy, before, after *metacache.Snapshot) (*Result, error) {
+	return compare(ctx, policy, before, after, byName(before, after))
+}
+
+// Targets compares two connections. If each prefetches one database, those are
+// paired whatever they are called, and what each says of its own is taken as equal.
+func Targets(ctx context.Context, policy catalog.Policy, before, after *metacache.Snapshot) (*Result, error) {
+	if a, b := before.Prefetched(), after.Prefetched(); len(a) == 1 && len(b) == 1 {
+		return compare(ctx, policy, before, after, [][2]*metacache.Database{{a[0], b[0]}})
+	}
+	return Versions(ctx, policy, before, after)
+}
+
+func byName(before, after *metacache.Snapshot) (pairs [][2]*metacache.Database) {
+	var names []string
+	for _, d := range slices.Concat(before.Prefetched(), after.Prefetched()) {
+		names = append(names, d.Name)
+	}
+	slices.SortFunc(names, catalog.CompareNames)
+	for _, name := range slices.Compact(names) {
+		pairs = append(pairs, [2]*metacache.Database{before.Database(name), after.Database(name)})
+	}
+	return pairs
+}
+
+// comparison is a result being gathered.
+type comparison struct {
+	*Result
+	// changed lists, by database, the objects that the cache's hashes show to differ.
+	changed func() (map[string][]catalog.Ref, error)
+}
+
+func compare(ctx context.Context, policy catalog.Policy, before, after *metacache.Snapshot, pairs [][2]*metacache.Database) (*Result, error) {
+	c := comparison{
+		Result:  &Result{Differences: []Difference{}, Unknown: []Unknown{}, policy: policy},
+		changed: sync.OnceValues(func() (map[string][]catalog.Ref, error) { return changedObjects(before, after) }),
+	}
+	for i, snapshot := range []*metacache.Snapshot{before, after} {
+		if !snapshot.Listed {
+			c.unknown(catalog.Scope{}, []Side{Before, After}[i], "nothing is read")
+			pairs = nil
+		}
+	}
+	for _, pair := range pairs {
+		switch a, b := pair[0], pair[1]; {
+		case a == nil:
+			c.differs(metacache.Added, catalog.DatabaseScope(b.Name))
+		case b == nil:
+			c.differs(metacache.Dropped, catalog.DatabaseScope(a.Name))
+		default:
+			p := pairing{comparison: c, before: newSide(Before, before, a, policy), after: newSide(After, after, b, policy)}
+			if err := p.compare(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	slices.SortStableFunc(c.Differences, func(a, b Difference) int { return catalog.CompareRefs(a.Scope().Ref, b.Scope().Ref) })
+	slices.SortStableFunc(c.Unknown, func(a, b Unknown) int { return catalog.CompareRefs(a.Scope().Ref, b.Scope().Ref) })
+	return c.Result, nil
+}
+
+func changedObjects(before, after *metacache.Snapshot) (map[string][]catalog.Ref, error) {
+	changes, err := metacache.DumpChanges(before, after)
+	refs := map[string][]catalog.Ref{}
+	for _, change := range changes {
+		if ref := change.Scope.Ref; change.Scope.Level == catalog.LevelObject {
+			refs[ref.Database] = append(refs[ref.Database], ref)
+		}
+	}
+	return refs, err
+}
+
+func (r *Result) differs(change metacache.ChangeType, scope catalog.Scope, fields ...Field) {
+	r.Differences = append(r.Differences, Difference{Change: change, Place: placeOf(scope), Fields: fields})
+}
+
+func (r *Result) unknown(scope catalog.Scope, side Side, why string) {
+	r.Unknown = append(r.Unknown, Unknown{Place: placeOf(scope), Side: side, Why: why})
+}

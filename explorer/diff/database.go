@@ -1,0 +1,185 @@
+package diff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+// pairing is the comparison of two databases.
+type pairing struct {
+	comparison
+	before, after *side
+}
+
+// entry is one side's copy of an object.
+type entry struct {
+	catalog.Description
+	described bool
+}
+
+func (p *pairing) sides() []*side {
+	return []*side{p.before, p.after}
+}
+
+func (p *pairing) compare(ctx context.Context) error {
+	whole := catalog.DatabaseScope(p.after.Name)
+	for _, s := range p.sides() {
+		if !s.Listed {
+			p.unknown(whole, s.which, withCause("it is not read", s.Denied))
+		}
+	}
+	if !p.before.Listed || !p.after.Listed {
+		return nil
+	}
+	p.ReaderChanged = p.ReaderChanged || p.before.ReaderVersion != p.after.ReaderVersion && p.before.Complete() && p.after.Complete()
+	p.compareSchemas()
+	visit := p.visitAll
+	if p.before.Name == p.after.Name && p.before.isVouchedFor() && p.after.isVouchedFor() {
+		visit = p.visitChanged
+	}
+	if err := visit(ctx); err != nil {
+		return err
+	}
+	for _, s := range p.sides() {
+		p.noteUnread(s)
+	}
+	return nil
+}
+
+func (p *pairing) compareSchemas() {
+	for _, old := range p.before.Schemas {
+		scope := catalog.SchemaScope(p.after.Name, old.Name)
+		switch current := p.after.Schema(old.Name); {
+		case current == nil:
+			p.differs(metacache.Dropped, scope)
+		case current.Comment != old.Comment:
+			p.differs(metacache.Changed, scope, Field{"comment", old.Comment, current.Comment})
+		}
+	}
+	for _, current := range p.after.Schemas {
+		if p.before.Schema(current.Name) == nil {
+			p.differs(metacache.Added, catalog.SchemaScope(p.after.Name, current.Name))
+		}
+	}
+}
+
+func (p *pairing) noteUnread(s *side) {
+	if s.Slice.Status != metacache.SliceComplete {
+		state := "are " + s.Slice.Status.String()
+		if s.Slice.Status == metacache.SliceFailed {
+			state = "could not be read"
+		}
+		p.unknown(catalog.DatabaseScope(p.after.Name), s.which, withCause("its relationships "+state, s.Slice.Cause))
+	}
+	for _, schema := range s.Schemas {
+		scope := catalog.SchemaScope(p.after.Name, schema.Name)
+		switch {
+		case schema.Loaded&metacache.ObjectList == 0:
+			p.unknown(scope, s.which, "its objects are not listed")
+		case schema.Loaded&metacache.RoutineList == 0:
+			p.unknown(scope, s.which, "its routines are not listed")
+		}
+		if count := s.undescribed[schema.Name]; count > 0 {
+			p.unknown(scope, s.which, "the details of "+display.Count(count, "object")+" are not read")
+		}
+	}
+}
+
+func withCause(what, cause string) string {
+	if cause == "" {
+		return what
+	}
+	return what + ": " + cause
+}
+
+// visitChanged decodes only the pages that differ.
+func (p *pairing) visitChanged(ctx context.Context) error {
+	changed, err := p.changed()
+	if err != nil {
+		return err
+	}
+	for _, ref := range changed[p.after.Name] {
+		a, errBefore := p.before.entry(ref)
+		b, errAfter := p.after.entry(ref)
+		if err := cmp.Or(errBefore, errAfter, ctx.Err()); err != nil {
+			return err
+		}
+		p.compareEntries(a, b)
+	}
+	return nil
+}
+
+// visitAll walks both databases in step, with one page of each in memory.
+func (p *pairing) visitAll(ctx context.Context) error {
+	nextBefore, stopBefore := iter.Pull2(p.before.entries)
+	defer stopBefore()
+	a, errBefore, _ := nextBefore()
+	for b, errAfter := range p.after.entries {
+		for ; errAfter == nil && a != nil && p.order(a, b) < 0; a, errBefore, _ = nextBefore() {
+			p.compareEntries(a, nil)
+		}
+		if err := cmp.Or(errBefore, errAfter, ctx.Err()); err != nil {
+			return err
+		}
+		if a == nil || p.order(a, b) > 0 {
+			p.compareEntries(nil, b)
+			continue
+		}
+		p.compareEntries(a, b)
+		a, errBefore, _ = nextBefore()
+	}
+	for ; a != nil; a, errBefore, _ = nextBefore() {
+		p.compareEntries(a, nil)
+	}
+	return errBefore
+}
+
+func (p *pairing) order(a, b *entry) int {
+	return catalog.CompareRefs(p.refOf(a), b.Object.Ref)
+}
+
+func (p *pairing) refOf(e *entry) catalog.Ref {
+	ref := e.Object.Ref
+	ref.Database = p.after.Name
+	return ref
+}
+
+func (p *pairing) compareEntries(a, b *entry) {
+	ref := p.refOf(cmp.Or(a, b))
+	switch {
+	case a != nil && b != nil:
+		p.compareObject(ref, a, b)
+	case a == nil && p.before.wouldList(ref):
+		p.differs(metacache.Added, catalog.ObjectScope(ref))
+	case b == nil && p.after.wouldList(ref):
+		p.differs(metacache.Dropped, catalog.ObjectScope(ref))
+	}
+}
+
+var errStopped = errors.New("the scan was stopped")
+
+func (s *side) entries(yield func(*entry, error) bool) {
+	err := s.Scan(func(object catalog.Description, described bool) error {
+		if !yield(&entry{object, described}, nil) {
+			return errStopped
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, errStopped) {
+		yield(nil, err)
+	}
+}
+
+func (s *side) entry(ref catalog.Ref) (*entry, error) {
+	object, err := s.snapshot.Describe(ref)
+	if object == nil {
+		return nil, err
+	}
+	return &entry{*object, true}, nil
+}

@@ -1,0 +1,61 @@
+package diff
+
+import (
+	"reflect"
+	"slices"
+
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
+	scope := catalog.ObjectScope(ref)
+	d := Difference{Change: metacache.Changed, Place: placeOf(scope), Fields: fieldsOf(p, listingValues, &a.Object, &b.Object)}
+	for i, e := range []*entry{a, b} {
+		switch s := p.sides()[i]; {
+		case !e.described:
+			s.undescribed[ref.Schema]++
+		case e.Details.Blocked:
+			p.unknown(scope, s.which, "a lock kept its defaults and other SQL text from being read")
+		case e.Details.Error != "" && a.Details.Error != b.Details.Error:
+			p.unknown(scope, s.which, "the database cannot describe it")
+		}
+	}
+	// An object that the engine cannot describe lacks its parts without having lost them.
+	alike := !a.described || !b.described || (a.Details.Error == "") == (b.Details.Error == "")
+	if a.described && b.described {
+		x, y := catalog.Comparable(&a.Details, &b.Details)
+		if x.Ref = y.Ref; !alike {
+			x, y = outlineOf(&x, &y), outlineOf(&y, &x)
+		}
+		if len(x.Inherits) > 0 || !reflect.DeepEqual(&x, &y) {
+			d.Fields = append(d.Fields, fieldsOf(p, detailValues, &x, &y)...)
+			d.Parts = slices.Concat(
+				columns().compare(p, x.Columns, y.Columns),
+				labels().compare(p, x.Labels, y.Labels),
+				constraints().compare(p, x.Constraints, y.Constraints),
+				indexes().compare(p, x.Indexes, y.Indexes),
+				triggers().compare(p, x.Triggers, y.Triggers),
+				options().compare(p, x.Options, y.Options),
+			)
+		}
+	}
+	if alike && p.before.Slice.Status == metacache.SliceComplete && p.after.Slice.Status == metacache.SliceComplete {
+		d.Parts = slices.Concat(d.Parts,
+			foreignKeys(ref).compare(p, a.Links.ForeignKeys, b.Links.ForeignKeys),
+			uses().compare(p, a.Links.Uses, b.Links.Uses),
+		)
+	}
+	if len(d.Fields)+len(d.Parts) > 0 {
+		p.Differences = append(p.Differences, d)
+	}
+}
+
+// outlineOf keeps what can be compared when just one of two details has an error.
+func outlineOf(details, other *catalog.Details) catalog.Details {
+	outline := catalog.Details{Error: details.Error}
+	if details.Definition != "" && other.Definition != "" {
+		outline.Definition = details.Definition
+	}
+	return outline
+}

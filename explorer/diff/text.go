@@ -1,0 +1,161 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+// Line is one line of a result as text, for a front end to colour by its sign.
+type Line struct {
+	Sign Sign
+	// Depth is zero for the heading of a place, and grows inside it.
+	Depth int
+	// Text is safe for a terminal.
+	Text string
+}
+
+// Sign says what a line reports.
+type Sign string
+
+// The signs.
+const (
+	Plus     Sign = "+"
+	Minus    Sign = "-"
+	Tilde    Sign = "~"
+	Question Sign = "?"
+	// Context lines are the same on both sides.
+	Context Sign = " "
+)
+
+func (l Line) String() string {
+	return strings.Repeat("    ", l.Depth) + string(l.Sign) + " " + l.Text
+}
+
+func signOf(change metacache.ChangeType) Sign {
+	switch change {
+	case metacache.Added:
+		return Plus
+	case metacache.Dropped:
+		return Minus
+	default:
+		return Tilde
+	}
+}
+
+// Lines is the differences as text, followed by what is unknown.
+func (r *Result) Lines() []Line {
+	var lines []Line
+	if r.ReaderChanged && r.Differs() {
+		lines = append(lines, Line{Question, 0, "the two sides were read by different readers, which may explain differences"})
+	}
+	qualified := r.spansDatabases()
+	for _, d := range r.Differences {
+		lines = append(lines, Line{signOf(d.Change), 0, r.heading(d.Place, qualified)})
+		for _, part := range d.Parts {
+			lines = append(lines, Line{signOf(part.Change), 1, part.heading()})
+			if part.Change == metacache.Changed {
+				lines = appendFields(lines, 2, part.Fields)
+			}
+		}
+		lines = appendFields(lines, 1, d.Fields)
+	}
+	for _, u := range r.Unknown {
+		side := "first"
+		if u.Side == After {
+			side = "second"
+		}
+		lines = append(lines, Line{Question, 0, r.heading(u.Place, qualified) + ", on the " + side + " side: " + display.Inline(u.Why)})
+	}
+	return lines
+}
+
+func (r *Result) spansDatabases() bool {
+	databases := map[string]bool{}
+	for i := range r.Differences {
+		databases[r.Differences[i].Database] = true
+	}
+	for i := range r.Unknown {
+		databases[r.Unknown[i].Database] = true
+	}
+	return len(databases) > 1
+}
+
+func (r *Result) heading(p Place, withDatabase bool) string {
+	database := ""
+	if withDatabase && r.policy.Qualifier != catalog.ByDatabase {
+		database = display.Line(p.Database) + "."
+	}
+	switch ref := p.Scope().Ref; {
+	case p.level == catalog.LevelConnection:
+		return p.What
+	case p.level == catalog.LevelObject:
+		return display.Line(ref.Kind.Noun()) + " " + database + display.QualifiedName(r.policy, ref)
+	case p.Schema == "":
+		return "database " + display.Line(p.Database)
+	default:
+		return "schema " + database + display.Line(p.Schema)
+	}
+}
+
+func (p Part) heading() string {
+	noun := spaced(string(p.What))
+	if p.What == Use {
+		noun = "uses"
+	}
+	return strings.Join(slices.DeleteFunc([]string{noun, display.Line(p.Name), p.summary}, func(s string) bool { return s == "" }), " ")
+}
+
+func spaced(name string) string {
+	return strings.ReplaceAll(name, "_", " ")
+}
+
+func appendFields(lines []Line, depth int, fields []Field) []Line {
+	const longestInline = 70
+	for _, f := range fields {
+		if both := f.Before + f.After; len(both) > longestInline || strings.Contains(both, "\n") {
+			lines = appendEdits(append(lines, Line{Tilde, depth, spaced(f.Name)}), depth+1, f)
+		} else {
+			lines = append(lines, Line{Tilde, depth, spaced(f.Name) + ": " + shown(f.Before) + " → " + shown(f.After)})
+		}
+	}
+	return lines
+}
+
+// shown quotes a value whose outer spaces would not be seen.
+func shown(value string) string {
+	if value != strings.TrimSpace(value) {
+		return strconv.Quote(value)
+	}
+	return cmp.Or(display.Line(value), "(none)")
+}
+
+func appendEdits(lines []Line, depth int, f Field) []Line {
+	const contextLines = 2
+	terminated := func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return text + "\n"
+	}
+	before, after := terminated(f.Before), terminated(f.After)
+	// It fails only for edits that are not of the text given.
+	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), contextLines)
+	signs := map[udiff.OpKind]Sign{udiff.Insert: Plus, udiff.Delete: Minus, udiff.Equal: Context}
+	for _, hunk := range unified.Hunks {
+		if hunk.FromLine > 1 {
+			lines = append(lines, Line{Context, depth, "…"})
+		}
+		for _, line := range hunk.Lines {
+			lines = append(lines, Line{signs[line.Kind], depth, display.Line(strings.ReplaceAll(strings.TrimSuffix(line.Content, "\n"), "\t", "    "))})
+		}
+	}
+	return lines
+}
