@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// nudgeGap is the least time between a check and one that Nudge starts.
-	nudgeGap = 10 * time.Second
+	// NudgeGap is the least time between a check and one that Nudge starts.
+	NudgeGap = 10 * time.Second
 
 	// A refresh that fails for a passing reason is retried with a doubling wait.
 	firstRetry   = time.Second
@@ -37,7 +37,7 @@ func (c *Connection) Rebuild() {
 // Nudge looks for changes unless that was done in the last ten seconds. It is
 // for moments such as a terminal regaining focus or an editor saving a file.
 func (c *Connection) Nudge() {
-	if last := c.lastCheck.Load(); last != nil && c.now().Sub(*last).Abs() >= nudgeGap {
+	if last := c.lastCheck.Load(); last != nil && c.now().Sub(*last).Abs() >= NudgeGap {
 		c.checks.add(check{})
 	}
 }
