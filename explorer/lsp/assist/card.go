@@ -1,0 +1,151 @@
+package assist
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+)
+
+const (
+	cteNoun = "common table expression"
+	// maxListed bounds each list of a card. The DDL has the rest.
+	maxListed = 60
+)
+
+// Card describes one thing in lines that are safe to show.
+type Card struct {
+	Name string
+	// Kind holds no catalog text.
+	Kind  string
+	Lines []string
+}
+
+// Describe returns a card for a subject, or one for each overload.
+func (s *Schema) Describe(subject Subject, now time.Time) []Card {
+	if subject.derived != nil {
+		var rows []string
+		for _, column := range s.shapes().of(subject.derived).columns {
+			if row := display.Line(column.name); column.origin != nil {
+				rows = append(rows, row+"\t"+display.Line(column.origin.Type))
+			} else if row != "" {
+				rows = append(rows, row+"\t")
+			}
+		}
+		return []Card{{display.Line(subject.Name.Ident().Text), s.noun(subject.derived), table(rows)}}
+	}
+	var cards []Card
+	for _, object := range subject.Objects {
+		card := Card{Name: display.QualifiedName(s.Policy, object.Ref), Kind: display.Kind(object)}
+		switch described, _ := s.Snapshot.Describe(object.Ref); {
+		case described == nil:
+			card.Lines = paragraphs(comment(object.Comment), []string{"Its details are not cached yet."})
+		case subject.Column != "":
+			card = Card{card.Name + "." + display.Line(subject.Column), "column", s.columnLines(described, subject.Column, now)}
+		default:
+			card.Lines = s.objectLines(described, now)
+		}
+		cards = append(cards, card)
+	}
+	return cards
+}
+
+func (s *Schema) objectLines(object *catalog.Description, now time.Time) []string {
+	var columns, facts []string
+	for _, column := range display.Columns(&object.Details, object.Links) {
+		columns = append(columns, strings.Join([]string{column.Name, column.Type, column.Keys.String(), column.Remarks()}, "\t"))
+	}
+	for _, fact := range display.Facts(&object.Object, &object.Details) {
+		facts = append(facts, fact.Label+"\t"+fact.Value)
+	}
+	return paragraphs(comment(object.Object.Comment), table(columns), table(facts),
+		s.references(object, "", now), comment(display.Caveat(&object.Details, now)))
+}
+
+func (s *Schema) columnLines(object *catalog.Description, name string, now time.Time) []string {
+	i := slices.IndexFunc(object.Details.Columns, func(c catalog.Column) bool { return c.Name == name })
+	column := display.Columns(&object.Details, object.Links)[i]
+	definition := slices.DeleteFunc([]string{column.Type, column.Keys.String(), column.Remarks()}, func(part string) bool { return part == "" })
+	return paragraphs(comment(strings.Join(definition, "  ")), comment(object.Details.Columns[i].Comment), s.references(object, name, now))
+}
+
+// references lists the keys from and to a table, or with a column's name those that end at it.
+func (s *Schema) references(object *catalog.Description, column string, now time.Time) []string {
+	ref := object.Object.Ref
+	incoming, err := s.Snapshot.Incoming(ref)
+	if err != nil || !ref.Kind.IsRelation() {
+		return nil
+	}
+	var outgoing, referring, uses, usedBy []string
+	for _, reference := range incoming.ReferencedBy {
+		if column == "" || slices.Contains(reference.Key.TargetColumns, column) {
+			referring = append(referring, keyRow(display.Reference(ref, reference)))
+		}
+	}
+	if column == "" {
+		for _, key := range object.Links.ForeignKeys {
+			outgoing = append(outgoing, keyRow(display.ForeignKey(ref, key)))
+		}
+		for _, used := range object.Links.Uses {
+			uses = append(uses, "  "+display.ShortName(used, ref))
+		}
+		for _, view := range incoming.UsedBy {
+			usedBy = append(usedBy, "  "+display.ShortName(view.Relation(), ref))
+		}
+	}
+	return paragraphs(section("References", outgoing), section("Referenced by", referring), section("Uses", uses), section("Used by", usedBy),
+		comment(display.Slice(incoming.Slice, now)))
+}
+
+func keyRow(key display.Part) string {
+	return "  " + key.Text + "\t" + key.Remarks()
+}
+
+func section(heading string, rows []string) []string {
+	if len(rows) == 0 {
+		return nil
+	}
+	return append([]string{heading}, table(rows)...)
+}
+
+func comment(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return display.Lines(text)
+}
+
+// table aligns the first rows at their tabs.
+func table(rows []string) []string {
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
+	for _, row := range rows[:min(len(rows), maxListed)] {
+		fmt.Fprintln(w, strings.ReplaceAll(row, "\t", "\v"))
+	}
+	if len(rows) > maxListed {
+		fmt.Fprintf(w, "… and %d more\n", len(rows)-maxListed)
+	}
+	// A strings.Builder cannot fail.
+	_ = w.Flush()
+	var lines []string
+	for line := range strings.Lines(aligned.String()) {
+		lines = append(lines, strings.TrimRight(line, " \n"))
+	}
+	return lines
+}
+
+// paragraphs puts an empty line between the parts that have any lines.
+func paragraphs(parts ...[]string) []string {
+	var lines []string
+	for _, part := range parts {
+		if len(lines) > 0 && len(part) > 0 {
+			lines = append(lines, "")
+		}
+		lines = append(lines, part...)
+	}
+	return lines
+}

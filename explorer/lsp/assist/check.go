@@ -1,0 +1,227 @@
+package assist
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
+	"schematree/explorer/display"
+	"schematree/explorer/lsp/sqlscope"
+	"schematree/metacache"
+)
+
+const (
+	// maxProblems is as many as an editor can usefully show for one file.
+	maxProblems = 1000
+	// longestName is where an engine may begin to cut names short.
+	longestName = 63
+)
+
+// Problem is a name that is certainly wrong.
+type Problem struct {
+	Start, End int
+	Message    string
+}
+
+// Check finds the unknown tables and unknown qualified columns of a file. In
+// any doubt it stays silent. It fails only when ctx ends.
+func (s *Schema) Check(ctx context.Context, text string) ([]Problem, error) {
+	c := checker{Schema: s, defined: map[string]bool{}}
+	var statements []*sqlscope.Statement
+	for statement := range sqlscope.Statements(s.Policy, text) {
+		statements = append(statements, statement)
+		for _, name := range statement.Defines {
+			c.defined[catalog.Lower(name.Text)] = true
+		}
+	}
+	var problems []Problem
+	for _, statement := range statements {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if statement.Understood {
+			problems = append(problems, c.check(statement)...)
+		}
+		if statement.Unsettles || slices.ContainsFunc(statement.Invokes, c.isOwnRoutine) || len(problems) >= maxProblems {
+			break
+		}
+	}
+	slices.SortFunc(problems, func(a, b Problem) int { return a.Start - b.Start })
+	return problems[:min(len(problems), maxProblems)], nil
+}
+
+type checker struct {
+	*Schema
+	// defined holds what the file creates, changes or drops anywhere: a
+	// migration is as right after it has run as before.
+	defined map[string]bool
+}
+
+func (c *checker) check(statement *sqlscope.Statement) []Problem {
+	shapes := c.shapes()
+	shapes.isInDoubt = c.isInDoubt
+	bare := map[string]bool{}
+	for _, reference := range statement.References {
+		if reference.Role == sqlscope.Value && len(reference.Parts) == 1 {
+			bare[catalog.Lower(reference.Parts[0].Ident().Text)] = true
+		}
+	}
+	var problems []Problem
+	for _, reference := range statement.References {
+		var message string
+		parts := reference.Parts
+		first, last := parts[0], parts[len(parts)-1]
+		switch {
+		case reference.Doubtful, slices.ContainsFunc(parts, isLong):
+		case reference.Role == sqlscope.Table:
+			message = c.checkTable(parts)
+		// A lambda's parameter may hide a table's alias.
+		case reference.Role == sqlscope.Value && len(parts) > 1 && (!c.isLoose() || !bare[catalog.Lower(first.Ident().Text)]):
+			message, first = c.checkColumn(reference, shapes), last
+		}
+		if message != "" {
+			problems = append(problems, Problem{first.Start, last.End(), message})
+		}
+	}
+	return problems
+}
+
+func isLong(name sqltext.Token) bool {
+	return len(name.Ident().Text) > longestName
+}
+
+// isDefined also covers what comes with a table, such as orders_id_seq or notes_data.
+func (c *checker) isDefined(name sqltext.Token) bool {
+	for text := catalog.Lower(name.Ident().Text); text != ""; text = text[:max(0, strings.LastIndexByte(text, '_'))] {
+		if c.defined[text] {
+			return true
+		}
+	}
+	return false
+}
+
+// isOwnRoutine reports whether a routine is the user's, and so may do anything.
+func (c *checker) isOwnRoutine(name sqltext.Tokens) bool {
+	found, err := c.resolve(name)
+	return err != nil || c.isDefined(name[len(name)-1]) ||
+		slices.ContainsFunc(found, func(o *catalog.Object) bool { return o.Ref.Kind.IsRoutine() && o.Ref.Kind != catalog.Macro })
+}
+
+// isInDoubt reports whether a name may mean another table than the one found, or a changed one.
+func (c *checker) isInDoubt(table sqltext.Tokens, object *catalog.Object) bool {
+	db := c.Snapshot.Database(object.Ref.Database)
+	isGuess := len(table) == 1 && (c.Filtered || c.Database == "" || c.System.HasTable(object.Ref.Name) || !isOnPath(c.Policy, db, object.Ref.Schema))
+	return isGuess || !db.Complete() || c.defined[catalog.Lower(object.Ref.Name)]
+}
+
+func isOnPath(policy catalog.Policy, db *metacache.Database, schema string) bool {
+	return policy.Qualifier != catalog.BySchema || slices.Contains(db.SearchPath, schema)
+}
+
+func (c *checker) checkTable(parts sqltext.Tokens) string {
+	name, ok := c.name(parts)
+	if !ok || c.isDefined(parts[len(parts)-1]) || c.System.HasTable(name.Object.Text) || c.mayBeFile(name) || parts[0].Is("dual") ||
+		slices.ContainsFunc(parts[:len(parts)-1], c.isForeignQualifier) {
+		return ""
+	}
+	db := c.Snapshot.Database(c.Database)
+	if name.Database != nil {
+		db = c.Snapshot.ResolveDatabase(c.Policy, *name.Database)
+	}
+	if db == nil || db.Name != c.Database || !db.Complete() {
+		return ""
+	}
+	if found, err := c.resolve(parts); len(found) > 0 || err != nil {
+		return ""
+	}
+	place := "database " + db.Name
+	switch {
+	case name.Schema == nil && c.Filtered:
+		return ""
+	case name.Schema == nil:
+	case c.schemaIn(db, *name.Schema) != nil:
+		place = "schema " + c.Policy.Spelling(*name.Schema)
+	case c.Filtered, c.isLoose(), c.Policy.Qualifier != catalog.BySchema, c.System.HasTable(name.Schema.Text):
+		return ""
+	default:
+		return display.Line(fmt.Sprintf("no schema %s in %s", c.quoted(*name.Schema), place))
+	}
+	return display.Line(fmt.Sprintf("no table or view %s in %s", c.quoted(name.Object), place))
+}
+
+func (c *checker) isForeignQualifier(qualifier sqltext.Token) bool {
+	text := qualifier.Ident().Text
+	return c.System.HasSchema(text) || c.defined[catalog.Lower(text)] && c.isNew(qualifier.Ident())
+}
+
+// isNew reports whether a qualifier is neither a known database nor a known schema.
+func (c *checker) isNew(qualifier catalog.Ident) bool {
+	db := c.Snapshot.Database(c.Database)
+	return db == nil || !c.Policy.Matches(qualifier, db.Name) && c.schemaIn(db, qualifier) == nil
+}
+
+// mayBeFile allows for "data/orders.csv", and for main.csv without its quotes.
+func (c *checker) mayBeFile(name catalog.Name) bool {
+	return c.isLoose() && (strings.ContainsAny(name.Object.Text, "./:") || name.Schema != nil &&
+		slices.Contains(strings.Fields("csv tsv json jsonl ndjson parquet xlsx avro gz zst db duckdb"), catalog.Lower(name.Object.Text)))
+}
+
+func (c *checker) checkColumn(reference sqlscope.Reference, shapes *shapes) string {
+	parts := reference.Parts
+	qualifier, name := parts[:len(parts)-1], parts[len(parts)-1].Ident()
+	sources := c.sourcesNamed(reference.Scope, qualifier)
+	if len(sources) == 0 || c.System.HasColumn(name.Text) || c.defined[catalog.Lower(name.Text)] {
+		return ""
+	}
+	for _, source := range sources {
+		shape := shapes.of(source)
+		if _, found := shapes.findIn(shape, name); found || !shape.closed || source.Implicit {
+			return ""
+		}
+	}
+	if c.mayBeField(reference, shapes) || c.mayBeObject(parts) {
+		return ""
+	}
+	owner := sources[0].Name.Text
+	if object := c.relation(sources[0].Table); object != nil {
+		owner = display.QualifiedName(c.Policy, object.Ref)
+	}
+	return display.Line(fmt.Sprintf("no column %s in %s", c.quoted(name), owner))
+}
+
+// mayBeField reports whether the qualifier may be a column with fields rather than a table.
+func (c *checker) mayBeField(reference sqlscope.Reference, shapes *shapes) bool {
+	first := reference.Parts[0].Ident()
+	for source := range reference.Scope.Visible() {
+		shape := shapes.of(source.Source)
+		if _, found := shapes.findIn(shape, first); found || c.isLoose() && !shape.closed {
+			return true
+		}
+	}
+	for scope := reference.Scope; scope != nil && c.isLoose(); scope = scope.Parent {
+		if scope.Query != nil && slices.ContainsFunc(scope.Query.Outputs, func(o sqlscope.Output) bool { return c.same(first, o.Name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeObject allows for a function of the whole row written as o.total, and
+// for a sequence in a schema that shares the table's name.
+func (c *checker) mayBeObject(parts sqltext.Tokens) bool {
+	last := parts[len(parts)-1:]
+	routines, err := c.resolve(last)
+	if err != nil || last[0].IsAny("to_json", "to_jsonb", "row_to_json") ||
+		slices.ContainsFunc(routines, func(o *catalog.Object) bool { return o.Ref.Kind == catalog.Function }) {
+		return true
+	}
+	objects, err := c.resolve(parts)
+	return err != nil || len(objects) > 0
+}
+
+func (c *checker) quoted(id catalog.Ident) string {
+	return c.Policy.AlwaysQuote(c.Policy.Spelling(id))
+}

@@ -1,0 +1,118 @@
+package assist
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/relations"
+)
+
+// joinsBefore yields the keys of the tables that precede a source, the nearest table first.
+func (c *completion) joinsBefore(joined *sqlscope.Source) iter.Seq2[*sqlscope.Source, relations.Join] {
+	return func(yield func(*sqlscope.Source, relations.Join) bool) {
+		sources := c.typing.Scope.Sources
+		for _, source := range slices.Backward(sources[:max(0, slices.Index(sources, joined))]) {
+			object := c.relation(source.Table)
+			if object == nil || len(source.Renames) > 0 {
+				continue
+			}
+			joins, _ := relations.Joins(context.Background(), c.Snapshot, object.Ref)
+			for _, join := range joins {
+				if c.isFull() || !yield(source, join) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// addJoins offers the related tables after JOIN, with their condition unless there already is one.
+func (c *completion) addJoins() {
+	joined := c.typing.Source
+	if !joined.Joined {
+		return
+	}
+	for source, join := range c.joinsBefore(joined) {
+		c.offer(join.Table.Name, func() Candidate {
+			sql, name := c.shortestName(join.Table), c.Policy.Quote(join.Table.Name)
+			if joined.AwaitsCondition {
+				if source.Aliased || c.isTaken(join.Table.Name) {
+					name = c.freshAlias(join.Table.Name)
+					sql += " " + name
+				}
+				sql += " ON " + join.On(c.Policy, name, c.qualifierOf(source))
+			}
+			return Candidate{Kind: Join, SQL: sql, Detail: keyNoun(join)}
+		})
+	}
+}
+
+// addConditions offers, right after ON, the keys between the joined table and those before it.
+func (c *completion) addConditions() {
+	joined := c.typing.Condition
+	if joined == nil || len(joined.Renames) > 0 {
+		return
+	}
+	object := c.relation(joined.Table)
+	if object == nil {
+		return
+	}
+	for source, join := range c.joinsBefore(joined) {
+		if join.Table == object.Ref {
+			sql := join.On(c.Policy, c.qualifierOf(joined), c.qualifierOf(source))
+			c.offer(sql, func() Candidate { return Candidate{Kind: Join, SQL: sql, Detail: keyNoun(join)} })
+		}
+	}
+}
+
+func keyNoun(join relations.Join) string {
+	return display.Line(strings.TrimSpace("foreign key " + join.Key.Name))
+}
+
+// shortestName qualifies a table unless its own name already means it.
+func (c *completion) shortestName(ref catalog.Ref) string {
+	id := catalog.Ident{Text: ref.Name, Quoted: true}
+	isBare := ref.Database == c.Database && isOnPath(c.Policy, c.Snapshot.Database(ref.Database), ref.Schema)
+	for cte := range c.typing.Scope.CTEs() {
+		isBare = isBare && !c.same(id, cte.Name.Ident())
+	}
+	if isBare {
+		if found, _ := c.Snapshot.Resolve(c.Policy, c.Database, catalog.Name{Object: id}); len(found) > 0 && found[0].Ref == ref {
+			return c.quote(ref.Name)
+		}
+	}
+	return c.Policy.Qualify(ref.Relation())
+}
+
+func (c *completion) isTaken(name string) bool {
+	for source := range c.typing.Scope.Visible() {
+		if c.Policy.Matches(source.Name, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// freshAlias makes one of a table's initials: oi for order_items, or oi2 if that is taken.
+func (c *completion) freshAlias(table string) string {
+	initials := ""
+	for word := range strings.FieldsFuncSeq(catalog.Lower(table), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		initials += word[:1]
+	}
+	if initials == "" {
+		initials = "t"
+	}
+	// Longer ones may spell a keyword that is not reserved, yet cannot be an alias.
+	initials = c.Policy.Spelling(catalog.Ident{Text: initials[:min(2, len(initials))]})
+	alias := initials
+	for n := 2; c.isTaken(alias) || c.Policy.Reserved.Has(alias); n++ {
+		alias = initials + strconv.Itoa(n)
+	}
+	return alias
+}

@@ -1,0 +1,99 @@
+// Package assist answers an editor's questions about SQL text from a snapshot.
+// It works in byte offsets and reads no database. Whatever a damaged cache
+// cannot give is simply unknown.
+package assist
+
+import (
+	"slices"
+	"strings"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
+	"schematree/explorer/lsp/sqlscope"
+	"schematree/metacache"
+)
+
+// Schema is what the names of one document are resolved against.
+type Schema struct {
+	Snapshot *metacache.Snapshot
+	Policy   catalog.Policy
+	System   dialects.SystemNames
+	// Database holds the names that have no database. It may be empty.
+	Database string
+	// Filtered says that the user's settings keep some schemas out of the snapshot.
+	Filtered bool
+}
+
+func (s *Schema) name(parts sqltext.Tokens) (catalog.Name, bool) {
+	idents := make([]catalog.Ident, len(parts))
+	for i, part := range parts {
+		idents[i] = part.Ident()
+	}
+	name, err := s.Policy.NameOf(idents...)
+	return name, err == nil
+}
+
+// resolve returns the objects of any kind that a dotted name means.
+func (s *Schema) resolve(parts sqltext.Tokens) ([]*catalog.Object, error) {
+	name, ok := s.name(parts)
+	if !ok {
+		return nil, nil
+	}
+	found, err := s.Snapshot.Resolve(s.Policy, s.Database, name)
+	if len(found) == 0 && err == nil && name.Database == nil && name.Schema != nil && s.isLoose() {
+		name.Database, name.Schema = name.Schema, nil
+		return s.Snapshot.Resolve(s.Policy, s.Database, name)
+	}
+	return found, err
+}
+
+// relation returns the table or view that a dotted name means, or nil.
+func (s *Schema) relation(parts sqltext.Tokens) *catalog.Object {
+	if found, _ := s.resolve(parts); len(found) > 0 && found[0].Ref.Kind.IsRelation() {
+		return found[0]
+	}
+	return nil
+}
+
+func (s *Schema) isLoose() bool {
+	return s.Policy.Syntax.Has(catalog.LooseQualifiers)
+}
+
+// same reports whether two typed names are one.
+func (s *Schema) same(a, b catalog.Ident) bool {
+	return s.Policy.Matches(a, s.Policy.Spelling(b))
+}
+
+// isColumn is Policy.Matches, but some engines that ignore case do so beyond ASCII.
+func (s *Schema) isColumn(id catalog.Ident, name string) bool {
+	return s.Policy.Matches(id, name) || s.Policy.Folding == catalog.IgnoreCase && strings.EqualFold(id.Text, name)
+}
+
+// schemaIn finds the schema that a typed name means, or nil.
+func (s *Schema) schemaIn(db *metacache.Database, id catalog.Ident) *metacache.Schema {
+	if exact := db.Schema(s.Policy.Spelling(id)); exact != nil {
+		return exact
+	}
+	if i := slices.IndexFunc(db.Schemas, func(known metacache.Schema) bool { return s.Policy.Matches(id, known.Name) }); i >= 0 {
+		return &db.Schemas[i]
+	}
+	return nil
+}
+
+// sourcesNamed returns the sources that a column's qualifier may mean, the nearest first.
+func (s *Schema) sourcesNamed(scope *sqlscope.Scope, qualifier sqltext.Tokens) []*sqlscope.Source {
+	var found []*sqlscope.Source
+	name := qualifier[len(qualifier)-1].Ident()
+	for source := range scope.Visible() {
+		if s.same(name, source.Name) && (len(qualifier) == 1 || !source.Aliased && s.isSameRelation(qualifier, source.Table)) {
+			found = append(found, source.Source)
+		}
+	}
+	return found
+}
+
+func (s *Schema) isSameRelation(a, b sqltext.Tokens) bool {
+	first, second := s.relation(a), s.relation(b)
+	return first != nil && second != nil && first.Ref == second.Ref
+}

@@ -1,0 +1,56 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+
+	"go.lsp.dev/protocol"
+
+	"schematree/explorer/lsp/assist"
+)
+
+// Completion answers in plain text, never in snippets, where a name could be taken for syntax.
+func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
+	d, schema, offset := s.locate(params.TextDocumentPositionParams)
+	if d == nil {
+		return list, nil
+	}
+	typing, ok := d.finder.TypingAt(schema.Policy, d.text.content, offset)
+	replaced := d.text.between(typing.Start, typing.End)
+	if !ok || replaced.Start.Line != replaced.End.Line {
+		return list, nil
+	}
+	candidates, more := schema.Complete(typing, &d.source.names)
+	// While the catalog loads, the next letter may find more.
+	list.IsIncomplete = more || !schema.Snapshot.Complete()
+	list.Items = make([]protocol.CompletionItem, len(candidates))
+	for i, candidate := range candidates {
+		list.Items[i] = protocol.CompletionItem{
+			Label: candidate.Label, Kind: completionKind(candidate.Kind), Detail: protocol.NewOptional(candidate.Detail),
+			SortText: protocol.NewOptional(fmt.Sprintf("%03d", i)), FilterText: protocol.NewOptional(typing.Quote + candidate.Name),
+			InsertTextFormat: protocol.InsertTextFormatPlainText, TextEdit: &protocol.TextEdit{Range: replaced, NewText: candidate.SQL},
+		}
+		if candidate.Comment != "" {
+			list.Items[i].Documentation = &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: codeBlock(candidate.Comment)}
+			if s.hoverAsText {
+				list.Items[i].Documentation = protocol.String(candidate.Comment)
+			}
+		}
+	}
+	return list, nil
+}
+
+func completionKind(kind assist.Kind) protocol.CompletionItemKind {
+	return [...]protocol.CompletionItemKind{
+		assist.Column:    protocol.CompletionItemKindField,
+		assist.Alias:     protocol.CompletionItemKindVariable,
+		assist.Table:     protocol.CompletionItemKindClass,
+		assist.View:      protocol.CompletionItemKindInterface,
+		assist.Routine:   protocol.CompletionItemKindFunction,
+		assist.Namespace: protocol.CompletionItemKindModule,
+		assist.Join:      protocol.CompletionItemKindReference,
+	}[kind]
+}

@@ -1,0 +1,51 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/lsp/assist"
+)
+
+// Definition opens the DDL of an object, or goes to a name that the statement itself defines.
+func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	locations := protocol.LocationSlice{}
+	d, schema, offset := s.locate(params.TextDocumentPositionParams)
+	if d == nil {
+		return locations, nil
+	}
+	subject := schema.SubjectAt(&d.finder, d.text.content, offset)
+	if cte := subject.CTE; cte != nil {
+		locations = append(locations, protocol.Location{URI: d.uri, Range: d.text.between(cte.Name.Start, cte.Name.End())})
+	}
+	for _, object := range subject.Objects {
+		location, err := s.definition(d.source, d.choice.profile, schema, object.Ref, subject.Column)
+		if err != nil {
+			return nil, err
+		}
+		if location != nil {
+			locations = append(locations, *location)
+		}
+	}
+	return locations, nil
+}
+
+// definition returns the place of an object, or of its column, in its DDL. It
+// is nil until the object's details are cached.
+func (s *server) definition(source *source, profile string, schema *assist.Schema, ref catalog.Ref, column string) (*protocol.Location, error) {
+	object, err := schema.Snapshot.Describe(ref)
+	if object == nil {
+		return nil, err
+	}
+	ddl := source.connection.Dialect().DDL(*object) + "\n"
+	file, err := s.ddl.write(choice{profile, ref.Database}, ref.Name, ddl)
+	if err != nil {
+		return nil, err
+	}
+	name := schema.FindInDDL(ddl, ref.Name, column)
+	return &protocol.Location{URI: file, Range: newText(ddl).between(name.Start, name.End())}, nil
+}

@@ -1,0 +1,95 @@
+package lsp
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"schematree/explorer/display"
+	"schematree/explorer/lsp/assist"
+	"schematree/metacache"
+)
+
+// checkInput is everything that a document's diagnostics depend on.
+type checkInput struct {
+	text     *text
+	choice   choice
+	snapshot *metacache.Snapshot
+}
+
+func (d *document) checkInput() (checkInput, *assist.Schema) {
+	if d.source == nil {
+		return checkInput{text: d.text, choice: d.choice}, nil
+	}
+	schema := d.source.schema(d.choice.database)
+	return checkInput{d.text, d.choice, schema.Snapshot}, schema
+}
+
+// recheck has the documents checked whose text, choice or snapshot is new.
+func (s *server) recheck() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (s *server) publishDiagnostics() {
+	for {
+		select {
+		case <-s.life.Done():
+			return
+		case <-s.wake:
+		}
+		s.mu.Lock()
+		documents := slices.Collect(maps.Values(s.documents))
+		s.mu.Unlock()
+		for _, d := range documents {
+			s.check(d)
+		}
+	}
+}
+
+// check drops a result that was overtaken. Whatever overtook it calls recheck.
+func (s *server) check(d *document) {
+	s.mu.Lock()
+	input, schema := d.checkInput()
+	isDone, source, problems := input == d.checked, d.source, d.headerProblems()
+	s.mu.Unlock()
+	if isDone {
+		return
+	}
+	if schema != nil {
+		source.names.Prepare(schema)
+	}
+	// A header that cannot be read may have meant another database.
+	if _, isDDL := s.ddl.origin(d.uri); schema != nil && !isDDL && len(problems) == 0 {
+		var err error
+		if problems, err = schema.Check(s.life, input.text.content); err != nil {
+			return
+		}
+	}
+	diagnostics := make([]protocol.Diagnostic, len(problems))
+	for i, problem := range problems {
+		diagnostics[i] = protocol.Diagnostic{
+			Range: input.text.between(problem.Start, problem.End), Severity: protocol.DiagnosticSeverityWarning,
+			Source: protocol.NewOptional("schematree"), Message: protocol.String(problem.Message),
+		}
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if latest, _ := d.checkInput(); latest == input && s.documents[d.uri] == d {
+		d.checked = input
+		// An editor that cannot be reached ends the read loop.
+		_ = s.client.PublishDiagnostics(s.life, &protocol.PublishDiagnosticsParams{URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: diagnostics})
+	}
+}
+
+func (d *document) headerProblems() []assist.Problem {
+	if err := cmp.Or(d.header.mistake, d.mistakenChoice()); err != nil {
+		return []assist.Problem{{Start: d.header.start, End: d.header.end, Message: display.Inline(err.Error())}}
+	}
+	return nil
+}

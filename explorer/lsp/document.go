@@ -1,0 +1,114 @@
+package lsp
+
+import (
+	"context"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"schematree/explorer/lsp/assist"
+	"schematree/explorer/lsp/sqlscope"
+)
+
+// typingPause is how long after an edit its diagnostics are worked out.
+const typingPause = 150 * time.Millisecond
+
+// document is one open file.
+type document struct {
+	uri     uri.URI
+	version int32
+	text    *text
+	finder  sqlscope.Finder
+
+	header header
+	choice choice
+	// source is nil if the choice leads nowhere. Then unbound may say why.
+	source  *source
+	unbound error
+
+	// checked is what the published diagnostics were worked out from.
+	checked checkInput
+	// pause runs while the user is typing.
+	pause *time.Timer
+}
+
+func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	item := params.TextDocument
+	d := &document{uri: item.URI, version: item.Version, text: newText(item.Text)}
+	d.pause = time.AfterFunc(0, s.recheck)
+	s.documents[d.uri], s.latest = d, d
+	chosen, isDDL := s.ddl.origin(d.uri)
+	if !isDDL {
+		d.header = readHeader(item.Text)
+		chosen = d.header.choice
+	}
+	s.bind(d, chosen)
+	s.refresh(d)
+	return nil
+}
+
+func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocumentParams) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d := s.documents[params.TextDocument.URI]
+	if d == nil {
+		return nil
+	}
+	for _, change := range params.ContentChanges {
+		d.apply(change)
+	}
+	d.version, s.latest = params.TextDocument.Version, d
+	before := d.header
+	if d.header = readHeader(d.text.content); d.header.choice != before.choice {
+		s.bind(d, d.header.choice)
+	}
+	d.pause.Reset(typingPause)
+	return nil
+}
+
+func (d *document) apply(change protocol.TextDocumentContentChangeEvent) {
+	switch change := change.(type) {
+	case *protocol.TextDocumentContentChangeWholeDocument:
+		d.text = newText(change.Text)
+		d.finder.Forget(0)
+	case *protocol.TextDocumentContentChangePartial:
+		start := d.text.offset(change.Range.Start)
+		d.text = d.text.replace(start, max(start, d.text.offset(change.Range.End)), change.Text)
+		d.finder.Forget(start)
+	}
+}
+
+func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocumentParams) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if d := s.documents[params.TextDocument.URI]; d != nil {
+		s.bind(d, d.choice)
+		s.refresh(d)
+		s.recheck()
+	}
+	return nil
+}
+
+func (s *server) DidClose(ctx context.Context, params *protocol.DidCloseTextDocumentParams) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if d := s.documents[params.TextDocument.URI]; d != nil {
+		d.pause.Stop()
+		delete(s.documents, d.uri)
+	}
+	return s.client.PublishDiagnostics(ctx, &protocol.PublishDiagnosticsParams{URI: params.TextDocument.URI, Diagnostics: []protocol.Diagnostic{}})
+}
+
+// locate finds the document, schema and offset of a request. The caller holds
+// mu. The document is nil if there is nothing to answer from.
+func (s *server) locate(at protocol.TextDocumentPositionParams) (*document, *assist.Schema, int) {
+	d := s.documents[at.TextDocument.URI]
+	if d == nil || d.source == nil {
+		return nil, nil, 0
+	}
+	s.latest = d
+	return d, d.source.schema(d.choice.database), d.text.offset(at.Position)
+}

@@ -1,0 +1,117 @@
+package lsp
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/explorer/lsp/assist"
+	"schematree/metacache"
+)
+
+// source is one connection, shared by the documents that chose it.
+type source struct {
+	connection *explorer.Connection
+	names      assist.Names
+	symbols    symbolIndex
+	// askedAt is when each database that is not prefetched was last asked for.
+	askedAt map[string]time.Time
+}
+
+// addSource opens a target's cache. It sends no statement.
+func (s *server) addSource(profile, target string) error {
+	connection, err := s.options.Workspace.Open(target)
+	if err != nil {
+		return err
+	}
+	added := &source{connection: connection, askedAt: map[string]time.Time{}}
+	s.sources[profile] = added
+	s.tasks.Go(func() { s.follow(added) })
+	return nil
+}
+
+// bind points a document at its choice. Only a configured profile can be
+// chosen, so that no file can make the server connect to a place of its own.
+func (s *server) bind(d *document, chosen choice) {
+	d.choice, d.unbound = chosen, nil
+	d.finder.Forget(0)
+	switch profiles := s.options.Workspace.ProfileNames(); {
+	case chosen.profile == "" || s.sources[chosen.profile] != nil:
+	case slices.Contains(profiles, chosen.profile):
+		d.unbound = s.openProfile(chosen.profile)
+	case len(profiles) == 0:
+		d.unbound = fmt.Errorf("no profile %q: the config file has none", chosen.profile)
+	default:
+		d.unbound = fmt.Errorf("no profile %q: the config file has %s", chosen.profile, display.List(profiles))
+	}
+	d.source = s.sources[chosen.profile]
+}
+
+func (s *server) openProfile(name string) error {
+	if name == s.options.Target {
+		s.sources[name] = s.sources[""]
+		return nil
+	}
+	return s.addSource(name, name)
+}
+
+// refresh starts the background change check, as a file is opened or saved or its choice made.
+func (s *server) refresh(d *document) {
+	if d.source == nil {
+		if d.unbound == nil && !s.hintedNoTarget {
+			s.hintedNoTarget = true
+			s.tell(protocol.MessageTypeInfo, "No database is chosen. Run `schematree lsp TARGET`, or begin the file with `-- schematree: profile=NAME`.")
+		}
+		return
+	}
+	connection := d.source.connection
+	connection.Start()
+	connection.Nudge()
+
+	name, state := d.choice.database, connection.State()
+	db := state.Snapshot.Database(name)
+	if name == "" || state.Offline || db != nil && state.Snapshot.Prefetches(db) || time.Since(d.source.askedAt[name]) < explorer.NudgeGap {
+		return
+	}
+	d.source.askedAt[name] = time.Now()
+	s.tasks.Go(func() {
+		// A failure reaches the user through the connection's state.
+		_, _ = connection.Refresh(s.life, explorer.Request{Databases: []string{name}})
+	})
+}
+
+// follow has documents checked again with each new snapshot, and tells the
+// user, once for each cause, why there is nothing to answer from.
+func (s *server) follow(source *source) {
+	var told string
+	var seen *metacache.Snapshot
+	for state, err := source.connection.State(), error(nil); err == nil; state, err = source.connection.Wait(s.life, state.Revision) {
+		if state.Snapshot != seen {
+			seen = state.Snapshot
+			s.recheck()
+		}
+		if state.Err != nil && !seen.Complete() && state.Err.Error() != told && s.life.Err() == nil {
+			told = state.Err.Error()
+			s.tell(protocol.MessageTypeWarning, display.Inline(source.connection.Source().Name+": "+told))
+		}
+	}
+}
+
+// schema returns the latest snapshot as seen from a database, or with "" from the current one.
+func (s *source) schema(database string) *assist.Schema {
+	snapshot, traits := s.connection.State().Snapshot, s.connection.Dialect().Traits()
+	if database == "" {
+		database = snapshot.Current
+	} else if db := snapshot.ResolveDatabase(traits.Policy, catalog.Ident{Text: database, Quoted: true}); db != nil {
+		database = db.Name
+	}
+	return &assist.Schema{
+		Snapshot: snapshot, Policy: traits.Policy, System: traits.System,
+		Database: database, Filtered: s.connection.Source().Filter.IsSet(),
+	}
+}

@@ -1,0 +1,102 @@
+package sqlscope
+
+import "schematree/dialects/catalog"
+
+// afterModifiers returns the token at which the target of INSERT, UPDATE, DELETE or MERGE begins.
+func (p *parser) afterModifiers(verb int) int {
+	i := verb + 1
+	if p.is(i, "or") {
+		i += 2
+	}
+	return p.skip(i, "low_priority", "high_priority", "delayed", "quick", "ignore", "into")
+}
+
+func (p *parser) insert(s span, outer *Scope) *Query {
+	scope, target := &Scope{Parent: outer}, &Source{}
+	i := p.afterModifiers(s.from)
+	if i >= s.to || !p.isName(i) {
+		p.Understood = false
+		return &Query{Open: true, Scope: scope}
+	}
+	i = p.table(i, target, scope, false)
+	target.Reshaped = target.CTE != nil
+	if p.is(i, "as") {
+		target.Name, target.Aliased, i = p.at(i+1).Ident(), true, i+2
+	}
+	scope.Sources = []*Source{target}
+	if i < s.to && p.isGroup(i) && !p.holdsQuery(i) {
+		p.expression(p.inside(i), &Scope{Sources: []*Source{target}})
+		i = p.next(i)
+	}
+
+	rows := span{i, p.find(span{i, s.to}, func(i int) bool {
+		return p.is(i, "returning") || p.is(i, "on") && p.at(i+1).IsAny("conflict", "duplicate") && !p.is(i+2, ".")
+	})}
+	rows.from = p.find(rows, func(i int) bool { return p.beginsQuery(i) || p.isGroup(i) && p.holdsQuery(i) || p.is(i, "set") })
+	if p.is(rows.from, "set") {
+		p.expression(rows.after(rows.from), scope)
+	} else if source := p.query(rows, outer); p.is(rows.to+1, "duplicate") {
+		scope.Parent = source.Scope
+	}
+	if p.is(rows.to+1, "conflict") {
+		excluded := Source{Name: catalog.Ident{Text: "excluded"}, Aliased: true, Table: target.Table, Implicit: true}
+		scope.Sources = append(scope.Sources, &excluded)
+	}
+	return p.returning(span{rows.to, s.to}, scope)
+}
+
+// change reads UPDATE, DELETE and MERGE.
+func (p *parser) change(s span, outer *Scope) *Query {
+	scope, first := &Scope{Parent: outer}, len(p.References)
+	endsSources := func(i int) bool {
+		return p.beginsClause(i) || p.is(i, "returning") || p.is(i, "set") && !p.is(i-1, "character") ||
+			p.is(i, "for", "portion") || p.is(i, "when", "matched") || p.is(i, "when", "not", "matched")
+	}
+	targets := span{p.afterModifiers(s.from), s.to}
+	if p.is(s.from, "delete") {
+		targets = targets.after(p.findAny(targets, "from"))
+	}
+	targets.to = p.find(targets, endsSources)
+	p.from(targets, scope, true)
+	targetReferences := p.References[first:]
+
+	rest := span{targets.to, s.to}
+	if set := p.findAny(rest, "set"); p.is(s.from, "update") && set < s.to {
+		rest.from = p.find(rest.after(set), endsSources)
+		p.expression(span{set + 1, rest.from}, scope)
+		if p.is(rest.from, "from") {
+			from := rest.after(rest.from)
+			from.to = p.find(from, endsSources)
+			p.from(from, scope, false)
+			rest.from = from.to
+		}
+	}
+	p.doubtTargets(p.References[first:first+len(targetReferences)], scope)
+	return p.returning(rest, scope)
+}
+
+// doubtTargets allows for a target that names another source's alias, as in
+// `DELETE FROM o USING orders o`, or both a table and a common table expression.
+func (p *parser) doubtTargets(references []Reference, scope *Scope) {
+	aliases := map[string]bool{}
+	for _, source := range scope.Sources {
+		if source.Aliased {
+			aliases[Key(p.policy, source.Name)] = true
+		}
+	}
+	for i, reference := range references {
+		if source := reference.Source; source != nil && (source.CTE != nil || !source.Aliased && aliases[Key(p.policy, source.Name)]) {
+			references[i].Doubtful, source.Reshaped = true, true
+		}
+	}
+}
+
+// returning reads the last clauses of a statement that changes rows.
+func (p *parser) returning(s span, scope *Scope) *Query {
+	result := &Query{Scope: scope}
+	list := p.findAny(s, "returning")
+	p.expression(span{s.from, list}, scope)
+	p.selectList(s.after(list), result)
+	result.Open = result.Open || len(result.Outputs) == 0 || p.is(list+1, "with")
+	return result
+}

@@ -1,0 +1,143 @@
+package sqlscope
+
+import (
+	"slices"
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
+)
+
+// Finder finds names by offset in one changing text. It remembers where
+// statements start, so that only the one around the offset is read again.
+type Finder struct {
+	starts []int
+}
+
+// Forget says that the text has changed from an offset on.
+func (f *Finder) Forget(offset int) {
+	kept, _ := slices.BinarySearch(f.starts, offset)
+	// Where a piece ends may depend on the first word of the next.
+	f.starts = f.starts[:max(0, kept-1)]
+}
+
+// Spot is one part of a reference.
+type Spot struct {
+	Reference
+	Part int
+}
+
+// Token returns the part at the spot.
+func (s Spot) Token() sqltext.Token {
+	return s.Parts[s.Part]
+}
+
+// NameAt finds the name that covers an offset, or ends there.
+func (f *Finder) NameAt(policy catalog.Policy, text string, offset int) (Spot, bool) {
+	return spotAt(parse(policy, f.tokensAround(policy, text, offset)), offset)
+}
+
+// Typing is a name that is being typed.
+type Typing struct {
+	Spot
+	// Typed is the part of the name before the cursor, without its quote.
+	Typed string
+	// Quote is the quote that the name begins with, if any.
+	Quote string
+	// Start and End are the offsets of the text that a completion replaces.
+	Start, End int
+}
+
+// TypingAt finds the name that is being typed at an offset, even before its first letter.
+func (f *Finder) TypingAt(policy catalog.Policy, text string, offset int) (Typing, bool) {
+	tokens := f.tokensAround(policy, text, offset)
+	i, _ := slices.BinarySearchFunc(tokens, offset, func(t sqltext.Token, offset int) int { return t.Start - offset })
+	typing := Typing{Start: offset, End: offset}
+	switch previous := tokens.At(i - 1); {
+	case previous.Kind == sqltext.Word && offset <= previous.End():
+		i--
+		typing.Typed, typing.Start, typing.End = text[previous.Start:offset], previous.Start, previous.End()
+		tokens = slices.Delete(tokens, i, i+1)
+	case previous.Kind == sqltext.Quoted && (offset < previous.End() || previous.Unclosed):
+		i--
+		typing.Typed, _, _ = catalog.CutQuoted(text[previous.Start:offset])
+		typing.Quote, typing.Start = previous.Text[:1], previous.Start
+		if rest := text[offset:previous.End()]; !previous.Unclosed && !strings.ContainsAny(rest, " \r\n") {
+			typing.End = previous.End()
+		}
+		// The quote may have swallowed what follows the cursor.
+		rest := cutPiece(policy, text, typing.End, nil)
+		tokens = append(tokens[:i], rest.tokens...)
+	case offset < previous.End(), previous.Unclosed, previous.Kind == sqltext.Number && offset == previous.End(),
+		i == 0 || endsInComment(policy, text[previous.End():offset]):
+		return Typing{}, false
+	}
+	tokens = slices.Insert(tokens, i, sqltext.Token{Kind: sqltext.Quoted, Start: typing.Start, Text: cursorText})
+	for _, reference := range parse(policy, tokens).References {
+		if part := slices.IndexFunc(reference.Parts, isCursor); part >= 0 {
+			typing.Spot = Spot{reference, part}
+			return typing, true
+		}
+	}
+	return Typing{}, false
+}
+
+// cursorText stands for the name being typed. The scanner yields no such token.
+const cursorText = "\x00\x00"
+
+func isCursor(token sqltext.Token) bool {
+	return token.Kind == sqltext.Quoted && token.Text == cursorText
+}
+
+func endsInComment(policy catalog.Policy, gap string) bool {
+	for token := range sqltext.Scan(policy, gap) {
+		if token.End() == len(gap) && (token.Unclosed || !strings.HasPrefix(token.Text, "/*")) {
+			return true
+		}
+	}
+	return false
+}
+
+func spotAt(statement *Statement, offset int) (Spot, bool) {
+	for _, reference := range statement.References {
+		for part, token := range reference.Parts {
+			if token.Start <= offset && offset <= token.End() {
+				return Spot{reference, part}, true
+			}
+		}
+	}
+	return Spot{}, false
+}
+
+// tokensAround returns the statement at an offset. Within dollar quotes, as in
+// a routine's body, that is the innermost one.
+func (f *Finder) tokensAround(policy catalog.Policy, text string, offset int) sqltext.Tokens {
+	known, _ := slices.BinarySearch(f.starts, offset+1)
+	from := 0
+	if known > 0 {
+		from = f.starts[known-1]
+	}
+	var tokens sqltext.Tokens
+	for piece := range split(policy, text, from) {
+		if len(f.starts) == 0 || piece.start > f.starts[len(f.starts)-1] {
+			f.starts = append(f.starts, piece.start)
+		}
+		if tokens = piece.tokens; offset < piece.end {
+			break
+		}
+	}
+	for _, token := range tokens {
+		if token.Kind != sqltext.String || token.Text[0] != '$' {
+			continue
+		}
+		tag := strings.IndexByte(token.Text[1:], '$') + 2
+		start, end := token.Start+tag, token.End()
+		if !token.Unclosed {
+			end -= tag
+		}
+		if start <= offset && offset <= end {
+			return (&Finder{starts: []int{start}}).tokensAround(policy, text[:end], offset)
+		}
+	}
+	return tokens
+}

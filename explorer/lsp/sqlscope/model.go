@@ -1,0 +1,155 @@
+// Package sqlscope finds the names in SQL text and what each of them can see.
+// It needs no catalog, and accepts any text, however unfinished.
+package sqlscope
+
+import (
+	"iter"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
+)
+
+// Statement is what one statement says about names.
+type Statement struct {
+	References []Reference
+	// Understood is false where a reference may have been misread, as in
+	// unfinished text, a template or a routine.
+	Understood bool
+	// Defines holds the names that the statement may create, change or drop.
+	Defines []catalog.Ident
+	// Unsettles says that names may mean something else after the statement.
+	Unsettles bool
+	// Invokes holds the routines that the statement runs for their effect.
+	Invokes []sqltext.Tokens
+}
+
+// Role is what a name stands for, going by its place.
+type Role uint8
+
+// The roles.
+const (
+	// Value is a column, or whatever else an expression may name.
+	Value Role = iota
+	Table
+	Call
+)
+
+// Reference is one dotted name.
+type Reference struct {
+	// Parts are the names between the dots.
+	Parts sqltext.Tokens
+	Role  Role
+	Scope *Scope
+	// Source is what a Table reference adds to its scope.
+	Source *Source
+	// Condition is set on a Value that begins the ON clause of this source.
+	Condition *Source
+	// Doubtful marks a name that may be right although the catalog lacks it.
+	Doubtful bool
+}
+
+// Source is one item of a FROM clause, or the target of a statement. With
+// neither Table nor Query, nothing is known of its columns.
+type Source struct {
+	// Name is how columns are qualified: the alias, or else the table's own name.
+	Name    catalog.Ident
+	Aliased bool
+	// Table is the dotted name of a relation in the catalog.
+	Table sqltext.Tokens
+	// Query is a subquery, or the body of a common table expression.
+	Query *Query
+	// CTE is set where the source names a common table expression.
+	CTE *CTE
+	// Renames are the names given to the first columns.
+	Renames sqltext.Tokens
+	// Reshaped sources may have other columns than those of their Table or Query.
+	Reshaped bool
+	// Implicit sources, such as excluded, are only reached by name.
+	Implicit bool
+	// Joined sources follow JOIN. One AwaitsCondition if it needs one, and has no alias yet.
+	Joined, AwaitsCondition bool
+}
+
+// Query is the result of a SELECT, or of a RETURNING clause.
+type Query struct {
+	Outputs []Output
+	// Renames are the names that a common table expression gives to the first columns.
+	Renames sqltext.Tokens
+	// Open queries may have columns that Outputs does not name.
+	Open  bool
+	Scope *Scope
+}
+
+// Output is one item of a select list. An expression without a name is the zero Output.
+type Output struct {
+	Name catalog.Ident
+	// Column is the dotted name that the item consists of, or that qualifies its star.
+	Column sqltext.Tokens
+	Star   bool
+}
+
+// CTE is a common table expression.
+type CTE struct {
+	Name  sqltext.Token
+	Query *Query
+	// visible is false until the parser has passed the definition.
+	visible bool
+}
+
+// Scope is the names that one level of a query brings into view.
+type Scope struct {
+	Parent  *Scope
+	Sources []*Source
+	// Query is the SELECT that the scope belongs to, if any.
+	Query *Query
+	// Results is the query whose output names may be used, as in ORDER BY.
+	Results *Query
+
+	ctes     []*CTE
+	cteByKey map[string]*CTE
+	// within is the derived table whose body this scope encloses.
+	within  *Source
+	lateral bool
+}
+
+// Sighting is a source as seen from a scope.
+type Sighting struct {
+	*Source
+	// Sibling marks a source beside the derived table that holds the scope,
+	// which only some engines let it see without LATERAL.
+	Sibling bool
+}
+
+// Visible yields every source that s may see, the nearest first.
+func (s *Scope) Visible() iter.Seq[Sighting] {
+	return func(yield func(Sighting) bool) {
+		for below, at := (&Scope{}), s; at != nil; below, at = at, at.Parent {
+			for _, source := range at.Sources {
+				if source != below.within && !yield(Sighting{source, below.within != nil && !below.lateral}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// CTEs yields the common table expressions around s, the nearest first.
+func (s *Scope) CTEs() iter.Seq[*CTE] {
+	return func(yield func(*CTE) bool) {
+		for at := s; at != nil; at = at.Parent {
+			for _, cte := range at.ctes {
+				if !yield(cte) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Key is the same for all spellings of one name.
+func Key(policy catalog.Policy, id catalog.Ident) string {
+	if policy.Folding == catalog.IgnoreCase {
+		return catalog.Lower(id.Text)
+	}
+	return policy.Spelling(id)
+}
