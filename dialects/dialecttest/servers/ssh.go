@@ -1,0 +1,122 @@
+package servers
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strconv"
+)
+
+// The hosts that an SSH server's client knows. All three are that server.
+const (
+	// SSHHost lets the client in without a question.
+	SSHHost = "bastion"
+	// SSHHostWithPassphrase has a key that SSHPassphrase unlocks.
+	SSHHostWithPassphrase = "locked"
+	SSHPassphrase         = "open sesame"
+	// SSHHostUntrusted has a host key that the client has never seen.
+	SSHHostUntrusted = "stranger"
+)
+
+// SSH is an OpenSSH server that only forwards, and a client that is set up for it.
+type SSH struct {
+	*Process
+	Port int
+	// Bin goes first in PATH. Its ssh reads ClientConfig in place of the user's own.
+	Bin, ClientConfig string
+}
+
+const sshdConfig = `ListenAddress %[2]s
+HostKey "%[1]s/host"
+AuthorizedKeysFile "%[1]s/plain.pub" "%[1]s/locked.pub"
+AuthenticationMethods publickey
+PidFile none
+StrictModes no
+UsePAM no
+MaxSessions 0
+`
+
+const sshConfig = `Host ` + SSHHost + `
+  IdentityFile "%[1]s/plain"
+Host ` + SSHHostWithPassphrase + `
+  IdentityFile "%[1]s/locked"
+Host ` + SSHHostUntrusted + `
+  HostKeyAlias unknown
+Host *
+  HostName ` + Host + `
+  Port %[2]d
+  User %[3]s
+  HostKeyAlias known
+  IdentitiesOnly yes
+  IdentityAgent none
+  IdentityFile "%[1]s/none"
+  UserKnownHostsFile "%[1]s/known_hosts"
+`
+
+// StartSSH starts a server in dir, with new keys.
+func StartSSH(dir string) (*SSH, error) {
+	sshd, err := Program{Name: "sshd", Dirs: []string{"/usr/sbin"}, Package: "openssh-server"}.Find()
+	if err != nil {
+		return nil, err
+	}
+	s := &SSH{Bin: dir, ClientConfig: filepath.Join(dir, "ssh_config")}
+	if s.Port, err = FreePort(); err != nil {
+		return nil, err
+	}
+	if err := OwnDir(dir); err != nil {
+		return nil, err
+	}
+	for name, passphrase := range map[string]string{"host": "", "plain": "", "locked": SSHPassphrase} {
+		if err := (Command{Dir: dir, Program: "ssh-keygen", Args: []string{"-q", "-t", "ed25519", "-N", passphrase, "-f", name}}).Run(); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.setUpClient(dir); err != nil {
+		return nil, err
+	}
+	config := filepath.Join(dir, "sshd_config")
+	if err := OwnFile(config, fmt.Appendf(nil, sshdConfig, dir, Address(s.Port))); err != nil {
+		return nil, err
+	}
+	s.Process, err = Command{Dir: dir, Program: sshd, Args: []string{"-D", "-e", "-f", config}}.Start(Listening(s.Port))
+	return s, err
+}
+
+func (s *SSH) setUpClient(dir string) error {
+	client, err := exec.LookPath("ssh")
+	if err != nil {
+		return &MissingError{Program{Name: "ssh", Package: "openssh-client"}}
+	}
+	// A server without privileges can log in its own user alone.
+	uid := os.Getuid()
+	if credential() != nil {
+		uid = nobody
+	}
+	account, err := user.LookupId(strconv.Itoa(uid))
+	if err != nil {
+		return err
+	}
+	hostKey, err := os.ReadFile(filepath.Join(dir, "host.pub"))
+	if err != nil {
+		return err
+	}
+	for name, content := range map[string]string{
+		"known_hosts": "known " + string(hostKey),
+		"ssh_config":  fmt.Sprintf(sshConfig, dir, s.Port, account.Username),
+		"ssh":         fmt.Sprintf("#!/bin/sh\nexec '%s' -F '%s' \"$@\"\n", client, s.ClientConfig),
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o700); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Logins counts the clients that the server has let in.
+func (s *SSH) Logins() int {
+	log, _ := os.ReadFile(s.command.logFile())
+	return bytes.Count(log, []byte("Accepted publickey"))
+}
