@@ -13,6 +13,7 @@ import (
 	"schematree/dialects/sqlite"
 	"schematree/explorer"
 	"schematree/explorer/cli"
+	"schematree/explorer/lsp"
 	"schematree/explorer/workspace"
 )
 
@@ -37,6 +38,6 @@ func explore(context.Context, *workspace.Workspace, []*explorer.Connection, *con
 	return errors.New("this build has no explorer")
 }
 
-func serve(context.Context, *workspace.Workspace, string, string) error {
-	return errors.New("this build has no language server")
+func serve(ctx context.Context, ws *workspace.Workspace, target, version string) error {
+	return lsp.Serve(ctx, lsp.Options{In: os.Stdin, Out: os.Stdout, Workspace: ws, Target: target, Version: version})
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -30,15 +29,12 @@ func withCached(request explorer.Request, conn *explorer.Connection) explorer.Re
 
 // respond prints the page that fill makes of a checked snapshot.
 func respond(ctx context.Context, conn *explorer.Connection, request explorer.Request, fill func(*page, *metacache.Snapshot) error) error {
-	var result *page
+	result := newPage()
 	err := answer(ctx, conn, request, func(snapshot *metacache.Snapshot) error {
 		result = newPage()
 		return fill(result, snapshot)
 	})
-	if err != nil && !errors.Is(err, errNegative) {
-		return err
-	}
-	return cmp.Or(result.print(), err)
+	return result.printAfter(err)
 }
 
 // answer is Connection.Answer, with everything that a person at a terminal should see of it.
@@ -67,6 +63,16 @@ func answer(ctx context.Context, conn *explorer.Connection, request explorer.Req
 	return err
 }
 
+// verify finds any damage to the prefetched databases now, rather than half-way through their use.
+func verify(snapshot *metacache.Snapshot) error {
+	for _, d := range snapshot.Prefetched() {
+		if d.Verify(); d.Damaged() {
+			return metacache.ErrDamaged
+		}
+	}
+	return nil
+}
+
 // attend runs a read with its progress showing, and once more if it wants a password that can be asked for.
 func attend(ctx context.Context, conn *explorer.Connection, read func(stopProgress func()) (explorer.Report, error)) (explorer.Report, error) {
 	watched := func() (explorer.Report, error) {
@@ -80,7 +86,7 @@ func attend(ctx context.Context, conn *explorer.Connection, read func(stopProgre
 	}
 	password, askErr := askPassword(ctx, conn.Source())
 	if askErr != nil || password == "" {
-		return report, err
+		return report, cmp.Or(askErr, err)
 	}
 	conn.SetPassword(password)
 	return watched()

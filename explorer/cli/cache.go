@@ -91,7 +91,7 @@ func (a *app) entries() []cacheEntry {
 func (a *app) printEntries(entries []cacheEntry, ifNone string) error {
 	p := newPage()
 	if a.json {
-		return cmp.Or(p.json(orEmpty(entries)), p.print())
+		return p.printAfter(p.json(orEmpty(entries)))
 	}
 	if len(entries) == 0 {
 		notice("%s", ifNone)

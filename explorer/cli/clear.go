@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -57,11 +56,8 @@ func (a *app) clearAll(ctx context.Context, confirmed bool) error {
 		if !canAsk() {
 			return fmt.Errorf("this would remove %s with all history; add --yes, or name one TARGET", amountOf(entries))
 		}
-		reply, _ := ask(ctx, "Remove "+amountOf(entries)+" with all history? [y/N] ", func() (string, error) {
-			return bufio.NewReader(os.Stdin).ReadString('\n')
-		})
-		if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply))) {
-			return errors.New("nothing was removed")
+		if err := confirm(ctx, "Remove "+amountOf(entries)+" with all history?"); err != nil {
+			return err
 		}
 	}
 	return reportRemoval(entries, a.store.ClearAll(ctx))

@@ -56,7 +56,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 	root.AddCommand(
 		a.demoCommand(), a.refreshCommand(), a.dumpCommand(), a.showCommand(), a.searchCommand(),
-		a.historyCommand(), a.cacheCommand(), a.lspCommand(),
+		a.pathCommand(), a.erdCommand(), a.historyCommand(), a.diffCommand(), a.cacheCommand(), a.lspCommand(),
 	)
 	root.InitDefaultCompletionCmd()
 	a.followUsageLines(root)

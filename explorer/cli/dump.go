@@ -73,10 +73,8 @@ func recordOf(d *catalog.Description, described bool) objectRecord {
 // dump streams the prefetched databases. If it returns ErrDamaged, it has written nothing.
 func dump(out io.Writer, traits dialects.Traits, snapshot *metacache.Snapshot) error {
 	databases := slices.DeleteFunc(slices.Clone(snapshot.Databases), func(d *metacache.Database) bool { return !snapshot.Prefetches(d) })
-	for _, d := range databases {
-		if d.Verify(); d.Damaged() {
-			return metacache.ErrDamaged
-		}
+	if err := verify(snapshot); err != nil {
+		return err
 	}
 	w := dumper{dumpWriter: newDumpWriter(out), policy: traits.Policy, unread: unreadParts(databases)}
 	w.open(catalogRecord{dumpFormat, traits.Name}, "databases")

@@ -38,7 +38,7 @@ func (e partialError) Error() string {
 	return text
 }
 
-// signalError is why the context of a command ended.
+// signalError is why a command was interrupted.
 type signalError struct{ signal syscall.Signal }
 
 func (e signalError) Error() string { return e.signal.String() }
@@ -66,7 +66,7 @@ func untilSignalled() context.Context {
 
 // conclude reports how a command ended, and returns the exit status.
 func conclude(ctx context.Context, err error) int {
-	if stop, ok := errors.AsType[signalError](context.Cause(ctx)); ok {
+	if stop, ok := errors.AsType[signalError](errors.Join(context.Cause(ctx), err)); ok {
 		return exitSignal + int(stop.signal)
 	}
 	switch {

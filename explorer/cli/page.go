@@ -2,7 +2,9 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -132,6 +134,14 @@ func (p *page) print() error {
 		return partialError(p.unread)
 	}
 	return nil
+}
+
+// printAfter is print, unless the making of the page has failed.
+func (p *page) printAfter(err error) error {
+	if err != nil && !errors.Is(err, errNegative) {
+		return err
+	}
+	return cmp.Or(p.print(), err)
 }
 
 // notice tells the user something that is no part of the result.

@@ -71,7 +71,7 @@ func (a *app) printRefresh(conn *explorer.Connection, report explorer.Report) er
 		record.Changes = append(record.Changes, changeRecord{change.Type, refOf(change.Scope)})
 	}
 	if a.json {
-		return cmp.Or(p.json(record), p.print())
+		return p.printAfter(p.json(record))
 	}
 
 	name := p.styled(bold, display.Line(conn.Source().Name))

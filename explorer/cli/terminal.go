@@ -2,8 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -18,39 +22,55 @@ func canAsk() bool {
 	return isTerminal(os.Stdin) && isTerminal(os.Stderr)
 }
 
-// ask puts a question and waits for read, or for ctx to end. It leaves the terminal as it was.
-func ask(ctx context.Context, question string, read func() (string, error)) (string, error) {
+// ask waits for a line from the terminal, or for ctx to end. It leaves the terminal as it was.
+func ask(ctx context.Context, read func(*term.Terminal) (string, error)) (string, error) {
+	// Echo goes off before the question shows, so nothing typed in haste is seen.
 	input := int(os.Stdin.Fd())
-	state, err := term.GetState(input)
+	state, err := term.MakeRaw(input)
 	if err != nil {
 		return "", err
 	}
 	defer term.Restore(input, state) //nolint:errcheck // Nothing more could be done.
 
-	fmt.Fprint(os.Stderr, question)
-	var answer string
+	var reply string
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		answer, err = read()
+		reply, err = read(term.NewTerminal(struct {
+			io.Reader
+			io.Writer
+		}{os.Stdin, os.Stderr}, ""))
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return answer, err
+		if err == nil {
+			return reply, nil
+		}
 	case <-ctx.Done():
-		fmt.Fprintln(os.Stderr)
-		return "", context.Cause(ctx)
 	}
+	// In raw mode Ctrl-C ends the input instead of sending its signal.
+	fmt.Fprint(os.Stderr, "\r\n")
+	return "", signalError{syscall.SIGINT}
 }
 
 func askPassword(ctx context.Context, source explorer.Source) (string, error) {
 	address := source.Target.Address()
-	return ask(ctx, display.Line(fmt.Sprintf("Password for %s@%s: ", address.User, address.Host)), func() (string, error) {
-		defer fmt.Fprintln(os.Stderr)
-		password, err := term.ReadPassword(int(os.Stdin.Fd()))
-		return string(password), err
+	return ask(ctx, func(t *term.Terminal) (string, error) {
+		return t.ReadPassword(display.Line(fmt.Sprintf("Password for %s@%s: ", address.User, address.Host)))
 	})
+}
+
+// confirm returns nil if the answer to a question is yes.
+func confirm(ctx context.Context, question string) error {
+	reply, err := ask(ctx, func(t *term.Terminal) (string, error) {
+		t.SetPrompt(question + " [y/N] ")
+		return t.ReadLine()
+	})
+	if reply = strings.ToLower(strings.TrimSpace(reply)); err == nil && reply != "y" && reply != "yes" {
+		return errors.New("nothing was done")
+	}
+	return err
 }
 
 // showProgress keeps one line of a terminal up to date until the result is called.

@@ -44,9 +44,9 @@ func Columns(details *catalog.Details, links catalog.Links) []Column {
 		columns[i] = Column{Name: Line(c.Name), Type: Line(c.Type), Notes: ColumnNotes(c), Comment: Inline(c.Comment)}
 		byName[c.Name] = &columns[i]
 	}
-	for _, name := range uniqueColumns(details) {
-		if column := byName[name]; column != nil {
-			column.Keys.Unique = !slices.Equal(details.PrimaryKey, []string{name})
+	for _, key := range details.UniqueKeys() {
+		if column := byName[key[0]]; column != nil && len(key) == 1 {
+			column.Keys.Unique = !slices.Equal(details.PrimaryKey, key)
 		}
 	}
 	for _, name := range details.PrimaryKey {
@@ -82,21 +82,4 @@ func ColumnNotes(c *catalog.Column) []string {
 		addText("collate ", c.Collation).
 		addText("", c.Extra).
 		add(c.Inherited, "inherited")
-}
-
-func uniqueColumns(details *catalog.Details) []string {
-	var names []string
-	for _, c := range details.Constraints {
-		if c.Kind == catalog.Unique && len(c.Columns) == 1 {
-			names = append(names, c.Columns[0])
-		}
-	}
-	for _, index := range details.Indexes {
-		// A lock may have left a predicate empty.
-		whole := index.Predicate == "" && !details.Blocked
-		if index.Unique && whole && !index.Invalid && len(index.Parts) == 1 {
-			names = append(names, index.Parts[0].Column)
-		}
-	}
-	return names
 }
