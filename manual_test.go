@@ -1,0 +1,41 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"schematree/dialects/dialecttest/servers"
+)
+
+// TestTheManualsExamplesPrintWhatItSays runs them in order. A line "..." stands for any lines.
+func TestTheManualsExamplesPrintWhatItSays(t *testing.T) {
+	t.Parallel()
+	_, err := servers.Program{Name: "sqlite3", Package: "sqlite3"}.Find()
+	servers.Require(t, err)
+	manual, err := os.ReadFile("docs/commands.md")
+	must(t, err)
+	blocks := regexp.MustCompile("(?s)```console(\n.*?)\n```").FindAllStringSubmatch(string(manual), -1)
+	if len(blocks) == 0 {
+		t.Fatal("the manual has no examples")
+	}
+
+	varying := regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d|\d+[sm] ago| +`)
+	home := t.TempDir()
+	for _, block := range blocks {
+		for _, example := range strings.Split(block[1], "\n$ ")[1:] {
+			line, want, _ := strings.Cut(example+"\n", "\n")
+			var stderr strings.Builder
+			cmd := command(home, "sh", "-c", line)
+			cmd.Stderr = &stderr
+			got, err := cmd.Output()
+			pattern := strings.ReplaceAll(regexp.QuoteMeta(varying.ReplaceAllString(want, " ")), `\.\.\.`+"\n", "(?:.*\n)+")
+			if cmd.ProcessState.ExitCode() > 1 || !regexp.MustCompile("^"+pattern+"$").Match(varying.ReplaceAll(got, []byte(" "))) {
+				t.Errorf("$ %s\n%s%s(%v)\nwant:\n%s", line, got, &stderr, err, want)
+			}
+		}
+	}
+}
