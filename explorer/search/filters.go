@@ -89,7 +89,33 @@ func (f *filters) passesColumnsOf(kind catalog.Kind) bool {
 
 // passesType looks for the start of a word: json finds jsonb, but int does not find point.
 func (f *filters) passesType(dataType text) bool {
-	return len(f.types) == 0 || slices.ContainsFunc(f.types, func(typed string) bool { return dataType.indexWord(typed, 0) >= 0 })
+	has := func(words string) bool { return dataType.indexWord(words, 0) >= 0 }
+	return len(f.types) == 0 || slices.ContainsFunc(f.types, func(typed string) bool {
+		name, modifier := standardType(typed)
+		return has(typed) || has(name) && has(modifier)
+	})
+}
+
+// standardType spells out a common short form, as catalogs do. A precision may stand between the two parts.
+func standardType(typed string) (name, modifier string) {
+	switch typed {
+	case "varchar":
+		return "character varying", ""
+	case "timestamptz":
+		return "timestamp", "with time zone"
+	case "int2":
+		return "smallint", ""
+	case "int4":
+		return "integer", ""
+	case "int8":
+		return "bigint", ""
+	case "float8":
+		return "double", ""
+	case "decimal":
+		return "numeric", ""
+	default:
+		return typed, ""
+	}
 }
 
 // schemaFilter takes a value for the whole name of a schema if one has it, and otherwise for its start.
