@@ -62,7 +62,7 @@ func TestNamesHaveTheirCatalogSpelling(t *testing.T) {
 	key.Name = ""
 	dialecttest.Equal(t, "key", key, catalog.ForeignKey{Columns: []string{"escort"}, Target: in("west", "ship"), TargetColumns: []string{"Id"}})
 	dialecttest.Equal(t, "uses", s.Describe(in("west", "fleet").As(catalog.View)).Links.Uses, []catalog.Relation{in("west", "ship"), in("west › coast", "port")})
-	dialecttest.Equal(t, "a nested name as SQL", duckdb.Dialect{}.Traits().Policy.Qualify(in("west › coast", "port")), "west.coast.port")
+	dialecttest.Equal(t, "a nested name as SQL", policy.Qualify(in("west › coast", "port")), "west.coast.port")
 	dialecttest.Equal(t, "rows in a nested schema", s.Preview(in("west › coast", "port").As(catalog.Table)), nil)
 }
 
