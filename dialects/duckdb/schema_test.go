@@ -116,7 +116,7 @@ func TestSchemasMayShareANameWithTheDatabaseAndEachOther(t *testing.T) {
 	for _, object := range s.Objects(catalog.Selection{}) {
 		listed = append(listed, object.Ref.Relation())
 	}
-	dialecttest.Equal(t, "objects", listed, []catalog.Relation{in("shop", "t"), in("shop.x", "deep"), in("x", "shallow")})
+	dialecttest.Equal(t, "objects", listed, []catalog.Relation{in("shop", "t"), in("shop › x", "deep"), in("x", "shallow")})
 	dialecttest.Equal(t, "rows", s.Preview(in("shop", "t").As(catalog.Table)), [][]dialects.Cell{{{Text: "1"}}})
 }
 
