@@ -56,6 +56,9 @@ func (g *guardedTarget) Open(ctx context.Context, access dialects.Access) (diale
 			reader, err = g.Target.Open(ctx, access)
 		}
 	}
+	if g.tunnel != nil {
+		err = g.tunnel.explain(ctx, err)
+	}
 	if g.password != nil && dialects.ClassOf(err) == dialects.BadPassword {
 		g.password.last.Store(nil)
 	}

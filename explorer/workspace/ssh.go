@@ -123,12 +123,11 @@ func (s *sshSession) dial(ctx context.Context, network, address string) (net.Con
 	if err != nil {
 		return nil, err
 	}
-	refusals := s.log.refusals()
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
 	if err != nil {
 		return nil, s.broken(ctx, err.Error())
 	}
-	return &forwarded{Conn: conn, session: s, address: address, refusals: refusals}, nil
+	return conn, nil
 }
 
 // forward returns the local socket that leads to an address, as seen from the host.

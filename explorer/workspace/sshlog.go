@@ -1,14 +1,10 @@
 package workspace
 
 import (
-	"errors"
 	"fmt"
-	"net"
-	"os"
 	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"schematree/dialects"
@@ -54,7 +50,7 @@ func (l *sshLog) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (l *sshLog) refusals() *refusal {
+func (l *sshLog) nextRefusal() *refusal {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.next
@@ -79,46 +75,28 @@ func (s *sshSession) failure() error {
 	return &dialects.Error{Class: class, Cause: display.Line(cause), Next: display.Line(fmt.Sprintf(next, s.host))}
 }
 
-// forwarded is a connection through ssh, which accepts it before it has tried
-// the far end. If that fails, ssh hangs up and gives the reason in its log alone.
-type forwarded struct {
-	net.Conn
-	session  *sshSession
-	address  string
-	refusals *refusal
-	answered atomic.Bool
+// attempt is a connection through ssh, which accepts it before it has tried the
+// far end. If that fails, ssh hangs up and gives the reason in its log alone.
+type attempt struct {
+	host, address string
+	refusal       *refusal
 }
 
-func (f *forwarded) Read(data []byte) (int, error) {
-	n, err := f.Conn.Read(data)
-	if n > 0 {
-		f.answered.Store(true)
-	}
-	return n, f.explain(err)
-}
-
-func (f *forwarded) Write(data []byte) (int, error) {
-	n, err := f.Conn.Write(data)
-	return n, f.explain(err)
-}
-
-func (f *forwarded) explain(err error) error {
+// explain replaces a driver's report of a hang-up with ssh's reason, if it gives one.
+func (a *attempt) explain(err error) error {
 	// logDelay is how long the reason may lag behind the hang-up.
-	const logDelay = 250 * time.Millisecond
-	if err == nil || f.answered.Load() || errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, net.ErrClosed) {
-		return err
-	}
+	const logDelay = 500 * time.Millisecond
 	select {
-	case <-f.refusals.happened:
+	case <-a.refusal.happened:
 	case <-time.After(logDelay):
 		return err
 	}
 	failure := &dialects.Error{
 		Class: dialects.Unreachable,
-		Cause: display.Line(fmt.Sprintf("%s cannot reach %s: %s", f.session.host, f.address, f.refusals.why)),
+		Cause: display.Line(fmt.Sprintf("%s cannot reach %s: %s", a.host, a.address, a.refusal.why)),
 		Next:  "give the address as that host sees it, and check that the server is running",
 	}
-	if strings.Contains(f.refusals.why, "prohibited") {
+	if strings.Contains(a.refusal.why, "prohibited") {
 		failure.Next = "ask for forwarding to be allowed on that host"
 	}
 	return failure

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"schematree/dialects"
 )
@@ -14,6 +15,8 @@ import (
 // stays logged in between reads, and logs in again if ssh has died.
 type tunnel struct {
 	host string
+	// latest is the last connection that was made through it.
+	latest atomic.Pointer[attempt]
 
 	mu      sync.Mutex
 	session *sshSession
@@ -35,6 +38,7 @@ func (t *tunnel) current(mayAsk bool) (_ *sshSession, err error) {
 
 // dial is dialects.Access.Dial. A login that outlasts ctx goes on, for the next dial.
 func (t *tunnel) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	t.latest.Store(nil)
 	session, err := t.current(false)
 	if err == nil {
 		err = session.awaitLogin(ctx)
@@ -42,7 +46,16 @@ func (t *tunnel) dial(ctx context.Context, network, address string) (net.Conn, e
 	if err != nil {
 		return nil, err
 	}
+	t.latest.Store(&attempt{host: t.host, address: address, refusal: session.log.nextRefusal()})
 	return session.dial(ctx, network, address)
+}
+
+// explain improves on the error of a login that failed behind the tunnel.
+func (t *tunnel) explain(ctx context.Context, err error) error {
+	if latest := t.latest.Load(); latest != nil && ctx.Err() == nil && dialects.ClassOf(err) == dialects.Unreachable {
+		return latest.explain(err)
+	}
+	return err
 }
 
 // needsAnswers reports whether the host turned ssh away when it could ask the user nothing.

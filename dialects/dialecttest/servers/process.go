@@ -31,6 +31,8 @@ type Command struct {
 	Args    []string
 	// Abort is the signal that ends the program at once. The default is SIGKILL.
 	Abort syscall.Signal
+	// AsCaller runs the program as the calling user, even if that is root.
+	AsCaller bool
 }
 
 // Process is a running Command. On Linux it is aborted when its parent dies.
@@ -85,6 +87,9 @@ func (c Command) start() (*Process, error) {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, log, log
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + c.Dir, "LC_ALL=C"}
 	cmd.SysProcAttr = attributes(c.Abort)
+	if c.AsCaller {
+		cmd.SysProcAttr.Credential = nil
+	}
 
 	p := &Process{command: c, exited: make(chan struct{})}
 	started := make(chan error)

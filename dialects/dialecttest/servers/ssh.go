@@ -2,12 +2,12 @@ package servers
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"os/user"
 	"path/filepath"
-	"strconv"
 )
 
 // The hosts that an SSH server's client knows. All three are that server.
@@ -33,6 +33,7 @@ const sshdConfig = `ListenAddress %[2]s
 HostKey "%[1]s/host"
 AuthorizedKeysFile "%[1]s/plain.pub" "%[1]s/locked.pub"
 AuthenticationMethods publickey
+AllowUsers %[3]s
 PidFile none
 StrictModes no
 UsePAM no
@@ -56,7 +57,8 @@ Host *
   UserKnownHostsFile "%[1]s/known_hosts"
 `
 
-// StartSSH starts a server in dir, with new keys.
+// StartSSH starts a server in dir, with new keys. It runs as the calling user
+// and admits no other, as sshd takes the account of the other servers for locked.
 func StartSSH(dir string) (*SSH, error) {
 	sshd, err := Program{Name: "sshd", Dirs: []string{"/usr/sbin"}, Package: "openssh-server"}.Find()
 	if err != nil {
@@ -66,38 +68,41 @@ func StartSSH(dir string) (*SSH, error) {
 	if s.Port, err = FreePort(); err != nil {
 		return nil, err
 	}
-	if err := OwnDir(dir); err != nil {
+	if err := prepareSSH(dir); err != nil {
 		return nil, err
 	}
 	for name, passphrase := range map[string]string{"host": "", "plain": "", "locked": SSHPassphrase} {
-		if err := (Command{Dir: dir, Program: "ssh-keygen", Args: []string{"-q", "-t", "ed25519", "-N", passphrase, "-f", name}}).Run(); err != nil {
+		if err := (Command{Dir: dir, Program: "ssh-keygen", Args: []string{"-q", "-t", "ed25519", "-N", passphrase, "-f", name}, AsCaller: true}).Run(); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.setUpClient(dir); err != nil {
+	account, err := user.Current()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.setUpClient(dir, account.Username); err != nil {
 		return nil, err
 	}
 	config := filepath.Join(dir, "sshd_config")
-	if err := OwnFile(config, fmt.Appendf(nil, sshdConfig, dir, Address(s.Port))); err != nil {
+	if err := os.WriteFile(config, fmt.Appendf(nil, sshdConfig, dir, Address(s.Port), account.Username), 0o600); err != nil {
 		return nil, err
 	}
-	s.Process, err = Command{Dir: dir, Program: sshd, Args: []string{"-D", "-e", "-f", config}}.Start(Listening(s.Port))
+	s.Process, err = Command{Dir: dir, Program: sshd, Args: []string{"-D", "-e", "-f", config}, AsCaller: true}.Start(Listening(s.Port))
 	return s, err
 }
 
-func (s *SSH) setUpClient(dir string) error {
+func prepareSSH(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil || os.Geteuid() != 0 {
+		return err
+	}
+	// As root sshd needs this empty directory, which its service makes at boot.
+	return errors.Join(os.MkdirAll("/run/sshd", 0o755), os.Chown(dir, 0, 0))
+}
+
+func (s *SSH) setUpClient(dir, username string) error {
 	client, err := exec.LookPath("ssh")
 	if err != nil {
 		return &MissingError{Program{Name: "ssh", Package: "openssh-client"}}
-	}
-	// A server without privileges can log in its own user alone.
-	uid := os.Getuid()
-	if credential() != nil {
-		uid = nobody
-	}
-	account, err := user.LookupId(strconv.Itoa(uid))
-	if err != nil {
-		return err
 	}
 	hostKey, err := os.ReadFile(filepath.Join(dir, "host.pub"))
 	if err != nil {
@@ -105,7 +110,7 @@ func (s *SSH) setUpClient(dir string) error {
 	}
 	for name, content := range map[string]string{
 		"known_hosts": "known " + string(hostKey),
-		"ssh_config":  fmt.Sprintf(sshConfig, dir, s.Port, account.Username),
+		"ssh_config":  fmt.Sprintf(sshConfig, dir, s.Port, username),
 		"ssh":         fmt.Sprintf("#!/bin/sh\nexec '%s' -F '%s' \"$@\"\n", client, s.ClientConfig),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o700); err != nil {
