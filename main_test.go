@@ -116,7 +116,7 @@ func absent(ts *testscript.TestScript, neg bool, args []string) {
 	defer decoder.Close()
 	var holder string
 	eachFile(ts, args[1], func(path string, content []byte) {
-		for _, frame := range bytes.Split(bytes.Clone(content), []byte(frameMagic)) {
+		for frame := range bytes.SplitSeq(bytes.Clone(content), []byte(frameMagic)) {
 			// What follows a frame fails to decode, after the frame has.
 			content, _ = decoder.DecodeAll(append([]byte(frameMagic), frame...), content)
 		}
@@ -158,7 +158,11 @@ func onStage(run func(*stage, *testscript.TestScript, []string)) func(*testscrip
 }
 
 func startPostgres(tb testing.TB) *servers.Postgres {
-	return servers.ForTest(tb, servers.PostgresOptions{Rules: []string{"host all guarded all scram-sha-256"}}.Start)
+	return servers.ForTest(tb, servers.PostgresOptions{
+		Rules: []string{"host all guarded all scram-sha-256"},
+		// A vacuum would make an idle server busy, and so change the counts of statements.
+		Settings: []string{"autovacuum=off"},
+	}.Start)
 }
 
 func (s *stage) start(ts *testscript.TestScript, args []string) {

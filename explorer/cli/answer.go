@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"schematree/dialects"
@@ -30,15 +29,23 @@ func withCached(request explorer.Request, conn *explorer.Connection) explorer.Re
 // respond prints the page that fill makes of a checked snapshot.
 func respond(ctx context.Context, conn *explorer.Connection, request explorer.Request, fill func(*page, *metacache.Snapshot) error) error {
 	result := newPage()
-	err := answer(ctx, conn, request, func(snapshot *metacache.Snapshot) error {
+	report, err := answer(ctx, conn, request, func(snapshot *metacache.Snapshot) error {
 		result = newPage()
 		return fill(result, snapshot)
 	})
+	// A database that is not prefetched has an age of its own.
+	now := time.Now()
+	for _, d := range result.drawsOn {
+		freshness := d.Freshness(now, conn.TTL())
+		if d.Listed && !report.Snapshot.Prefetches(d) && needsItsAge(conn, report, freshness) {
+			notice("%s", ofDatabase(d, "from the cache ("+ageOf(freshness, d.CheckedAt)+")"))
+		}
+	}
 	return result.printAfter(err)
 }
 
 // answer is Connection.Answer, with everything that a person at a terminal should see of it.
-func answer(ctx context.Context, conn *explorer.Connection, request explorer.Request, use func(*metacache.Snapshot) error) error {
+func answer(ctx context.Context, conn *explorer.Connection, request explorer.Request, use func(*metacache.Snapshot) error) (explorer.Report, error) {
 	var used bool
 	report, err := attend(ctx, conn, func(stopProgress func()) (explorer.Report, error) {
 		return conn.Answer(ctx, request, func(snapshot *metacache.Snapshot) error {
@@ -48,19 +55,24 @@ func answer(ctx context.Context, conn *explorer.Connection, request explorer.Req
 		})
 	})
 	if !used {
-		return pointToOffline(conn, err)
+		return report, pointToOffline(conn, err)
 	}
-	now := time.Now()
-	switch age := cacheAge(report.Snapshot, conn.TTL(), now); {
+	freshness := report.Snapshot.Freshness(time.Now(), conn.TTL())
+	switch age := ageOf(freshness, report.Snapshot.CheckedAt()); {
 	case report.Unreached != nil:
 		notice("%v\nThis answer is from the cache (%s).", report.Unreached, age)
-	case conn.State().Offline && report.Snapshot.Freshness(now, conn.TTL()) != metacache.Fresh:
+	case needsItsAge(conn, report, freshness):
 		notice("this answer is from the cache (%s)", age)
 	}
 	if report.Unsaved != nil {
 		notice("%v", report.Unsaved)
 	}
-	return err
+	return report, err
+}
+
+// needsItsAge is false for what was just checked, and for a fresh cache that the user chose.
+func needsItsAge(conn *explorer.Connection, report explorer.Report, freshness metacache.Freshness) bool {
+	return report.Unreached != nil || conn.State().Offline && freshness != metacache.Fresh
 }
 
 // verify finds any damage to the prefetched databases now, rather than half-way through their use.
@@ -98,70 +110,18 @@ func pointToOffline(conn *explorer.Connection, err error) error {
 	if err == nil || state.Offline || !state.Snapshot.Complete() {
 		return err
 	}
-	return withNext(err, "The cache (%s) still answers under --offline.", cacheAge(state.Snapshot, conn.TTL(), time.Now()))
+	age := ageOf(state.Snapshot.Freshness(time.Now(), conn.TTL()), state.Snapshot.CheckedAt())
+	return withNext(err, "The cache (%s) still answers under --offline.", age)
 }
 
-// cacheAge is "checked 3m ago", after the snapshot's freshness if it is not fresh.
-func cacheAge(snapshot *metacache.Snapshot, ttl time.Duration, now time.Time) string {
+// ageOf is "checked 3m ago", after the freshness if that is not fresh.
+func ageOf(freshness metacache.Freshness, checkedAt time.Time) string {
 	age := "never checked"
-	if checked := snapshot.CheckedAt(); !checked.IsZero() {
-		age = "checked " + display.Ago(checked, now)
+	if !checkedAt.IsZero() {
+		age = "checked " + display.Ago(checkedAt, time.Now())
 	}
-	if freshness := snapshot.Freshness(now, ttl); freshness != metacache.Fresh {
+	if freshness != metacache.Fresh {
 		return freshness.String() + ", " + age
 	}
 	return age
-}
-
-// unreadObjects names those of the databases whose objects or columns are not all known.
-func unreadObjects(databases []*metacache.Database) []string {
-	var unread []string
-	for _, d := range databases {
-		if why := whyIncomplete(d); why != "" {
-			unread = append(unread, ofDatabase(d, why))
-		}
-	}
-	return unread
-}
-
-// unreadParts is unreadObjects, and also names those whose relationships are not all known.
-func unreadParts(databases []*metacache.Database) []string {
-	var unread []string
-	for _, d := range databases {
-		if why := cmp.Or(whyIncomplete(d), display.Slice(d.Slice, time.Now())); why != "" {
-			unread = append(unread, ofDatabase(d, why))
-		}
-	}
-	return unread
-}
-
-func ofDatabase(d *metacache.Database, why string) string {
-	return "database " + display.Line(d.Name) + ": " + why
-}
-
-func whyIncomplete(d *metacache.Database) string {
-	switch {
-	case d.Denied != "":
-		return display.Inline(d.Denied)
-	case d.Complete():
-		return ""
-	case !d.Listed:
-		return "not read yet"
-	}
-	var unlisted []string
-	for _, schema := range d.Schemas {
-		if schema.Loaded != metacache.BothLists {
-			unlisted = append(unlisted, schema.Name)
-		}
-	}
-	switch objects, described := d.Size(); {
-	case len(unlisted) == 1:
-		return "schema " + display.Line(unlisted[0]) + " is not read yet"
-	case len(unlisted) > 1:
-		return fmt.Sprintf("schema %s and %s are not read yet", display.Line(unlisted[0]), display.Count(len(unlisted)-1, "other"))
-	case described < objects:
-		return "only the name is read yet of " + display.Count(objects-described, "object")
-	default:
-		return "its first read has not finished"
-	}
 }

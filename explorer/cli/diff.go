@@ -132,7 +132,7 @@ func latestChange(history []disk.Version) int {
 // snapshot checks the present state against the database. A version needs the cache alone.
 func (s side) snapshot(ctx context.Context) (found *metacache.Snapshot, err error) {
 	if s.version == nil {
-		err = answer(ctx, s.conn, explorer.Request{}, func(snapshot *metacache.Snapshot) error {
+		_, err = answer(ctx, s.conn, explorer.Request{}, func(snapshot *metacache.Snapshot) error {
 			found = snapshot
 			return verify(snapshot)
 		})

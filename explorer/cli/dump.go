@@ -1,18 +1,18 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/explorer"
-	"schematree/explorer/display"
 	"schematree/metacache"
 )
 
@@ -28,9 +28,10 @@ line for each column, key and index, so a dump can be committed and compared.`,
 		Example: `  schematree dump demo > schema.json
   schematree dump --offline demo`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, _ []string) error {
-			return answer(cmd.Context(), conn, explorer.Request{}, func(snapshot *metacache.Snapshot) error {
-				return dump(os.Stdout, conn.Dialect().Traits(), snapshot)
+			_, err := answer(cmd.Context(), conn, explorer.Request{}, func(snapshot *metacache.Snapshot) error {
+				return dump(cmd.Context(), os.Stdout, conn.Dialect().Traits(), snapshot)
 			})
+			return err
 		}),
 	}
 }
@@ -71,7 +72,7 @@ func recordOf(d *catalog.Description, described bool) objectRecord {
 }
 
 // dump streams the prefetched databases. If it returns ErrDamaged, it has written nothing.
-func dump(out io.Writer, traits dialects.Traits, snapshot *metacache.Snapshot) error {
+func dump(ctx context.Context, out io.Writer, traits dialects.Traits, snapshot *metacache.Snapshot) error {
 	databases := slices.DeleteFunc(slices.Clone(snapshot.Databases), func(d *metacache.Database) bool { return !snapshot.Prefetches(d) })
 	if err := verify(snapshot); err != nil {
 		return err
@@ -79,8 +80,10 @@ func dump(out io.Writer, traits dialects.Traits, snapshot *metacache.Snapshot) e
 	w := dumper{dumpWriter: newDumpWriter(out), policy: traits.Policy, unread: unreadParts(databases)}
 	w.open(catalogRecord{dumpFormat, traits.Name}, "databases")
 	for _, d := range databases {
-		if err := w.database(d); err != nil && w.err == nil {
+		if err := w.database(ctx, d); errors.Is(err, metacache.ErrDamaged) {
 			return errors.New("the cache was damaged while the dump was being written; run it again")
+		} else if err != nil {
+			return err
 		}
 	}
 	w.close()
@@ -96,7 +99,7 @@ type dumper struct {
 	unread []string
 }
 
-func (w *dumper) database(d *metacache.Database) error {
+func (w *dumper) database(ctx context.Context, d *metacache.Database) error {
 	// What is remembered of a database that now denies entry cannot be checked.
 	unread := d.Denied != "" || !d.Listed
 	w.open(namespaceRecord{Name: d.Name, Unread: unread}, "schemas")
@@ -123,14 +126,10 @@ func (w *dumper) database(d *metacache.Database) error {
 			w.unread = append(w.unread, blockedText(w.policy, &object))
 		}
 		w.record(recordOf(&object, described))
-		return w.err
+		return cmp.Or(w.failure(), ctx.Err())
 	})
 }
 
 func (w *dumper) openSchema(schema metacache.Schema) {
 	w.open(namespaceRecord{schema.Name, schema.Comment, schema.Loaded != metacache.BothLists}, "objects")
-}
-
-func blockedText(policy catalog.Policy, object *catalog.Description) string {
-	return display.QualifiedName(policy, object.Object.Ref) + ": " + display.Caveat(&object.Details, time.Now())
 }

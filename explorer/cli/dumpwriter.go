@@ -80,8 +80,13 @@ func (w *dumpWriter) end() {
 // finish ends the output, and returns the first failure.
 func (w *dumpWriter) finish() error {
 	w.write("\n")
-	if err := cmp.Or(w.err, w.out.Flush()); err != nil {
-		return fmt.Errorf("cannot write the dump: %w", err)
+	w.err = cmp.Or(w.err, w.out.Flush())
+	return w.failure()
+}
+
+func (w *dumpWriter) failure() error {
+	if w.err != nil {
+		return fmt.Errorf("cannot write the dump: %w", w.err)
 	}
 	return nil
 }

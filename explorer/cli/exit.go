@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"schematree/explorer/display"
 )
@@ -21,6 +22,9 @@ const (
 	// exitSignal plus a signal's number is how a shell reports death by it.
 	exitSignal = 128
 )
+
+// stopGrace is how long a command has to stop after a signal.
+const stopGrace = 10 * time.Second
 
 // errNegative ends a diff that found differences, or a search that found nothing.
 var errNegative = errors.New("negative result")
@@ -57,9 +61,12 @@ func untilSignalled() context.Context {
 		}
 	}
 	go func() {
-		received := <-signals
+		received := (<-signals).(syscall.Signal)
 		signal.Stop(signals)
-		cancel(signalError{received.(syscall.Signal)})
+		cancel(signalError{received})
+		// No context can end a write to a pipe that nobody reads.
+		time.Sleep(stopGrace)
+		os.Exit(exitSignal + int(received))
 	}()
 	return ctx
 }

@@ -41,7 +41,7 @@ Exit status: 0 on success, 1 if diff finds differences or search finds nothing,
 			}
 			conns, err := a.openAll(targets)
 			if err != nil {
-				if meant := commandMeant(cmd, targets[0]); meant != "" && len(conns) == 0 && dialects.ClassOf(err) == dialects.Missing {
+				if meant := config.Nearest(targets[0], commandNames(cmd)); meant != "" && len(conns) == 0 && dialects.ClassOf(err) == dialects.Missing {
 					return fmt.Errorf("%s is no command, profile or file; did you mean `schematree %s`?", quote(targets[0]), meant)
 				}
 				return err
@@ -120,13 +120,4 @@ func (a *app) explore(cmd *cobra.Command, conns ...*explorer.Connection) error {
 		return errors.New("the explorer needs a terminal; in a script or a pipe use dump, show or search (see `schematree --help`)")
 	}
 	return a.Explore(cmd.Context(), a.workspace, conns, a.config)
-}
-
-// commandMeant returns the command that a word is likely a misspelling of, or "".
-func commandMeant(root *cobra.Command, word string) string {
-	var names []string
-	for _, cmd := range root.Commands() {
-		names = append(names, cmd.Name())
-	}
-	return config.Nearest(word, names)
 }

@@ -47,6 +47,7 @@ func respondAbout(ctx context.Context, conn *explorer.Connection, typed []string
 			if found[i], err = resolve(ctx, snapshot, policy, name, typed[i]); err != nil {
 				return err
 			}
+			p.drawsOn = slices.Compact(append(p.drawsOn, snapshot.Database(found[i][0].Ref.Database)))
 		}
 		return fill(p, snapshot, found)
 	}

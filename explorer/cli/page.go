@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"schematree/explorer/display"
+	"schematree/metacache"
 )
 
 // page is a command's result, held back until the command has succeeded.
@@ -22,6 +23,8 @@ type page struct {
 	terminal bool
 	// unread names the parts of the catalog for want of which the result is partial.
 	unread []string
+	// drawsOn holds the databases that the result comes from, if they may go beyond the prefetched ones.
+	drawsOn []*metacache.Database
 	// notices follow the result, on standard error.
 	notices []string
 }

@@ -90,25 +90,6 @@ func (a *app) printRefresh(conn *explorer.Connection, report explorer.Report) er
 	return p.print()
 }
 
-// blockedIn names the objects of which a lock kept some text from being read.
-func blockedIn(policy catalog.Policy, snapshot *metacache.Snapshot, d *metacache.Database) (blocked []string, err error) {
-	// Blocked text leaves its object without a marker, and so the database without a stamp.
-	if d.Stamp.Marker != 0 {
-		return nil, nil
-	}
-	err = d.ScanObjects(func(object *catalog.Object) error {
-		if object.Marker != 0 {
-			return nil
-		}
-		described, err := snapshot.Describe(object.Ref)
-		if described != nil && described.Details.Blocked {
-			blocked = append(blocked, blockedText(policy, described))
-		}
-		return err
-	})
-	return blocked, err
-}
-
 func (p *page) changes(policy catalog.Policy, changes []changeRecord) {
 	listed := changes[:min(len(changes), mostChangesListed)]
 	for _, change := range listed {

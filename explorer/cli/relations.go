@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +31,7 @@ func (a *app) pathCommand() *cobra.Command {
 					return err
 				}
 				// A key that is not known might make a shorter route.
-				p.unread = unreadParts(databasesHolding(snapshot, refs))
+				p.unread = unreadParts(p.drawsOn)
 				if a.json {
 					return p.json(struct {
 						relations.Route
@@ -69,7 +68,7 @@ func (a *app) erdCommand() *cobra.Command {
 					p.unread = unreadParts(snapshot.Prefetched())
 					graph, err = relations.Whole(ctx, snapshot)
 				} else {
-					p.unread = unreadParts(databasesHolding(snapshot, centre))
+					p.unread = unreadParts(p.drawsOn)
 					graph, err = relations.Neighbourhood(ctx, snapshot, centre[0], int(depth))
 				}
 				if err != nil {
@@ -111,12 +110,4 @@ func relationsAmong(policy catalog.Policy, found [][]*catalog.Object) ([]catalog
 		}
 	}
 	return refs, nil
-}
-
-func databasesHolding(snapshot *metacache.Snapshot, refs []catalog.Ref) []*metacache.Database {
-	databases := make([]*metacache.Database, len(refs))
-	for i, ref := range refs {
-		databases[i] = snapshot.Database(ref.Database)
-	}
-	return slices.Compact(databases)
 }

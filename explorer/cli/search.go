@@ -36,7 +36,7 @@ kind:view, kind:column, type:jsonb and schema:sales.`,
 				} else if err != nil {
 					return err
 				}
-				p.unread = unreadObjects(snapshot.Prefetched())
+				p.drawsOn, p.unread = snapshot.Databases, unreadObjects(snapshot.Prefetched())
 				return a.printMatches(p, results, index.Unindexed())
 			})
 		}),

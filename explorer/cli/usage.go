@@ -70,10 +70,18 @@ func takesArguments(cmd *cobra.Command, args []string) error {
 	case len(args) <= len(names) || isVariadic(cmd):
 		return nil
 	case cmd.HasSubCommands():
-		return usageError(cmd, "unknown command %s", quote(args[0]))
+		return fmt.Errorf("unknown command %s; use one of %s", quote(args[0]), strings.Join(commandNames(cmd), ", "))
 	default:
 		return usageError(cmd, "too many arguments; put quotes round one that has spaces")
 	}
+}
+
+func commandNames(parent *cobra.Command) []string {
+	var names []string
+	for _, cmd := range parent.Commands() {
+		names = append(names, cmd.Name())
+	}
+	return names
 }
 
 func argumentNames(cmd *cobra.Command) []string {
