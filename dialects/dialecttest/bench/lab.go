@@ -1,0 +1,155 @@
+package main
+
+import (
+	"errors"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"schematree/dialects/dialecttest/generate"
+	"schematree/dialects/dialecttest/servers"
+)
+
+const roundTrip = 20 * time.Millisecond
+
+// metric is something that can be measured on a site.
+type metric struct {
+	name    string
+	unit    unit
+	measure func(*site) (float64, error)
+}
+
+// probe is a metric on one dataset, reached one way.
+type probe struct {
+	metric *metric
+	data   dataset
+	remote bool
+}
+
+type outcome struct {
+	value float64
+	err   error
+}
+
+// lab takes each measurement once, and starts what it needs.
+type lab struct {
+	options
+	outcomes  map[probe]outcome
+	databases map[dataset]*database
+	// sites are keyed by probes without a metric.
+	sites    map[probe]*site
+	cleanups []func()
+}
+
+func newLab(o options) *lab {
+	return &lab{options: o, outcomes: map[probe]outcome{}, databases: map[dataset]*database{}, sites: map[probe]*site{}}
+}
+
+func (l *lab) measure(p probe) (float64, error) {
+	o, known := l.outcomes[p]
+	if !known {
+		var s *site
+		if s, o.err = l.site(probe{data: p.data, remote: p.remote}); o.err == nil {
+			o.value, o.err = p.metric.measure(s)
+		}
+		if _, excused := errors.AsType[excuse](o.err); o.err != nil && !excused {
+			log.Printf("%s, %s: %v", p.data, p.metric.name, o.err)
+		}
+		l.outcomes[p] = o
+	}
+	return o.value, o.err
+}
+
+func (l *lab) database(d dataset) (db *database, err error) {
+	if db = l.databases[d]; db != nil {
+		return db, nil
+	}
+	// A row may compare with a shape that was not asked for.
+	if !slices.Contains(l.datasets, d) {
+		err = d.ensure(l.dir, l.seed)
+	}
+	if err == nil {
+		db, err = d.start(l.dir, l.seed)
+	}
+	if err == nil {
+		l.databases[d], l.cleanups = db, append(l.cleanups, db.stop)
+	}
+	return db, err
+}
+
+func (l *lab) site(key probe) (*site, error) {
+	if s := l.sites[key]; s != nil {
+		return s, nil
+	}
+	db, err := l.database(key.data)
+	if err != nil {
+		return nil, err
+	}
+	s := &site{options: l.options, db: db, target: db.target(db.port), tables: db.catalog.SortedTables(0, max(l.repeats+1, browsedTables))}
+	if s.home, err = os.MkdirTemp("", "schematree-bench-"); err != nil {
+		return nil, err
+	}
+	l.cleanups = append(l.cleanups, func() { _ = os.RemoveAll(s.home) })
+	if key.remote {
+		if s.proxy, err = servers.StartProxy(db.port); err != nil {
+			return nil, err
+		}
+		s.proxy.SetDelay(roundTrip)
+		s.target, l.cleanups = db.target(s.proxy.Port), append(l.cleanups, s.proxy.Close)
+	}
+	l.sites[key] = s
+	return s, nil
+}
+
+// closeSites stops the servers, so that the next dataset has the machine to itself.
+func (l *lab) closeSites() {
+	for _, cleanup := range slices.Backward(l.cleanups) {
+		cleanup()
+	}
+	l.cleanups = nil
+	clear(l.databases)
+	clear(l.sites)
+}
+
+// site is a database behind one address, with a cache of it.
+type site struct {
+	options
+	db     *database
+	target string
+	// proxy is set if the site is remote.
+	proxy *servers.Proxy
+	// tables are the first that a screen lists.
+	tables []generate.Table
+	// home stands in for the user's, and holds the cache.
+	home string
+
+	// readPeak is the most memory that a full read has taken, and zero until there has been one.
+	readPeak float64
+	// idle is set once it has been observed.
+	idle *idleness
+}
+
+func (s *site) cacheDir() string {
+	return filepath.Join(s.home, "cache")
+}
+
+// environment keeps the user's own settings out of a program's run.
+func (s *site) environment(cacheDir string) []string {
+	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.home, "LANG=C.UTF-8", "SCHEMATREE_CACHE_DIR=" + cacheDir}
+}
+
+// median takes up to most samples, fewer if they outlast the budget, and returns their median in seconds.
+func (s *site) median(most int, sample func(i int) (time.Duration, error)) (float64, error) {
+	var samples []time.Duration
+	for start := time.Now(); len(samples) == 0 || len(samples) < most && time.Since(start) < s.budget; {
+		elapsed, err := sample(len(samples))
+		if err != nil {
+			return 0, err
+		}
+		samples = append(samples, elapsed)
+	}
+	slices.Sort(samples)
+	return (samples[len(samples)/2] + samples[(len(samples)-1)/2]).Seconds() / 2, nil
+}

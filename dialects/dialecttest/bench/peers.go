@@ -1,0 +1,146 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"schematree/dialects/dialecttest/generate"
+	"schematree/dialects/dialecttest/servers"
+	"schematree/tui/terminaltest"
+)
+
+// peerCommand times a program whose output goes nowhere.
+func (s *site) peerCommand(program string, args ...string) (float64, error) {
+	return s.median(s.repeats, func(int) (time.Duration, error) {
+		ctx, cancel := context.WithTimeout(context.Background(), s.limit)
+		defer cancel()
+		cmd := exec.CommandContext(ctx, program, args...)
+		cmd.Env = s.environment("")
+		done, err := finish(cmd, false)
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return 0, excuse("over " + s.limit.String())
+		case err != nil && strings.Contains(err.Error(), "max_locks_per_transaction"):
+			return 0, excuse("runs out of locks")
+		}
+		return done.elapsed, err
+	})
+}
+
+var pgDump = &metric{"pg_dump -s", seconds, func(s *site) (float64, error) {
+	program, err := servers.FindPostgres("pg_dump")
+	if err != nil {
+		return 0, err
+	}
+	return s.peerCommand(program, "--schema-only", s.target)
+}}
+
+var mariaDBDump = &metric{"mariadb-dump --no-data", seconds, func(s *site) (float64, error) {
+	program, err := servers.FindMySQL("mariadb-dump", "mysqldump")
+	if err != nil {
+		return 0, err
+	}
+	return s.peerCommand(program, "--no-defaults", "--no-data", "-h", servers.Host, "-P", strconv.Itoa(s.db.port), "-u", servers.MySQLRoot, databaseName)
+}}
+
+// These print the objects, columns, keys and indexes of a file.
+const (
+	sqliteRows = `SELECT * FROM sqlite_schema;
+		SELECT s.name, c.* FROM sqlite_schema s, pragma_table_xinfo(s.name) c WHERE s.type IN ('table', 'view');
+		SELECT s.name, k.* FROM sqlite_schema s, pragma_foreign_key_list(s.name) k WHERE s.type = 'table';
+		SELECT s.name, i.*, c.* FROM sqlite_schema s, pragma_index_list(s.name) i, pragma_index_xinfo(i.name) c WHERE s.type = 'table'`
+	duckDBRows = `SELECT schema_name, table_name, comment, estimated_size, sql FROM duckdb_tables();
+		SELECT schema_name, view_name, comment, sql FROM duckdb_views() WHERE NOT internal;
+		SELECT table_name, column_name, data_type, is_nullable, column_default, comment FROM duckdb_columns() WHERE NOT internal;
+		SELECT table_name, constraint_name, constraint_text, constraint_column_names FROM duckdb_constraints() WHERE constraint_type <> 'NOT NULL';
+		SELECT table_name, index_name, sql FROM duckdb_indexes()`
+)
+
+var engineShell = &metric{"the engine's shell", seconds, func(s *site) (float64, error) {
+	shell, rows := "sqlite3", sqliteRows
+	if s.db.engine == generate.DuckDB {
+		shell, rows = "duckdb", duckDBRows
+	}
+	program, err := findPeer(shell)
+	if err != nil {
+		return 0, err
+	}
+	return s.peerCommand(program, "-readonly", "-list", s.target, rows)
+}}
+
+const searchQuery = `SELECT n.nspname, c.relname, a.attname
+	FROM pg_attribute a JOIN pg_class c ON c.oid = a.attrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+	WHERE a.attnum > 0 AND NOT a.attisdropped AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND a.attname ILIKE '%%%s%%'`
+
+// searchSQL is timed on a connection that is already open.
+var searchSQL = &metric{"SQL that searches all columns", seconds, func(s *site) (float64, error) {
+	ctx := context.Background()
+	conn, err := pgconn.Connect(ctx, s.target)
+	if err != nil {
+		return 0, err
+	}
+	defer conn.Close(ctx)
+	return s.median(s.repeats, func(i int) (time.Duration, error) {
+		start := time.Now()
+		results, err := conn.Exec(ctx, fmt.Sprintf(searchQuery, s.table(i).Word)).ReadAll()
+		if err == nil && len(results[0].Rows) == 0 {
+			err = errors.New("it found nothing")
+		}
+		return time.Since(start), err
+	})
+}}
+
+// rainfrog starts the peer explorer, and waits for table names.
+func (s *site) rainfrog() (*screen, error) {
+	program, err := findPeer("rainfrog")
+	if err != nil {
+		return nil, err
+	}
+	// Without a password in the URL it asks for one. The server ignores it.
+	cmd := exec.Command(program, "--url", strings.Replace(s.target, "@", ":unused@", 1))
+	cmd.Env = s.environment("")
+	return s.launch(cmd, s.limit)
+}
+
+var rainfrogLaunch = &metric{"rainfrog", seconds, func(s *site) (float64, error) {
+	return s.launches(s.rainfrog)
+}}
+
+var rainfrogColumns = &metric{"rainfrog", seconds, func(s *site) (float64, error) {
+	return s.median(s.repeats, func(i int) (time.Duration, error) {
+		// Showing columns takes the focus from its list, so each sample starts afresh.
+		screen, err := s.rainfrog()
+		if err != nil {
+			return 0, err
+		}
+		defer screen.Close()
+		if _, err := screen.press(terminaltest.Enter, "[1] columns"); err != nil {
+			return 0, err
+		}
+		return screen.press("1", s.tables[0].Own)
+	})
+}}
+
+var rainfrogMemory = &metric{"rainfrog, names only", size, func(s *site) (float64, error) {
+	screen, err := s.rainfrog()
+	if err != nil {
+		return 0, err
+	}
+	defer screen.Close()
+	return peakMemory(screen.Process())
+}}
+
+func findPeer(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", excuse("missing")
+	}
+	return path, nil
+}
