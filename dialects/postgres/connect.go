@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"net"
+	"os"
 	"slices"
 	"strings"
 
@@ -82,12 +83,14 @@ func (t *target) config(database string, access dialects.Access) (*pgconn.Config
 func (s settings) driverString() string {
 	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 	var pairs []string
+	// pgx insists on finding a service that the environment names.
+	service := os.Getenv("PGSERVICE") != "" && exists(s[keyServiceFile])
 	for name, rule := range rules {
 		value := s.value(name)
 		if name == keySSLKey && s.value(keySSLCert) == "" {
 			value = ""
 		}
-		if rule.driver {
+		if rule.driver || service && (name == keyService || name == keyServiceFile) {
 			pairs = append(pairs, string(name)+"='"+quote.Replace(value)+"'")
 		}
 	}

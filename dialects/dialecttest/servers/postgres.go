@@ -140,6 +140,27 @@ func (p *Postgres) Kill() {
 	}
 }
 
+// StartStandby starts a hot standby. The server needs the rule "local replication all trust".
+func (p *Postgres) StartStandby(dir string) (*Postgres, error) {
+	if err := OwnDir(dir); err != nil {
+		return nil, err
+	}
+	err := Command{
+		Dir: dir, Program: filepath.Join(filepath.Dir(p.command.Program), "pg_basebackup"),
+		Args: []string{"-D", "data", "-h", p.Dir, "-p", strconv.Itoa(p.Port), "-U", Superuser, "-R", "--checkpoint=fast", "--no-sync"},
+	}.Run()
+	if err != nil {
+		return nil, err
+	}
+	return PostgresOptions{}.Start(dir)
+}
+
+// Socket is the path of the server's Unix socket.
+func (p *Postgres) Socket() string {
+	_, path := pgconn.NetworkAddress(p.Dir, uint16(p.Port))
+	return path
+}
+
 // URL is the superuser's way into a database.
 func (p *Postgres) URL(database string) string {
 	return PostgresURL(p.Port, Superuser, database)

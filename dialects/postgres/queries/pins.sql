@@ -13,10 +13,10 @@ FROM (VALUES
     ('standard_conforming_strings', 'on', NULL),
     ('max_parallel_workers_per_gather', '0', NULL),
     ('work_mem', '32MB', NULL),
+    ('enable_mergejoin', 'off', NULL),
     ('enable_nestloop', 'off', 'scan'),
     ('enable_seqscan', 'off', 'probe'),
-    ('enable_hashjoin', 'off', 'probe'),
-    ('enable_mergejoin', 'off', 'probe')
+    ('enable_hashjoin', 'off', 'probe')
 ) AS setting (name, value, plan)
 WHERE pg_catalog.current_setting(name, true) IS NOT NULL
   AND (plan IS NULL OR plan OPERATOR(pg_catalog.=) $1)

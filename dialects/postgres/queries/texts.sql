@@ -4,7 +4,10 @@ SELECT position, CASE kind
     -- Without its relation an expression takes no lock, and a default names no column.
     WHEN 'default' THEN (SELECT pg_get_expr(adbin, 0) FROM pg_attrdef WHERE adrelid = id AND adnum = part)
     WHEN 'generated' THEN (SELECT pg_get_expr(adbin, adrelid, true) FROM pg_attrdef WHERE adrelid = id AND adnum = part)
-    WHEN 'key' THEN pg_get_constraintdef(id, true)
+    -- The server leaves out the parameters of a key's index.
+    WHEN 'key' THEN regexp_replace(pg_get_constraintdef(id, true), '( DEFERRABLE)?( INITIALLY DEFERRED)?$', concat((
+        SELECT ' WITH (' || array_to_string(reloptions, ', ') || ')'
+        FROM pg_class WHERE oid = (SELECT conindid FROM pg_constraint WHERE oid = id)), E'\\&'))
     WHEN 'constraint' THEN pg_get_constraintdef(id, true)
     WHEN 'index' THEN pg_get_indexdef(id, part, part > 0)
     WHEN 'predicate' THEN (SELECT pg_get_expr(indpred, indrelid, true) FROM pg_index WHERE indexrelid = id)

@@ -1,21 +1,23 @@
 -- Two hashes of each object's own rows: of those that the text of other objects
 -- may show, and of the rest. A changed default changes its row of pg_attribute.
-WITH part (oid, owner, xmin) AS MATERIALIZED (
-    SELECT oid, CASE WHEN conrelid = 0::oid THEN contypid ELSE conrelid END, xmin FROM pg_constraint
-    UNION ALL SELECT indexrelid, indrelid, xmin FROM pg_index
-    UNION ALL SELECT oid, tgrelid, xmin FROM pg_trigger WHERE NOT tgisinternal OR tgparentid <> 0::oid
+WITH part (oid, owner, state) AS MATERIALIZED (
+    SELECT oid, greatest(conrelid, contypid), xmin::text FROM pg_constraint
+    UNION ALL
+    SELECT i.indexrelid, i.indrelid, concat(i.xmin, c.relname, c.reloptions, c.relispartition)
+    FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+    WHERE c.relkind IN ('i', 'I') AND c.relnamespace <> 'pg_toast'::regnamespace
+    UNION ALL SELECT oid, tgrelid, xmin::text FROM pg_trigger WHERE NOT tgisinternal OR tgparentid <> 0::oid
 ), relation AS MATERIALIZED (
     SELECT oid, relkind, relpersistence, relam, reloptions, relpartbound FROM pg_class WHERE relkind NOT IN ('i', 'I', 't')
 ), version (owner, shown, state) AS (
-    SELECT attrelid, true, concat(xmin, ' ', total)
+    SELECT attrelid, true, xmin::text || ' ' || total::text
     FROM (SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attnum > 0 GROUP BY attrelid, xmin) AS written
-    WHERE attrelid IN (SELECT oid FROM relation)
+    JOIN relation ON relation.oid = attrelid
     UNION ALL SELECT enumtypid, true, xmin::text FROM pg_enum
     UNION ALL SELECT seqrelid, true, xmin::text FROM pg_sequence
     -- pg_class counts by its content: TRUNCATE, CLUSTER and REFRESH write its rows anew.
     UNION ALL SELECT oid, false, concat(relkind, relpersistence, relam, reloptions, relpartbound) FROM relation
-    UNION ALL SELECT i.indrelid, false, concat(c.oid, c.relname, c.reloptions) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
-    UNION ALL SELECT owner, false, xmin::text FROM part
+    UNION ALL SELECT owner, false, state FROM part
     UNION ALL SELECT ev_class, false, xmin::text FROM pg_rewrite
     UNION ALL SELECT inhrelid, false, xmin::text FROM pg_inherits
     UNION ALL SELECT partrelid, false, xmin::text FROM pg_partitioned_table

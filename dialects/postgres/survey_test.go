@@ -1,0 +1,151 @@
+package postgres_test
+
+import (
+	"slices"
+	"testing"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest"
+	"schematree/dialects/dialecttest/servers"
+)
+
+func moved(before, after catalog.Survey) (names []string) {
+	for _, mark := range after.Marks {
+		if !slices.Contains(before.Marks, mark) {
+			names = append(names, mark.Ref.Name)
+		}
+	}
+	return names
+}
+
+func TestIdleServerCostsOneStatementAndABusyOneNoMarks(t *testing.T) {
+	t.Parallel()
+	server := servers.ForTest(t, servers.PostgresOptions{Settings: []string{"autovacuum=off"}}.Start)
+	s := newDatabaseOn(t, server, awkward(t)).open()
+	known := s.Survey(catalog.Stamp{}).Stamp
+	s.Statements()
+	dialecttest.Equal(t, "idle survey", s.Survey(known), catalog.Survey{Stamp: known})
+	dialecttest.Equal(t, "statements", len(s.Statements()), 1)
+
+	s.Exec("INSERT INTO meter DEFAULT VALUES", "VACUUM (FREEZE, ANALYZE)")
+	busy := s.Survey(known)
+	if busy.Marks != nil || busy.Stamp.Marker != known.Marker || busy.Stamp.Pulse == known.Pulse {
+		t.Errorf("%+v became %+v", known, busy)
+	}
+}
+
+func TestUpkeepOfDataMovesNoMark(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, awkward(t))
+	s := db.open()
+	before := s.Survey(catalog.Stamp{})
+	s.Exec("TRUNCATE plan, meter RESTART IDENTITY CASCADE", "REFRESH MATERIALIZED VIEW tally", "REINDEX TABLE plan", "VACUUM FULL", "ANALYZE")
+	db.session()("CREATE TEMPORARY TABLE fleeting (n int PRIMARY KEY REFERENCES fleeting)")
+	after := s.Survey(before.Stamp)
+	dialecttest.Equal(t, "moved", moved(before, after), nil)
+	dialecttest.Equal(t, "marker", after.Stamp.Marker, before.Stamp.Marker)
+}
+
+func TestChangeMovesTheMarksOfItsObjectAndOfThoseThatNameIt(t *testing.T) {
+	t.Parallel()
+	s := newDatabase(t, awkward(t)).open()
+	for _, change := range []struct {
+		sql   string
+		moved []string
+	}{
+		{"ALTER TABLE bin RENAME aisle TO lane", []string{"bin", "pick"}},
+		{"ALTER TABLE pick ALTER a SET DEFAULT 1", []string{"pick"}},
+		{"ALTER TABLE pick ALTER a SET DEFAULT 2", []string{"pick"}},
+		{"ALTER TABLE pick ALTER a SET NOT NULL", []string{"pick"}},
+		{"COMMENT ON COLUMN bin.slot IS 'x'", []string{"bin"}},
+		{"COMMENT ON COLUMN bin.slot IS NULL", []string{"bin"}},
+		{"CREATE INDEX brief ON bin (lane)", []string{"bin"}},
+		{"DROP INDEX brief", []string{"bin"}},
+		{"ALTER TABLE pick DROP s", []string{"pick"}},
+		{"ALTER TABLE plan RENAME TO offer", []string{"offer", "cheap"}},
+		{"CREATE OR REPLACE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'", []string{"keep"}},
+		{"ALTER FUNCTION keep RENAME TO hold", []string{"hold", "staff"}},
+		{"ALTER SEQUENCE meter_id_seq RENAME TO dial", []string{"dial", "meter"}},
+		{"ALTER SCHEMA a RENAME TO b", []string{"b.c"}},
+	} {
+		before := s.Survey(catalog.Stamp{})
+		s.Exec(change.sql)
+		dialecttest.Equal(t, change.sql, moved(before, s.Survey(before.Stamp)), change.moved)
+	}
+}
+
+func TestAnotherSchemaTakingTheNamePublicMovesEveryMark(t *testing.T) {
+	t.Parallel()
+	s := newDatabase(t, awkward(t), "CREATE TABLE a.user_of_public (t tier)").open()
+	before := s.Survey(catalog.Stamp{})
+	s.Exec("ALTER SCHEMA public RENAME TO private; ALTER SCHEMA vacant RENAME TO public")
+	dialecttest.Equal(t, "moved", len(moved(before, s.Survey(before.Stamp))), len(before.Marks))
+}
+
+func TestCommitOfAnOlderTransactionIsNoticed(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, "CREATE TABLE t (a int)")
+	s, migration := db.open(), db.session()
+	migration("BEGIN; ALTER TABLE t RENAME a TO b")
+	s.Exec("CREATE TABLE later ()")
+	before := s.Survey(catalog.Stamp{})
+	migration("COMMIT")
+	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"t"})
+}
+
+func TestCommitOfAnOlderTransactionIsNoticedOnAStandby(t *testing.T) {
+	t.Parallel()
+	primary := servers.ForTest(t, servers.PostgresOptions{
+		Rules:    []string{"local replication all trust"},
+		Settings: []string{"autovacuum=off"},
+	}.Start)
+	db := newDatabaseOn(t, primary, "CREATE TABLE t (a int)")
+	standby := servers.ForTest(t, primary.StartStandby)
+	db.session()("ALTER SYSTEM SET synchronous_standby_names = '*'")
+	oldest, migration, other := db.session(), db.session(), db.session()
+	other("SELECT pg_reload_conf()")
+	for other("SELECT true FROM pg_stat_replication WHERE sync_state = 'sync'") == "" {
+		other("SELECT pg_sleep(0.01)")
+	}
+	const awaitStandby = "SET LOCAL synchronous_commit = remote_apply; "
+	oldest("BEGIN; CREATE TABLE pending ()")
+	migration("BEGIN; " + awaitStandby + "COMMENT ON TABLE t IS 'new'")
+	other(awaitStandby + "CREATE VIEW later AS SELECT 1")
+
+	s := db.through(standby.URL(db.name)).open()
+	before := s.Survey(catalog.Stamp{})
+	migration("COMMIT")
+	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"t"})
+	dialecttest.Equal(t, "objects", s.All(), db.open().All())
+}
+
+func TestServerRecreatedAtTheSameAddressIsNoticed(t *testing.T) {
+	t.Parallel()
+	var surveys [2]catalog.Survey
+	var ids [2]string
+	port := 0
+	for i, column := range []string{"one", "two"} {
+		server := servers.ForTest(t, servers.PostgresOptions{Port: port, Settings: []string{"autovacuum=off"}}.Start)
+		db := database{t: t, server: server, name: "postgres"}.through(server.URL("postgres"))
+		ids[i] = db.session()("CREATE TABLE t (" + column + " int); SELECT (oid, xmin) FROM pg_class WHERE relname = 't'")
+		surveys[i], port = db.open().Survey(surveys[0].Stamp), server.Port
+		server.Kill()
+	}
+	dialecttest.Equal(t, "oid and xmin", ids[1], ids[0])
+	dialecttest.Equal(t, "moved", moved(surveys[0], surveys[1]), []string{"t"})
+}
+
+func TestServerWithoutMarkersIsStillRead(t *testing.T) {
+	t.Parallel()
+	for _, lack := range []string{
+		"DELETE FROM pg_attribute WHERE attrelid = 'pg_enum'::regclass AND attname = 'xmin'",
+		"ALTER FUNCTION pg_current_snapshot RENAME TO absent",
+	} {
+		db := newDatabase(t, awkward(t))
+		want := db.open().All()
+		dialecttest.Must(t, db.Exec(lack))
+		s := db.open()
+		dialecttest.Equal(t, lack, s.Survey(catalog.Stamp{}), catalog.Survey{})
+		dialecttest.Equal(t, "objects", s.All(), want)
+	}
+}
