@@ -96,7 +96,7 @@ func (d *document) syntaxError(text []byte, table []string, err error) error {
 	if match := leadingKey.FindSubmatch(bytes.Split(text, []byte("\n"))[line-1]); match != nil {
 		mistake.Key = dotted(append(table, string(match[1])))
 	}
-	mistake.Err = fmt.Errorf(`not valid TOML (%s); write key = "text" in straight quotes, or key = 'text' if it holds a backslash`, cause)
+	mistake.Err = fmt.Errorf(`not valid TOML (%s); write key = "text" with straight quotes and plain spaces, or key = 'text' if it holds a backslash`, cause)
 	return mistake
 }
 

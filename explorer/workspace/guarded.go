@@ -36,7 +36,7 @@ func newGuardedTarget(target dialects.Target, profile config.Profile, terminal *
 
 func (g *guardedTarget) access(ctx context.Context) (access dialects.Access, err error) {
 	if g.tunnel != nil {
-		access.Dial = g.tunnel.dial
+		access.Dial = g.tunnel.dialer()
 	}
 	if g.password != nil {
 		access.Password, err = g.password.get(ctx)
@@ -53,6 +53,7 @@ func (g *guardedTarget) Open(ctx context.Context, access dialects.Access) (diale
 			// The user's typing has used up the time that the login was given.
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loginTimeout)
 			defer cancel()
+			access.Dial = g.tunnel.dialer()
 			reader, err = g.Target.Open(ctx, access)
 		}
 	}

@@ -16,8 +16,12 @@ import (
 	"schematree/metacache/disk"
 )
 
-// headerSize covers every engine's Magic.
-const headerSize = 512
+const (
+	// headerSize covers every engine's Magic.
+	headerSize = 512
+	// maxPath is the longest path that a system takes.
+	maxPath = 4096
+)
 
 // resolver finds the engine of a URL, a connection string or a path.
 type resolver struct {
@@ -46,7 +50,7 @@ func invalid(next, format string, args ...any) error {
 
 // resolve takes text for a file, whatever its name holds, if one is or was there.
 func (r resolver) resolve(text string) (dialects.Target, error) {
-	if !strings.Contains(text, "://") {
+	if !strings.Contains(text, "://") && len(text) <= maxPath {
 		for _, name := range []string{text, strings.TrimSpace(text)} {
 			if target, err := r.file(name); target != nil || err != nil {
 				return target, err

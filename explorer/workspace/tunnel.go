@@ -2,14 +2,19 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"schematree/dialects"
 )
+
+// answerTimeout is how long ssh may wait for the user, which is as long as a host waits for ssh.
+const answerTimeout = 2 * time.Minute
 
 // tunnel is a connection's way through an SSH host. It logs in on first use,
 // stays logged in between reads, and logs in again if ssh has died.
@@ -36,18 +41,23 @@ func (t *tunnel) current(mayAsk bool) (_ *sshSession, err error) {
 	return t.session, err
 }
 
-// dial is dialects.Access.Dial. A login that outlasts ctx goes on, for the next dial.
-func (t *tunnel) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	t.latest.Store(nil)
-	session, err := t.current(false)
-	if err == nil {
-		err = session.awaitLogin(ctx)
+// dialer returns the Dial of one login. It keeps to one session, since drivers
+// dial again when they fail, and a host may ban a client that it refuses often.
+// A session that is not ready when ctx ends goes on, for the next login.
+func (t *tunnel) dialer() func(ctx context.Context, network, address string) (net.Conn, error) {
+	only := sync.OnceValues(func() (*sshSession, error) { return t.current(false) })
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		t.latest.Store(nil)
+		session, err := only()
+		if err == nil {
+			err = session.awaitLogin(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+		t.latest.Store(&attempt{host: t.host, address: address, refusal: session.log.nextRefusal()})
+		return session.dial(ctx, network, address)
 	}
-	if err != nil {
-		return nil, err
-	}
-	t.latest.Store(&attempt{host: t.host, address: address, refusal: session.log.nextRefusal()})
-	return session.dial(ctx, network, address)
 }
 
 // explain improves on the error of a login that failed behind the tunnel.
@@ -72,7 +82,13 @@ func (t *tunnel) logIn(tty *os.File) error {
 	if err != nil {
 		return err
 	}
-	return session.awaitLogin(context.Background())
+	defer time.AfterFunc(answerTimeout, session.stop).Stop()
+	err = session.awaitLogin(context.Background())
+	if failure, ok := errors.AsType[*dialects.Error](err); ok {
+		// However it ended, ctrl+c included, the user is not to be asked again and again.
+		failure.Class, failure.Next = dialects.Refused, "try again, or use --offline"
+	}
+	return err
 }
 
 func (t *tunnel) close() {

@@ -126,6 +126,19 @@ func TestSSHsFailuresAreClassedAndInItsOwnWords(t *testing.T) {
 	wantError(t, refresh(t, open(t, homeBehind(t, servers.SSHHost, shop).workspace(), "p")), dialects.Invalid, "cannot run ssh")
 }
 
+func TestAHostThatRefusesIsTriedOnce(t *testing.T) {
+	s := startSSH(t)
+	c := open(t, homeBehind(t, "keyless", postgresServer.Get(t).URL("")).workspace(), "p")
+	for range 2 {
+		_, err := c.Refresh(t.Context(), explorer.Request{})
+		wantError(t, err, dialects.Refused, "Permission denied")
+	}
+	eventually(t, "the host has logged it", func() bool { return s.Refusals() > 0 })
+	if s.Refusals() != 1 {
+		t.Errorf("%d attempts", s.Refusals())
+	}
+}
+
 func TestALookUpDoesNotWaitForASilentSSHHost(t *testing.T) {
 	s := startSSH(t)
 	proxy := servers.NewProxy(t, s.Port)

@@ -114,7 +114,7 @@ var rainfrogLaunch = &metric{"rainfrog", seconds, func(s *site) (float64, error)
 }}
 
 var rainfrogColumns = &metric{"rainfrog", seconds, func(s *site) (float64, error) {
-	return s.median(s.repeats, func(i int) (time.Duration, error) {
+	return s.median(s.repeats, func(int) (time.Duration, error) {
 		// Showing columns takes the focus from its list, so each sample starts afresh.
 		screen, err := s.rainfrog()
 		if err != nil {

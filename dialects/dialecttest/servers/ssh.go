@@ -122,6 +122,15 @@ func (s *SSH) setUpClient(dir, username string) error {
 
 // Logins counts the clients that the server has let in.
 func (s *SSH) Logins() int {
+	return s.logged("Accepted publickey")
+}
+
+// Refusals counts the clients that have left without being let in.
+func (s *SSH) Refusals() int {
+	return s.logged("by authenticating user")
+}
+
+func (s *SSH) logged(event string) int {
 	log, _ := os.ReadFile(s.command.logFile())
-	return bytes.Count(log, []byte("Accepted publickey"))
+	return bytes.Count(log, []byte(event))
 }
