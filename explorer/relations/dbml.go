@@ -17,11 +17,9 @@ type dbml struct {
 	joined map[[2]string]bool
 }
 
-func (d *dbml) begin() {
-	d.joined = map[[2]string]bool{}
-}
+func (d dbml) begin() {}
 
-func (d *dbml) entity(e *entity) {
+func (d dbml) entity(e *entity) {
 	fmt.Fprintf(d.out, "Table %s {\n", dbmlTable(e.title))
 	if len(e.attributes) == 0 {
 		// DBML refuses a table without columns.
@@ -49,7 +47,7 @@ func (d *dbml) entity(e *entity) {
 	fmt.Fprint(d.out, "}\n\n")
 }
 
-func (d *dbml) relationship(r *relationship) {
+func (d dbml) relationship(r *relationship) {
 	from, to := dbmlTable(r.from.title), dbmlTable(r.to.title)
 	if !isJoinable(r.key) {
 		fmt.Fprintf(d.out, "// %s %s %s\n", from, either(r.key == nil, "uses", "refers to"), to)
@@ -70,7 +68,7 @@ func (d *dbml) relationship(r *relationship) {
 	fmt.Fprintf(d.out, "Ref: %s%s\n", either(r.single, to+" - "+from, from+" > "+to), either(actions != "", " ["+actions+"]", ""))
 }
 
-func (d *dbml) end() {}
+func (d dbml) end() {}
 
 func dbmlTable(t *title) string {
 	if t.qualifier == "" {

@@ -45,9 +45,9 @@ func (f Format) notation(out *bufio.Writer) notation {
 	case Mermaid:
 		return mermaid{out}
 	case Graphviz:
-		return &graphviz{out: out}
+		return graphviz{out}
 	case DBML:
-		return &dbml{out: out}
+		return dbml{out, map[[2]string]bool{}}
 	default:
 		return nil
 	}
@@ -78,11 +78,11 @@ func (g *Graph) WriteDiagram(ctx context.Context, w io.Writer, snapshot *metacac
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		details, err := snapshot.Details(node.Ref)
+		object, err := snapshot.Describe(node.Ref)
 		if err != nil {
 			return err
 		}
-		notation.entity(newEntity(node, &titles[i], details, touching[i]))
+		notation.entity(newEntity(node, &titles[i], object, touching[i]))
 	}
 	for i := range relationships {
 		notation.relationship(&relationships[i])

@@ -39,20 +39,21 @@ type end struct {
 	first   int
 }
 
-// newEntity also fills in the node's ends of the relationships that touch it. details may be nil.
-func newEntity(node Node, t *title, details *catalog.Details, touching []*relationship) *entity {
+// newEntity also fills in the node's ends of the relationships that touch it. object may be nil.
+func newEntity(node Node, t *title, object *catalog.Description, touching []*relationship) *entity {
 	e := &entity{title: t, comment: display.Inline(node.Comment)}
 	switch {
 	case node.Unavailable:
 		e.remark = "unavailable"
-	case details == nil:
+	case object == nil:
 		e.remark = "columns not loaded"
 	case node.Ref.Kind != catalog.Table:
 		e.remark = display.Line(node.Ref.Kind.Noun())
 	}
-	if details == nil {
-		details = &catalog.Details{}
+	if object == nil {
+		object = &catalog.Description{}
 	}
+	details := &object.Details
 	places, taken := map[string]int{}, distinct{}
 	// A column that only a key names is added, since some formats refuse a key without it.
 	placeOf := func(name string) int {
@@ -63,7 +64,7 @@ func newEntity(node Node, t *title, details *catalog.Details, touching []*relati
 		}
 		return place
 	}
-	for i, worded := range display.Columns(details, catalog.Links{}) {
+	for i, worded := range display.Columns(details, object.Links) {
 		place := placeOf(details.Columns[i].Name)
 		a := &e.attributes[place]
 		a.dataType, a.comment, a.keys, a.notNull = worded.Type, worded.Comment, worded.Keys, !details.Columns[i].Nullable

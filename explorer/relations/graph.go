@@ -109,7 +109,7 @@ func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centre cat
 		if node.Distance >= depth || node.Unavailable {
 			continue
 		}
-		at, err := s.site(ctx, node.Ref.Relation())
+		at, err := s.explore(ctx, node.Ref.Relation())
 		if err == nil {
 			err = s.includeEnds(ctx, slices.Concat(at.outgoing, at.incoming), node.Distance+1)
 		}

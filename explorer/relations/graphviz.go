@@ -12,15 +12,16 @@ type graphviz struct {
 	out *bufio.Writer
 }
 
-func (g *graphviz) begin() {
+func (g graphviz) begin() {
 	fmt.Fprint(g.out, `digraph schema {
   rankdir=LR;
+  ranksep=0.8;
   node [shape=plain, fontname="Helvetica", fontsize=11];
   edge [dir=both, color="#57606a", fontname="Helvetica", fontsize=9];
 `)
 }
 
-func (g *graphviz) entity(e *entity) {
+func (g graphviz) entity(e *entity) {
 	const grey = `<font color="#57606a">%s </font>`
 	fmt.Fprintf(g.out, "\n  %s [tooltip=%s, label=<<table border=\"1\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"4\" color=\"#8c959f\">\n",
 		dotString(e.dotted), dotString(joinPresent(": ", e.dotted, e.comment)))
@@ -40,7 +41,7 @@ func (g *graphviz) entity(e *entity) {
 	fmt.Fprintln(g.out, "  </table>>];")
 }
 
-func (g *graphviz) relationship(r *relationship) {
+func (g graphviz) relationship(r *relationship) {
 	style := `style=dashed, dir=forward, arrowhead=vee`
 	if r.key != nil {
 		style = fmt.Sprintf("arrowtail=%s, arrowhead=%s", either(r.single, "teeodot", "crowodot"), either(r.required, "teetee", "teeodot"))
@@ -48,10 +49,12 @@ func (g *graphviz) relationship(r *relationship) {
 	if len(r.from.columns) != 1 {
 		style += ", label=" + dotString(r.label())
 	}
-	fmt.Fprintf(g.out, "  %s -> %s [%s];\n", dotPort(r.from), dotPort(r.to), style)
+	// Room for a self reference is kept on the east side only.
+	side := either(r.from.title == r.to.title, ":e", "")
+	fmt.Fprintf(g.out, "  %s%s -> %s%[2]s [%[4]s];\n", dotPort(r.from), side, dotPort(r.to), style)
 }
 
-func (g *graphviz) end() {
+func (g graphviz) end() {
 	fmt.Fprintln(g.out, "}")
 }
 

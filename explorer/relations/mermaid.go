@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -77,10 +77,13 @@ func mermaidText(text string) string {
 	return safe.String()
 }
 
-// isMermaidLetter leaves out ß and ﬂ, of which Mermaid makes its own escapes.
+// isMermaidLetter leaves out ﬂ, with which Mermaid begins its own escapes.
 func isMermaidLetter(r rune) bool {
 	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && r != 'ﬂ' && (r < unicode.MaxASCII || r >= 'À')
 }
+
+// mermaidNonWord matches what would be read as a number, as punctuation or as a key.
+var mermaidNonWord = regexp.MustCompile(`^(?i:[-0-9()[\]]|[pfu]k\b)`)
 
 func mermaidWord(text string) string {
 	word := strings.Map(func(r rune) rune {
@@ -89,8 +92,7 @@ func mermaidWord(text string) string {
 		}
 		return '_'
 	}, text)
-	first := strings.FieldsFunc(strings.ToLower(word)+"_", func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("-()[]", r) })[0]
-	if strings.ContainsAny(word[:1], "0123456789-()[]") || slices.Contains([]string{"pk", "fk", "uk", "pk_", "fk_", "uk_"}, first) {
+	if mermaidNonWord.MatchString(word) {
 		return "_" + word
 	}
 	return word

@@ -196,7 +196,7 @@ func (w *walk) enter(ctx context.Context, a arrival) error {
 	if w.arrived[a.table] == nil {
 		w.arrived[a.table], w.queue = &a, append(w.queue, &a)
 	}
-	s, err := w.site(ctx, a.table.Relation())
+	s, err := w.explore(ctx, a.table.Relation())
 	if err != nil || s.object == nil {
 		return err
 	}

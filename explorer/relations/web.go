@@ -17,42 +17,31 @@ type link struct {
 	key *catalog.ForeignKey
 }
 
-// site is one table or view with everything that touches it.
+// site is one table or view with what touches it.
 type site struct {
 	// object is nil if the relation is not in the loaded catalog.
-	object             *catalog.Object
-	children           []*catalog.Object
-	outgoing, incoming []link
+	object   *catalog.Object
+	outgoing []link
+	// children and incoming are known once the site has been explored.
+	children []*catalog.Object
+	incoming []link
+	explored bool
 }
 
-// web answers for one walk what touches each table. The first few are looked up
-// one by one. Since each look-up passes over the heads of all pages, a walk that
-// goes further reads the listings and relationships once instead.
+// web answers for one walk what touches each table. Finding what points at a
+// table passes over the heads of all pages, so a walk that explores more than a
+// few tables reads the listings and relationships once instead.
 type web struct {
 	snapshot *metacache.Snapshot
 	sites    map[catalog.Relation]*site
+	explored int
 	whole    bool
 }
 
-const mostLookUps = 48
+const mostExplored = 48
 
 func newWeb(snapshot *metacache.Snapshot) *web {
 	return &web{snapshot: snapshot, sites: map[catalog.Relation]*site{}}
-}
-
-func (w *web) site(ctx context.Context, name catalog.Relation) (*site, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	var err error
-	switch {
-	case w.whole || w.sites[name] != nil:
-	case len(w.sites) < mostLookUps:
-		err = w.lookUp(name)
-	default:
-		err = w.readWhole(ctx)
-	}
-	return w.at(name), err
 }
 
 func (w *web) at(name catalog.Relation) *site {
@@ -64,19 +53,37 @@ func (w *web) at(name catalog.Relation) *site {
 	return s
 }
 
-func (w *web) lookUp(name catalog.Relation) (err error) {
-	s := w.at(name)
-	if s.object, err = w.snapshot.Relation(name); s.object == nil {
-		return err
+// site looks up a relation and the links that start there.
+func (w *web) site(ctx context.Context, name catalog.Relation) (s *site, err error) {
+	if w.whole || w.sites[name] != nil || ctx.Err() != nil {
+		return w.at(name), ctx.Err()
 	}
-	if s.children, err = w.snapshot.Children(s.object.Ref); err != nil {
-		return err
+	s = w.at(name)
+	// Asking for a table decodes one page, however many schemas have the name.
+	if s.object, err = w.snapshot.Object(name.As(catalog.Table)); s.object == nil && err == nil {
+		s.object, err = w.snapshot.Relation(name)
+	}
+	if s.object == nil {
+		return s, err
 	}
 	links, err := w.snapshot.Links(s.object.Ref)
-	if err != nil {
-		return err
-	}
 	s.outgoing = linksOf(&links)
+	return s, err
+}
+
+// explore is site, with what points at the relation.
+func (w *web) explore(ctx context.Context, name catalog.Relation) (*site, error) {
+	s, err := w.site(ctx, name)
+	if err != nil || w.whole || s.explored || s.object == nil {
+		return s, err
+	}
+	if w.explored++; w.explored > mostExplored {
+		err := w.readWhole(ctx)
+		return w.at(name), err
+	}
+	if s.children, err = w.snapshot.Children(s.object.Ref); err != nil {
+		return nil, err
+	}
 	incoming, err := w.snapshot.Incoming(s.object.Ref)
 	for i, reference := range incoming.ReferencedBy {
 		s.incoming = append(s.incoming, link{reference.From, name, &incoming.ReferencedBy[i].Key})
@@ -84,7 +91,8 @@ func (w *web) lookUp(name catalog.Relation) (err error) {
 	for _, view := range incoming.UsedBy {
 		s.incoming = append(s.incoming, link{from: view, to: name})
 	}
-	return err
+	s.explored = true
+	return s, err
 }
 
 func (w *web) readWhole(ctx context.Context) error {
@@ -137,7 +145,7 @@ func (w *web) lineage(ctx context.Context, name catalog.Relation) ([]*site, erro
 	const deepest = 100
 	var sites []*site
 	for next := &name; next != nil && len(sites) < deepest; {
-		s, err := w.site(ctx, *next)
+		s, err := w.explore(ctx, *next)
 		if err != nil {
 			return nil, err
 		}

@@ -118,14 +118,12 @@ func newBest(limit int) best {
 	return best{limit: limit, last: hit{rank: unranked}}
 }
 
-func (b *best) wants(r rank) bool {
-	return r <= b.last.rank
+// wants is a quick test for whether a hit may be among the best. Databases are searched in order.
+func (b *best) wants(r rank, database, object uint32) bool {
+	return r < b.last.rank || r == b.last.rank && database == b.last.database && object <= b.last.object
 }
 
 func (b *best) offer(h hit) {
-	if compareHits(h, b.last) >= 0 {
-		return
-	}
 	if b.hits = append(b.hits, h); len(b.hits)/2 >= b.limit {
 		b.last = b.sorted()[b.limit-1]
 	}
