@@ -4,7 +4,8 @@
 WITH RECURSIVE named AS MATERIALIZED (
     SELECT DISTINCT classid, objid, refclassid, refobjid
     FROM pg_depend
-    WHERE (deptype = 'n' OR deptype = 'a' AND classid = 'pg_trigger'::regclass) AND refobjid >= 16384::oid
+    -- A constraint trigger's other table is 'a', as is what a generated column names before version 15.
+    WHERE (deptype = 'n' OR deptype = 'a' AND (objsubid > 0 OR classid = 'pg_trigger'::regclass)) AND refobjid >= 16384::oid
       AND (classid IN ('pg_attrdef'::regclass, 'pg_rewrite'::regclass, 'pg_trigger'::regclass)
         OR classid IN ('pg_class'::regclass, 'pg_type'::regclass, 'pg_proc'::regclass) AND refclassid <> 'pg_namespace'::regclass)
 ), expression (classid, objid, owner) AS (

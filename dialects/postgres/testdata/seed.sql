@@ -61,10 +61,12 @@ CREATE VIEW by_field AS SELECT (c0).c1 FROM by_pair;
 CREATE VIEW by_label AS SELECT 'l1'::mood::text AS c0;
 CREATE VIEW by_regclass AS SELECT pg_relation_size('hub_index') AS c0, 's1'::regnamespace::text AS c1;
 
+CREATE TABLE t0 (c0 int PRIMARY KEY, c1 int);
+
 CREATE TABLE kit.named AS
     SELECT relname AS name, tableoid AS class, oid AS id FROM pg_class WHERE oid >= 16384 AND relkind NOT IN ('c', 't')
     UNION ALL SELECT typname, tableoid, oid FROM pg_type WHERE typname IN ('mood', 'pair', 'moods', 'small', 'feeling')
-    UNION ALL SELECT proname, tableoid, oid FROM pg_proc WHERE oid >= 16384
+    UNION ALL SELECT proname, tableoid, oid FROM pg_proc WHERE oid >= 16384 AND proname <> 'moods'
     UNION ALL SELECT collname, tableoid, oid FROM pg_collation WHERE oid >= 16384
     UNION ALL SELECT 'operator', tableoid, oid FROM pg_operator WHERE oid >= 16384
     UNION ALL SELECT opcname, tableoid, oid FROM pg_opclass WHERE oid >= 16384

@@ -1,0 +1,99 @@
+package postgres_test
+
+import (
+	"fmt"
+	"testing"
+
+	"schematree/dialects/dialecttest"
+)
+
+// on is a step that changes one of the seed's objects, known by its first name.
+func on(name, statement string) string {
+	return fmt.Sprintf(`CALL kit.run('%s', $step$%s$step$)`, name, statement)
+}
+
+func steps() []string {
+	const alter, schema, table = "ALTER %1$s %2$s ", "{public|s0|s1|s2}", "{public|s0}.t#"
+	var steps []string
+	for _, name := range []string{"hub", "mood", "pair", "moods", "small", "plain", "counter", "twice", "keep", "pairs", "ints", "words", "split", "by_select", "by_serial"} {
+		steps = append(steps, on(name, alter+"RENAME TO "+name+"#"), on(name, alter+"SET SCHEMA "+schema))
+	}
+	return append(steps,
+		on("operator", alter+"SET SCHEMA "+schema),
+		on("hub_index", alter+"RENAME TO hub_index#"),
+		on("hub_index", alter+"SET (fillfactor = 7#)"),
+		on("hub", alter+"RENAME COLUMN c# TO c#"),
+		on("hub", alter+"ADD COLUMN d# int"),
+		on("hub", alter+"DROP COLUMN d#"),
+		on("mood", alter+"RENAME VALUE 'l#' TO 'l#'"),
+		on("mood", alter+"ADD VALUE 'm##'"),
+		on("pair", alter+"RENAME ATTRIBUTE c# TO c#"),
+		on("pair", "COMMENT ON COLUMN %2$s.c# IS {NULL|'#'}"),
+		on("small", "ALTER DOMAIN %2$s {SET DEFAULT #|DROP DEFAULT|SET NOT NULL|DROP NOT NULL}"),
+		on("small", "ALTER DOMAIN %2$s {ADD CONSTRAINT k# CHECK (VALUE > #)|DROP CONSTRAINT k#}"),
+		on("{counter|by_serial_c0_seq|by_serial_c1_seq}", alter+"INCREMENT BY 1#"),
+		on("by_serial_c0_seq", alter+"RENAME TO serial#"),
+		on("counter", alter+"OWNED BY {NONE|public.by_sequence.c0}"),
+		on("twice", alter+"COST 1#"),
+		on("split", "{CREATE TABLE p# PARTITION OF %2$s FOR VALUES IN (NULL)|DROP TABLE p#}"),
+		on("split", alter+"{DETACH PARTITION by_bound|ATTACH PARTITION by_bound FOR VALUES IN ('l#')}"),
+		on("split", "CREATE INDEX split_index# ON %2$s (c1)"),
+		on("split", "CREATE TRIGGER g# AFTER INSERT ON %2$s FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()"),
+		on("{hub|mood|pair|counter|twice|by_select|hub_index|by_server}", "COMMENT ON %1$s %2$s IS {NULL|'#'}"),
+		on("by_select", alter+"RENAME COLUMN c# TO c#"),
+		on("by_select", alter+"{SET (security_barrier)|RESET (security_barrier)}"),
+		"{CREATE FUNCTION twice{|#}(int, int = 0) RETURNS int LANGUAGE sql AS 'SELECT 0'|DROP FUNCTION twice{|#}(int, int)}",
+		"ALTER SERVER v# RENAME TO v#",
+		"ALTER FOREIGN TABLE by_server OPTIONS ({ADD o# '#'|SET o# '#'|DROP o#})",
+		on("hub", "ALTER TABLE by_inheritance {INHERIT|NO INHERIT} %2$s"),
+		"ALTER TRIGGER g# ON by_trigger RENAME TO g#",
+		"ALTER TABLE by_trigger {ENABLE|DISABLE} TRIGGER USER",
+		"COMMENT ON TRIGGER g# ON by_trigger IS {NULL|'#'}",
+		"COMMENT ON CONSTRAINT by_key_c0_fkey ON by_key IS {NULL|'#'}",
+		"ALTER TABLE by_key ALTER CONSTRAINT by_key_c0_fkey {|NOT} DEFERRABLE",
+		"REFRESH MATERIALIZED VIEW by_view",
+
+		"ALTER SCHEMA s# RENAME TO s#",
+		"{CREATE|DROP} SCHEMA x#",
+		"COMMENT ON SCHEMA s# IS {NULL|'#'}",
+
+		"CREATE TABLE "+table+" (c0 int PRIMARY KEY, c1 int)",
+		"DROP TABLE IF EXISTS t0 CASCADE; CREATE TABLE t0 (c0 int PRIMARY KEY, c# text)",
+		"DROP TABLE "+table+" CASCADE",
+		"ALTER TABLE t# RENAME TO t#",
+		"ALTER TABLE t# ADD COLUMN c# int",
+		"ALTER TABLE t# DROP COLUMN c{1|2} CASCADE",
+		"ALTER TABLE t# ALTER COLUMN c# TYPE {bigint|int|varchar(1#)}",
+		"ALTER TABLE t# ALTER COLUMN c# SET DEFAULT '#'",
+		"ALTER TABLE by_generation ALTER COLUMN c0 {SET DEFAULT #|DROP DEFAULT}",
+		"ALTER TABLE by_check ALTER COLUMN c0 {SET|DROP} NOT NULL",
+		"ALTER TABLE t# SET {LOGGED|UNLOGGED|(fillfactor = 5#)}",
+		"ALTER TABLE t# ADD CONSTRAINT k# FOREIGN KEY (c#) REFERENCES t#",
+		"ALTER TABLE by_check ADD CONSTRAINT k# {CHECK (c0 > #) NOT VALID|UNIQUE (c0)}",
+		"ALTER TABLE by_check {RENAME CONSTRAINT k# TO k#|VALIDATE CONSTRAINT k#}",
+		"ALTER TABLE by_check DROP CONSTRAINT k#",
+		"CREATE INDEX i# ON by_domain (c# {|DESC})",
+		"DROP INDEX i#",
+		"COMMENT ON COLUMN t#.c# IS {NULL|'#'}",
+		"{CREATE OR REPLACE VIEW w# AS SELECT c0 FROM t# WHERE # > 0|DROP VIEW w#}",
+		"CREATE OR REPLACE {PROCEDURE f#({int|text})|FUNCTION f#({int|text}) RETURNS int} LANGUAGE sql AS 'SELECT #'",
+		"DROP ROUTINE f#({int|text})",
+	)
+}
+
+func TestConformance(t *testing.T) {
+	t.Parallel()
+	dialecttest.Run(t, dialecttest.Engine{
+		New: func(t *testing.T) dialecttest.Database {
+			// A new session for each of a thousand changes would be most of the test's time.
+			db := newDatabase(t)
+			conn := db.connect()
+			db.Exec = func(script string) error { return conn.Exec(t.Context(), script).Close() }
+			return db.Database
+		},
+		Showcase: showcase(t),
+		Endless:  "SELECT pg_sleep(600)::text AS never",
+		Seed:     readFile(t, "testdata/seed.sql"),
+		Steps:    steps(),
+	})
+}
