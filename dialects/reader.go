@@ -10,10 +10,11 @@ import (
 //
 // A reader never writes, and between calls it holds no transaction or lock.
 // Every call ends promptly once its context does, and reflects the database as
-// it was at some moment during the call. Results are in any order, belong to
-// the caller, and leave out the engine's own schemas and objects. What is read
-// of an object does not vary with the search path or with what else is asked
-// for. Errors are *Error values.
+// it was at some moment during the call or, between a Survey that found a change
+// and the next, as it was surveyed. Results are in any order, belong to the
+// caller, and leave out the engine's own schemas and objects. What is read of an
+// object does not vary with the search path or with what else is asked for.
+// Errors are *Error values.
 type Reader interface {
 	Databases(ctx context.Context) ([]catalog.Database, error)
 	// Survey takes a database's change markers. If its stamp shows no change

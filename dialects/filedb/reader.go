@@ -14,6 +14,9 @@ type reader struct {
 	// held is right for as long as the file's pulse equals pulse.
 	held  *Contents
 	pulse string
+	// surveyed, after a survey that found a change, answers every call until the
+	// next survey. So a read is of one state of the file, whatever happens to it meanwhile.
+	surveyed *Contents
 }
 
 // current returns the catalog as it is now, and the pulse that vouches for it.
@@ -56,6 +59,9 @@ func (r *reader) load(ctx context.Context, state State, known catalog.Marker) (*
 }
 
 func (r *reader) contents(ctx context.Context, database string) (*Contents, error) {
+	if r.surveyed != nil && ctx.Err() == nil {
+		return r.surveyed, r.surveyed.check(database)
+	}
 	contents, _, err := r.current(ctx, catalog.Stamp{})
 	if err != nil {
 		return nil, err
@@ -72,6 +78,7 @@ func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
 }
 
 func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+	r.surveyed = nil
 	contents, pulse, err := r.current(ctx, known)
 	if err != nil {
 		return catalog.Survey{}, err
@@ -84,6 +91,9 @@ func (r *reader) Survey(ctx context.Context, database string, known catalog.Stam
 		return catalog.Survey{}, err
 	}
 	survey.Stamp.Marker, survey.Marks = contents.survey()
+	if survey.Stamp.Marker != known.Marker {
+		r.surveyed = contents
+	}
 	return survey, nil
 }
 
@@ -156,6 +166,6 @@ func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []ca
 }
 
 func (r *reader) Close() error {
-	r.held = nil
+	r.held, r.surveyed = nil, nil
 	return nil
 }

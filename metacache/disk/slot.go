@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"sync"
 
 	"github.com/gofrs/flock"
 
@@ -64,7 +65,8 @@ func (s *Slot) open(name string, base *metacache.Snapshot, onDamage func()) (*me
 		return nil, nil, err
 	}
 	return base.Restore(m.Snapshot, func(payload pages.Payload) pages.Source {
-		return &payloadSource{path: inside(s.dir, payloadFile(payload)), pin: pin, onDamage: onDamage}
+		open := func() (*os.File, error) { return os.Open(inside(s.dir, payloadFile(payload))) }
+		return &payloadSource{file: sync.OnceValues(open), pin: pin, onDamage: onDamage}
 	}), pin, nil
 }
 
@@ -80,27 +82,26 @@ func pinManifest(path string) (*flock.Flock, error) {
 	return pin, nil
 }
 
-// payloadSource opens its file for each read, so that a thousand databases
-// hold no descriptors.
+// payloadSource opens its file at the first read and keeps it until it is
+// garbage, so that not even a clear can cut short a read that has begun.
 type payloadSource struct {
-	path     string
+	file     func() (*os.File, error)
 	pin      *flock.Flock
 	onDamage func()
 }
 
 func (p *payloadSource) Read(offset, size int64) ([]byte, error) {
 	defer runtime.KeepAlive(p.pin)
-	file, err := os.Open(p.path)
+	file, err := p.file()
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
 	}
 	if offset < 0 || size < 0 || size > info.Size()-offset {
-		return nil, fmt.Errorf("%s: %w", p.path, io.ErrUnexpectedEOF)
+		return nil, fmt.Errorf("%s: %w", file.Name(), io.ErrUnexpectedEOF)
 	}
 	data := make([]byte, size)
 	_, err = file.ReadAt(data, offset)
