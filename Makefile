@@ -41,9 +41,9 @@ install: completions
 
 dist: completions
 	rm -rf dist/$(DIST)
-	mkdir -p dist/$(DIST)/screenshots
-	cp -R bin/schematree bin/completions docs $(wildcard README.md CHANGELOG.md LICENSE) dist/$(DIST)/
-	find screenshots -name '*.png' -exec cp {} dist/$(DIST)/screenshots/ ';'
+	mkdir -p dist/$(DIST)
+	cp -R bin/schematree bin/completions dist/$(DIST)/
+	tar -cf - docs $(wildcard README.md CHANGELOG.md LICENSE screenshots/*.png) | tar -C dist/$(DIST) -xf -
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 	rm -r dist/$(DIST)
 
