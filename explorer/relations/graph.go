@@ -104,9 +104,9 @@ func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centre cat
 			return nil, err
 		}
 	}
-	for next := 0; next < len(s.nodes); next++ {
+	for next := 0; next < len(s.nodes) && s.nodes[next].Distance < depth; next++ {
 		node := s.nodes[next]
-		if node.Distance >= depth || node.Unavailable {
+		if node.Unavailable {
 			continue
 		}
 		at, err := s.explore(ctx, node.Ref.Relation())

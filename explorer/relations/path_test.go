@@ -55,11 +55,11 @@ func shop(tb testing.TB) *metacache.Snapshot {
 }
 
 func stops(route relations.Route) string {
-	text := route.From.Name
+	words := []string{route.From.Name}
 	for _, join := range route.Joins {
-		text += map[bool]string{false: " > ", true: " < "}[join.Incoming] + join.Table.Name
+		words = append(words, map[bool]string{false: ">", true: "<"}[join.Incoming], join.Table.Name)
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func TestARouteFollowsKeysBothWays(t *testing.T) {

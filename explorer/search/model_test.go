@@ -20,11 +20,7 @@ import (
 func naiveMatch(query string, path []string) bool {
 	last := path[len(path)-1]
 	holds := func(letters string) bool {
-		pattern := "(?i)"
-		for _, letter := range letters {
-			pattern += regexp.QuoteMeta(string(letter)) + ".*"
-		}
-		return regexp.MustCompile(pattern).MatchString(last)
+		return regexp.MustCompile(`(?i)\Q` + strings.Join(strings.Split(letters, ""), `\E.*\Q`)).MatchString(last)
 	}
 	for i, letter := range query {
 		if letter == '.' && len(path) > 1 && holds(query[i+1:]) && naiveMatch(query[:i], path[:len(path)-1]) {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -114,10 +115,10 @@ func (p *pattern) abbreviates(name text, matched marks) bool {
 
 // tighten matches backwards from the end of name, and counts the bytes between the letters.
 func (p *pattern) tighten(name string, matched marks) (skipped int) {
-	for i := len(p.letters) - 1; i >= 0; i-- {
-		at := strings.LastIndex(name, p.letters[i])
-		matched.set(at, len(p.letters[i]))
-		skipped += len(name) - at - len(p.letters[i])
+	for _, letter := range slices.Backward(p.letters) {
+		at := strings.LastIndex(name, letter)
+		matched.set(at, len(letter))
+		skipped += len(name) - at - len(letter)
 		name = name[:at]
 	}
 	return skipped
