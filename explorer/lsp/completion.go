@@ -3,10 +3,12 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"schematree/explorer/lsp/assist"
+	"schematree/explorer/lsp/sqlscope"
 )
 
 // Completion answers in plain text, never in snippets, where a name could be taken for syntax.
@@ -30,7 +32,7 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	for i, candidate := range candidates {
 		list.Items[i] = protocol.CompletionItem{
 			Label: candidate.Label, Kind: completionKind(candidate.Kind), Detail: protocol.NewOptional(candidate.Detail),
-			SortText: protocol.NewOptional(fmt.Sprintf("%03d", i)), FilterText: protocol.NewOptional(typing.Quote + candidate.Name),
+			SortText: protocol.NewOptional(fmt.Sprintf("%03d", i)), FilterText: protocol.NewOptional(filterText(typing, candidate.Name)),
 			InsertTextFormat: protocol.InsertTextFormatPlainText, TextEdit: &protocol.TextEdit{Range: replaced, NewText: candidate.SQL},
 		}
 		if candidate.Comment != "" {
@@ -41,6 +43,14 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 		}
 	}
 	return list, nil
+}
+
+// filterText spells a name as it was begun, because an editor may match case where SQL does not.
+func filterText(typing sqlscope.Typing, name string) string {
+	if n := len(typing.Typed); n <= len(name) && strings.EqualFold(name[:n], typing.Typed) {
+		name = typing.Typed + name[n:]
+	}
+	return typing.Quote + name
 }
 
 func completionKind(kind assist.Kind) protocol.CompletionItemKind {

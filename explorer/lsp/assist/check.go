@@ -113,8 +113,8 @@ func (c *checker) isOwnRoutine(name sqltext.Tokens) bool {
 // isInDoubt reports whether a name may mean another table than the one found, or a changed one.
 func (c *checker) isInDoubt(table sqltext.Tokens, object *catalog.Object) bool {
 	db := c.Snapshot.Database(object.Ref.Database)
-	isGuess := len(table) == 1 && (c.Filtered || c.Database == "" || c.System.HasTable(object.Ref.Name) || !isOnPath(c.Policy, db, object.Ref.Schema))
-	return isGuess || !db.Complete() || c.defined[catalog.Lower(object.Ref.Name)]
+	isGuess := len(table) == 1 && (c.Filtered || c.System.HasTable(object.Ref.Name) || !isOnPath(c.Policy, db, object.Ref.Schema))
+	return isGuess || db.Name != c.Database || !db.Complete() || c.defined[catalog.Lower(object.Ref.Name)]
 }
 
 func isOnPath(policy catalog.Policy, db *metacache.Database, schema string) bool {
@@ -123,7 +123,7 @@ func isOnPath(policy catalog.Policy, db *metacache.Database, schema string) bool
 
 func (c *checker) checkTable(parts sqltext.Tokens) string {
 	name, ok := c.name(parts)
-	if !ok || c.isDefined(parts[len(parts)-1]) || c.System.HasTable(name.Object.Text) || c.mayBeFile(name) || parts[0].Is("dual") ||
+	if !ok || c.isDefined(parts[len(parts)-1]) || c.System.HasTable(name.Object.Text) || c.mayBeFile(name) ||
 		slices.ContainsFunc(parts[:len(parts)-1], c.isForeignQualifier) {
 		return ""
 	}
@@ -201,11 +201,6 @@ func (c *checker) mayBeField(reference sqlscope.Reference, shapes *shapes) bool 
 			return true
 		}
 	}
-	for scope := reference.Scope; scope != nil && c.isLoose(); scope = scope.Parent {
-		if scope.Query != nil && slices.ContainsFunc(scope.Query.Outputs, func(o sqlscope.Output) bool { return c.same(first, o.Name) }) {
-			return true
-		}
-	}
 	return false
 }
 
@@ -214,12 +209,18 @@ func (c *checker) mayBeField(reference sqlscope.Reference, shapes *shapes) bool 
 func (c *checker) mayBeObject(parts sqltext.Tokens) bool {
 	last := parts[len(parts)-1:]
 	routines, err := c.resolve(last)
-	if err != nil || last[0].IsAny("to_json", "to_jsonb", "row_to_json") ||
+	if err != nil || takesAnyRow(last[0]) ||
 		slices.ContainsFunc(routines, func(o *catalog.Object) bool { return o.Ref.Kind == catalog.Function }) {
 		return true
 	}
 	objects, err := c.resolve(parts)
 	return err != nil || len(objects) > 0
+}
+
+// takesAnyRow knows the built-in functions that may be written like a column of any table.
+func takesAnyRow(name sqltext.Token) bool {
+	return name.IsAny("count", "concat", "array_agg", "any_value", "json_agg", "jsonb_agg", "to_json", "to_jsonb", "row_to_json",
+		"json_build_array", "jsonb_build_array", "num_nulls", "num_nonnulls", "quote_literal", "quote_nullable", "pg_typeof", "pg_column_size")
 }
 
 func (c *checker) quoted(id catalog.Ident) string {

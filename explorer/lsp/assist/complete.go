@@ -40,7 +40,7 @@ type Candidate struct {
 // Complete returns the best candidates in order, and whether there are more.
 // Names that begin with what was typed come before those that only contain it.
 func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Candidate, more bool) {
-	c := &completion{shapes: s.shapes(), typing: typing, typed: strings.ToLower(typing.Typed), names: names}
+	c := &completion{shapes: s.shapes(), typing: typing, typed: strings.ToLower(typing.Typed), names: names, related: map[catalog.Ref]bool{}}
 	qualifier := typing.Parts[:typing.Part]
 	isLast := typing.Part == len(typing.Parts)-1
 	switch {
@@ -71,6 +71,8 @@ type completion struct {
 	typing sqlscope.Typing
 	typed  string
 	names  *Names
+	// related holds the tables already offered by their name alone.
+	related map[catalog.Ref]bool
 	// beginning and containing each hold at most one candidate too many.
 	beginning, containing []Candidate
 }
@@ -119,7 +121,7 @@ func (c *completion) home() *nameList {
 
 func (c *completion) addEntries(entries []entry) {
 	for i := 0; i < len(entries) && !c.isFull(); i++ {
-		if e := &entries[i]; c.tier(e.folded) != nil {
+		if e := &entries[i]; c.tier(e.folded) != nil && !c.related[e.object.Ref] {
 			c.addObject(e.object, e.bare)
 		}
 	}

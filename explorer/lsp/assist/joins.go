@@ -39,6 +39,9 @@ func (c *completion) addJoins() {
 		return
 	}
 	for source, join := range c.joinsBefore(joined) {
+		if c.related[join.Table] {
+			continue
+		}
 		c.offer(join.Table.Name, func() Candidate {
 			sql, name := c.shortestName(join.Table), c.Policy.Quote(join.Table.Name)
 			if joined.AwaitsCondition {
@@ -48,6 +51,7 @@ func (c *completion) addJoins() {
 				}
 				sql += " ON " + join.On(c.Policy, name, c.qualifierOf(source))
 			}
+			c.related[join.Table] = !joined.AwaitsCondition
 			return Candidate{Kind: Join, SQL: sql, Detail: keyNoun(join)}
 		})
 	}

@@ -47,7 +47,7 @@ func (p *parser) expectsOperand(i int) bool {
 		return !p.is(i-2, ".") && previous.IsAny(
 			"and", "or", "xor", "not", "by", "on", "case", "when", "then", "else", "between", "like", "ilike", "glob",
 			"regexp", "rlike", "match", "to", "escape", "distinct", "all", "from", "for", "in", "is", "set", "where",
-			"interval", "zone", "div", "mod", "binary", "variadic", "both", "leading", "trailing", "placing", "update", "returning",
+			"interval", "zone", "div", "mod", "binary", "variadic", "both", "leading", "trailing", "placing", "update", "lambda",
 		)
 	default:
 		return false

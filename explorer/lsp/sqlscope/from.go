@@ -7,13 +7,14 @@ import (
 	"schematree/dialects/sqltext"
 )
 
-// from adds the items of a FROM clause to a scope. In DELETE and MERGE, USING separates them too.
+// from adds the items of a FROM clause to a scope. In DELETE and MERGE, one USING separates them too.
 func (p *parser) from(s span, scope *Scope, usingSeparates bool) {
 	for joined := false; !s.isEmpty(); {
 		end := p.find(s, func(i int) bool {
 			return p.at(i).IsAny(",", "join", "straight_join") && !p.is(i-1, "for") || usingSeparates && !joined && p.is(i, "using")
 		})
 		p.fromItem(span{s.from, end}, scope)
+		usingSeparates = usingSeparates && !p.is(end, "using")
 		joined, s = p.at(end).IsAny("join", "straight_join"), s.after(end)
 	}
 }

@@ -100,8 +100,6 @@ type CTE struct {
 type Scope struct {
 	Parent  *Scope
 	Sources []*Source
-	// Query is the SELECT that the scope belongs to, if any.
-	Query *Query
 	// Results is the query whose output names may be used, as in ORDER BY.
 	Results *Query
 

@@ -136,7 +136,6 @@ func (p *parser) beginsClause(i int) bool {
 func (p *parser) core(s span, outer *Scope) *Query {
 	scope := &Scope{Parent: outer}
 	result := &Query{Scope: scope}
-	scope.Query = result
 	end := p.find(s, p.beginsClause)
 	switch {
 	case s.isEmpty():

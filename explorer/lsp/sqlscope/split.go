@@ -49,6 +49,8 @@ func cutPiece(policy catalog.Policy, text string, from int, tokens sqltext.Token
 				end = endOfData(text, end, sqltext.Tokenize(policy, command[1:]))
 			}
 			return piece{tokens: tokens, start: from, end: end, command: command, last: end == len(text)}
+		case token.Is("delimiter") && text[token.Start-1] == '\n' && strings.HasPrefix(text[token.End():], " ;"):
+			return piece{tokens: tokens, start: from, end: token.Start}
 		case token.Kind == sqltext.Word && depth == 0:
 			if hasBody && beginsAnother(text, tokens, token) {
 				return piece{tokens: tokens, start: from, end: token.Start}

@@ -1,0 +1,18 @@
+SELECT `o`.`id`, "FROM nowhere", 'it\'s FROM nowhere', @o.nothing, @@session.sql_mode FROM `orders` `o` FORCE INDEX FOR ORDER BY (PRIMARY) IGNORE INDEX FOR JOIN (customer_id) STRAIGHT_JOIN products p;
+SELECT 1 FROM DUAL;
+SELECT t.id FROM (SELECT DISTINCT SQL_BIG_RESULT id FROM orders) t;
+SELECT t.table_name FROM information_schema.tables t, mysql.user;
+SELECT extract(year FROM placed_at), trim(LEADING 'x' FROM status), convert(status USING utf8mb4), group_concat(o.id ORDER BY o.total SEPARATOR ',') FROM orders o GROUP BY placed_at, status WITH ROLLUP;
+SELECT j.a FROM json_table('[1]', '$[*]' COLUMNS (a int PATH '$')) AS j;
+SELECT o.id FROM (orders o, products p) LEFT JOIN customers c ON (c.id = p.id) LOCK IN SHARE MODE;
+SELECT o.id FROM { OJ orders o LEFT OUTER JOIN products p ON p.id = o.id };
+SELECT o.id, o.total INTO @a, @b FROM orders o LIMIT 1, 1;
+SELECT a.`É`, a.2nd FROM accents a, 2fa;
+INSERT IGNORE products SET id = 1, sku = 'a' ON DUPLICATE KEY UPDATE sku = VALUES(sku), products.price = 1;
+INSERT INTO products (id) SELECT o.id FROM orders o ON DUPLICATE KEY UPDATE price = o.total;
+REPLACE LOW_PRIORITY products (id) VALUE (1);
+UPDATE LOW_PRIORITY orders o JOIN customers c ON c.id = o.customer_id, products p SET o.status = c.name, p.sku = o.status;
+DELETE o, i FROM orders o JOIN order_items i ON i.order_id = o.id;
+DELETE FROM o, i.* USING orders o JOIN order_items i ON i.order_id = o.id;
+DELETE QUICK FROM orders WHERE orders.id > 1 ORDER BY orders.id LIMIT 1;
+SHOW COLUMNS FROM orders; SHOW TABLES FROM mysql; DESCRIBE orders;
