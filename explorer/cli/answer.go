@@ -16,10 +16,11 @@ func lookUp() explorer.Request {
 	return explorer.Request{Patience: explorer.LookUpPatience}
 }
 
-// withCached adds to a request the databases that were opened earlier, since an answer may draw on them.
-func withCached(request explorer.Request, conn *explorer.Connection) explorer.Request {
+// lookUpAmong is lookUp, and also checks those of the databases opened earlier that matter to the answer.
+func lookUpAmong(conn *explorer.Connection, matters func(*metacache.Database) bool) explorer.Request {
+	request := lookUp()
 	for _, d := range conn.State().Snapshot.Databases {
-		if d.Listed {
+		if d.Listed && matters(d) {
 			request.Databases = append(request.Databases, d.Name)
 		}
 	}

@@ -22,7 +22,10 @@ var errUnchecked = errors.New("the database named has not been checked")
 // respondAbout is respond for a look-up of typed names. For each, fill gets the objects that it means.
 func respondAbout(ctx context.Context, conn *explorer.Connection, typed []string, fill func(*page, *metacache.Snapshot, [][]*catalog.Object) error) error {
 	policy := conn.Dialect().Traits().Policy
-	request := withCached(lookUp(), conn)
+	// Keys come from other databases where those qualify tables, and an unfinished slice would leave the answer partial.
+	request := lookUpAmong(conn, func(d *metacache.Database) bool {
+		return policy.Qualifier == catalog.ByDatabase || d.Slice.Status != metacache.SliceComplete
+	})
 	names := make([]catalog.Name, len(typed))
 	for i, text := range typed {
 		var err error
@@ -71,6 +74,9 @@ func databasesOf(snapshot *metacache.Snapshot, policy catalog.Policy, name catal
 
 func resolve(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.Policy, name catalog.Name, typed string) ([]*catalog.Object, error) {
 	databases := databasesOf(snapshot, policy, name)
+	if name.Database != nil && len(databases) == 0 {
+		return nil, noSuchDatabase(snapshot, name.Database.Text)
+	}
 	for _, d := range databases {
 		if found, err := snapshot.Resolve(policy, d.Name, name); len(found) > 0 || err != nil {
 			return found, err
@@ -80,7 +86,11 @@ func resolve(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.P
 	if unread := unreadObjects(databases); len(unread) > 0 {
 		missing = withNext(fmt.Errorf("no object named %s is known", quote(typed)), "It may be in what is unread:\n  %s", strings.Join(unread, "\n  "))
 	}
-	alike, err := suggestions(ctx, snapshot, policy, name)
+	alike, err := suggestions(ctx, snapshot, policy, name.Object.Text)
+	if err == nil && len(alike) == 0 && name.Schema != nil {
+		// It may be table.column.
+		alike, err = suggestions(ctx, snapshot, policy, name.Schema.Text)
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -91,14 +101,26 @@ func resolve(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.P
 	}
 }
 
+func noSuchDatabase(snapshot *metacache.Snapshot, typed string) error {
+	names := make([]string, len(snapshot.Databases))
+	for i, d := range snapshot.Databases {
+		names[i] = d.Name
+	}
+	next := "check the first part of the name"
+	if nearest := config.Nearest(typed, names); nearest != "" {
+		next = "did you mean " + nearest + "?"
+	}
+	return fmt.Errorf("there is no database named %s; %s", quote(typed), next)
+}
+
 // suggestions returns names that would resolve: the best matches of a search, or else the nearest spelling.
-func suggestions(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.Policy, name catalog.Name) ([]string, error) {
+func suggestions(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.Policy, word string) ([]string, error) {
 	index, err := search.Build(ctx, snapshot, nil)
 	if err != nil {
 		return nil, err
 	}
 	// A name that is no valid query has no matches.
-	results, _ := index.Search(ctx, name.Object.Text, 50)
+	results, _ := index.Search(ctx, word, 50)
 	var refs []catalog.Ref
 	for _, match := range results.Matches {
 		if match.Column == "" && !match.InComment && len(refs) < mostSuggestions {
@@ -106,7 +128,7 @@ func suggestions(ctx context.Context, snapshot *metacache.Snapshot, policy catal
 		}
 	}
 	if len(refs) == 0 {
-		if refs, err = spelledLike(snapshot, name.Object.Text); err != nil {
+		if refs, err = spelledLike(snapshot, word); err != nil {
 			return nil, err
 		}
 	}

@@ -24,7 +24,8 @@ kind:view, kind:column, type:jsonb and schema:sales.`,
   schematree search demo kind:view`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, words []string) error {
 			ctx := cmd.Context()
-			return respond(ctx, conn, withCached(lookUp(), conn), func(p *page, snapshot *metacache.Snapshot) error {
+			request := lookUpAmong(conn, func(*metacache.Database) bool { return true })
+			return respond(ctx, conn, request, func(p *page, snapshot *metacache.Snapshot) error {
 				index, err := search.Build(ctx, snapshot, nil)
 				if err != nil {
 					return err
