@@ -38,7 +38,7 @@ local function use()
   say("hover", table.concat(lines, "\n"):match("One row[^\n]*"))
 
   complete("oselect o.t from orders o;<Esc>0f.la")
-  complete("oselect * from orders o join cu;<Left>")
+  complete("oselect * from orders o join cu;<Esc>i")
 
   vim.api.nvim_input("0/orders<CR><C-]>")
   await("the DDL", function() return vim.api.nvim_get_current_buf() ~= query end)

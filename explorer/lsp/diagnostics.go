@@ -70,10 +70,10 @@ func (s *server) check(d *document) {
 			return
 		}
 	}
-	diagnostics := make([]protocol.Diagnostic, len(problems))
+	diagnostics, ruler := make([]protocol.Diagnostic, len(problems)), ruler{text: input.text}
 	for i, problem := range problems {
 		diagnostics[i] = protocol.Diagnostic{
-			Range: input.text.between(problem.Start, problem.End), Severity: protocol.DiagnosticSeverityWarning,
+			Range: ruler.between(problem.Start, problem.End), Severity: protocol.DiagnosticSeverityWarning,
 			Source: protocol.NewOptional("schematree"), Message: protocol.String(problem.Message),
 		}
 	}

@@ -62,14 +62,30 @@ func (t *text) offset(position protocol.Position) int {
 	return len(t.content)
 }
 
-func (t *text) position(offset int) protocol.Position {
-	line, units := t.line(offset), 0
-	for _, r := range t.content[t.lineStarts[line]:offset] {
-		units += utf16.RuneLen(r)
-	}
-	return protocol.Position{Line: uint32(line), Character: uint32(units)}
+func (t *text) between(start, end int) protocol.Range {
+	return (&ruler{text: t}).between(start, end)
 }
 
-func (t *text) between(start, end int) protocol.Range {
-	return protocol.Range{Start: t.position(start), End: t.position(end)}
+// ruler measures on from its last offset, so that many places on one long line cost one pass.
+type ruler struct {
+	text *text
+	last int
+	// units is the column of last.
+	units int
+}
+
+func (r *ruler) position(offset int) protocol.Position {
+	line := r.text.line(offset)
+	if start := r.text.lineStarts[line]; r.last < start || r.last > offset {
+		r.last, r.units = start, 0
+	}
+	for _, character := range r.text.content[r.last:offset] {
+		r.units += utf16.RuneLen(character)
+	}
+	r.last = offset
+	return protocol.Position{Line: uint32(line), Character: uint32(r.units)}
+}
+
+func (r *ruler) between(start, end int) protocol.Range {
+	return protocol.Range{Start: r.position(start), End: r.position(end)}
 }

@@ -20,7 +20,8 @@ func TestAnEditedTextEqualsOneReadAfresh(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		current, finder := newText(""), sqlscope.Finder{}
 		place := func(from int) int {
-			return current.offset(current.position(rapid.IntRange(from, len(current.content)).Draw(t, "offset")))
+			offset := rapid.IntRange(from, len(current.content)).Draw(t, "offset")
+			return current.offset(current.between(offset, offset).Start)
 		}
 		for range 30 {
 			start := place(0)

@@ -16,6 +16,8 @@ import (
 const (
 	// maxProblems is as many as an editor can usefully show for one file.
 	maxProblems = 1000
+	// largestFile is far above what people write by hand. Larger files are dumps.
+	largestFile = 8 << 20
 	// longestName is where an engine may begin to cut names short.
 	longestName = 63
 )
@@ -29,7 +31,11 @@ type Problem struct {
 // Check finds the unknown tables and unknown qualified columns of a file. In
 // any doubt it stays silent. It fails only when ctx ends.
 func (s *Schema) Check(ctx context.Context, text string) ([]Problem, error) {
-	c := checker{Schema: s, defined: map[string]bool{}}
+	db := s.Snapshot.Database(s.Database)
+	if db == nil || !db.Complete() || len(text) > largestFile {
+		return nil, nil
+	}
+	c := checker{Schema: s, db: db, defined: map[string]bool{}}
 	var statements []*sqlscope.Statement
 	for statement := range sqlscope.Statements(s.Policy, text) {
 		statements = append(statements, statement)
@@ -55,6 +61,8 @@ func (s *Schema) Check(ctx context.Context, text string) ([]Problem, error) {
 
 type checker struct {
 	*Schema
+	// db is the document's database, which is complete. No other is checked.
+	db *metacache.Database
 	// defined holds what the file creates, changes or drops anywhere: a
 	// migration is as right after it has run as before.
 	defined map[string]bool
@@ -112,9 +120,8 @@ func (c *checker) isOwnRoutine(name sqltext.Tokens) bool {
 
 // isInDoubt reports whether a name may mean another table than the one found, or a changed one.
 func (c *checker) isInDoubt(table sqltext.Tokens, object *catalog.Object) bool {
-	db := c.Snapshot.Database(object.Ref.Database)
-	isGuess := len(table) == 1 && (c.Filtered || c.System.HasTable(object.Ref.Name) || !isOnPath(c.Policy, db, object.Ref.Schema))
-	return isGuess || db.Name != c.Database || !db.Complete() || c.defined[catalog.Lower(object.Ref.Name)]
+	isGuess := len(table) == 1 && (c.Filtered || c.System.HasTable(object.Ref.Name) || !isOnPath(c.Policy, c.db, object.Ref.Schema))
+	return isGuess || object.Ref.Database != c.db.Name || c.defined[catalog.Lower(object.Ref.Name)]
 }
 
 func isOnPath(policy catalog.Policy, db *metacache.Database, schema string) bool {
@@ -124,25 +131,21 @@ func isOnPath(policy catalog.Policy, db *metacache.Database, schema string) bool
 func (c *checker) checkTable(parts sqltext.Tokens) string {
 	name, ok := c.name(parts)
 	if !ok || c.isDefined(parts[len(parts)-1]) || c.System.HasTable(name.Object.Text) || c.mayBeFile(name) ||
-		slices.ContainsFunc(parts[:len(parts)-1], c.isForeignQualifier) {
+		slices.ContainsFunc(parts[:len(parts)-1], c.isUnlisted) {
 		return ""
 	}
-	db := c.Snapshot.Database(c.Database)
-	if name.Database != nil {
-		db = c.Snapshot.ResolveDatabase(c.Policy, *name.Database)
-	}
-	if db == nil || db.Name != c.Database || !db.Complete() {
+	if name.Database != nil && c.Snapshot.ResolveDatabase(c.Policy, *name.Database) != c.db {
 		return ""
 	}
 	if found, err := c.resolve(parts); len(found) > 0 || err != nil {
 		return ""
 	}
-	place := "database " + db.Name
+	place := "database " + c.db.Name
 	switch {
 	case name.Schema == nil && c.Filtered:
 		return ""
 	case name.Schema == nil:
-	case c.schemaIn(db, *name.Schema) != nil:
+	case c.schemaIn(c.db, *name.Schema) != nil:
 		place = "schema " + c.Policy.Spelling(*name.Schema)
 	case c.Filtered, c.isLoose(), c.Policy.Qualifier != catalog.BySchema, c.System.HasTable(name.Schema.Text):
 		return ""
@@ -152,15 +155,10 @@ func (c *checker) checkTable(parts sqltext.Tokens) string {
 	return display.Line(fmt.Sprintf("no table or view %s in %s", c.quoted(name.Object), place))
 }
 
-func (c *checker) isForeignQualifier(qualifier sqltext.Token) bool {
-	text := qualifier.Ident().Text
-	return c.System.HasSchema(text) || c.defined[catalog.Lower(text)] && c.isNew(qualifier.Ident())
-}
-
-// isNew reports whether a qualifier is neither a known database nor a known schema.
-func (c *checker) isNew(qualifier catalog.Ident) bool {
-	db := c.Snapshot.Database(c.Database)
-	return db == nil || !c.Policy.Matches(qualifier, db.Name) && c.schemaIn(db, qualifier) == nil
+// isUnlisted reports whether a qualifier is the engine's own, or one that the file makes.
+func (c *checker) isUnlisted(qualifier sqltext.Token) bool {
+	id := qualifier.Ident()
+	return c.System.HasSchema(id.Text) || c.defined[catalog.Lower(id.Text)] && c.schemaIn(c.db, id) == nil
 }
 
 // mayBeFile allows for "data/orders.csv", and for main.csv without its quotes.

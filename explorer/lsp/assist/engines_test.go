@@ -124,6 +124,8 @@ func TestOnlyWhatTheEngineRefusesIsFlagged(t *testing.T) {
 			CREATE VIRTUAL TABLE notes USING fts5(body)`},
 		{"duckdb", onDuckDB, `
 			CREATE TABLE places (id INT, address STRUCT(city TEXT, zip TEXT));
+			CREATE SCHEMA west;
+			CREATE TABLE west.orders (own INT);
 			CREATE MACRO recent(n) AS TABLE FROM orders LIMIT n`},
 		{"mysql", onMySQL, "CREATE TABLE accents (`é` int, 2nd int); CREATE TABLE 2fa (n int)"},
 	} {

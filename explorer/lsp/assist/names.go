@@ -35,7 +35,10 @@ type entry struct {
 
 // Prepare lists the names of a schema's database now, so that no completion waits for that.
 func (n *Names) Prepare(s *Schema) {
-	n.of(s.Policy, s.Snapshot.Database(s.Database))
+	// One that is still loading changes too often for that.
+	if db := s.Snapshot.Database(s.Database); db != nil && db.Complete() {
+		n.of(s.Policy, db)
+	}
 }
 
 func (n *Names) of(policy catalog.Policy, db *metacache.Database) *nameList {

@@ -14,7 +14,7 @@ import (
 	"schematree/metacache"
 )
 
-// Schema is what the names of one document are resolved against.
+// Schema is what the names of one request are resolved against. It is not safe for concurrent use.
 type Schema struct {
 	Snapshot *metacache.Snapshot
 	Policy   catalog.Policy
@@ -23,6 +23,8 @@ type Schema struct {
 	Database string
 	// Filtered says that the user's settings keep some schemas out of the snapshot.
 	Filtered bool
+
+	resolved map[string][]*catalog.Object
 }
 
 func (s *Schema) name(parts sqltext.Tokens) (catalog.Name, bool) {
@@ -34,8 +36,26 @@ func (s *Schema) name(parts sqltext.Tokens) (catalog.Name, bool) {
 	return name, err == nil
 }
 
-// resolve returns the objects of any kind that a dotted name means.
+// resolve returns the objects of any kind that a dotted name means. They are shared.
 func (s *Schema) resolve(parts sqltext.Tokens) ([]*catalog.Object, error) {
+	var key strings.Builder
+	for _, part := range parts {
+		key.WriteString(part.Text + ".")
+	}
+	if found, known := s.resolved[key.String()]; known {
+		return found, nil
+	}
+	found, err := s.lookUp(parts)
+	if s.resolved == nil {
+		s.resolved = map[string][]*catalog.Object{}
+	}
+	if err == nil {
+		s.resolved[key.String()] = found
+	}
+	return found, err
+}
+
+func (s *Schema) lookUp(parts sqltext.Tokens) ([]*catalog.Object, error) {
 	name, ok := s.name(parts)
 	if !ok {
 		return nil, nil

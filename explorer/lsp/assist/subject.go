@@ -35,7 +35,7 @@ func (s *Schema) SubjectAt(finder *sqlscope.Finder, text string, offset int) Sub
 		return s.withSource(subject, spot.Source)
 	case spot.Role == sqlscope.Call && isLast:
 		found, _ := s.resolve(parts)
-		subject.Objects = slices.DeleteFunc(found, func(o *catalog.Object) bool { return !o.Ref.Kind.IsRoutine() })
+		subject.Objects = slices.DeleteFunc(slices.Clone(found), func(o *catalog.Object) bool { return !o.Ref.Kind.IsRoutine() })
 	case spot.Role == sqlscope.Value:
 		column, isColumn := s.shapes().find(spot.Scope, parts)
 		if sources := s.sourcesNamed(spot.Scope, parts); len(sources) > 0 && (!isLast || !isColumn) {

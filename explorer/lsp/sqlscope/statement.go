@@ -1,6 +1,9 @@
 package sqlscope
 
-import "schematree/dialects/sqltext"
+import (
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
+)
 
 func (p *parser) statement(s span) {
 	first := p.at(0)
@@ -90,6 +93,9 @@ func (p *parser) create(s span) {
 		parts, end := p.dotted(name)
 		p.Defines = append(p.Defines, parts[len(parts)-1].Ident())
 		p.Unsettles = p.at(end).IsAny("{", ":") || kind.Is("extension")
+		// Some engines look for the tables of a view or an index beside it first.
+		looksBeside := p.policy.Syntax.Has(catalog.LooseQualifiers) || p.policy.Qualifier == catalog.Unqualified
+		p.Understood = p.Understood && (len(parts) == 1 || !looksBeside)
 	default:
 		p.Unsettles = name < s.to
 	}

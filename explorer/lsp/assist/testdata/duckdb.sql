@@ -28,5 +28,6 @@ INSERT INTO products BY NAME SELECT o.id, o.status AS sku FROM orders o ON CONFL
 INSERT OR IGNORE INTO products (id) FROM range(2);
 MERGE INTO products p USING orders o USING (id) WHEN MATCHED THEN UPDATE SET price = o.total;
 CREATE OR REPLACE TEMP TABLE t AS FROM orders; SELECT t.id FROM t;
+CREATE VIEW west.v AS SELECT o.own FROM orders o;
 CREATE MACRO m(o) AS (SELECT o.field FROM orders);
 COPY (SELECT o.id FROM orders o) TO 'out.csv';
