@@ -18,7 +18,8 @@ import (
 type Reader interface {
 	Databases(ctx context.Context) ([]catalog.Database, error)
 	// Survey takes a database's change markers. If its stamp shows no change
-	// from known, it may leave the marks out.
+	// from known, it may leave the marks out. If it shows one, the calls that
+	// directly follow may answer from what it read, once for each object.
 	Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error)
 	Schemas(ctx context.Context, database string) (Schemas, error)
 	// Objects lists names quickly: it is what the first screen waits for.
