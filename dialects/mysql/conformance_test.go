@@ -1,0 +1,95 @@
+package mysql
+
+import (
+	"slices"
+	"testing"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest"
+	"schematree/dialects/dialecttest/servers"
+)
+
+const endless = `SELECT max(md5(concat(a.id, b.id, c.id, d.id, e.id))) AS n
+	FROM digits a, digits b, digits c, digits d, digits e`
+
+const digits = `CREATE TABLE digits (id INT);
+	INSERT INTO digits WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 200) SELECT n FROM up`
+
+func TestConformance(t *testing.T) {
+	t.Parallel()
+	server := shared.Get(t)
+	must(t, server.CreateDatabase("far", "CREATE TABLE t0 (c0 INT PRIMARY KEY); CREATE TABLE t1 (C0 INT PRIMARY KEY)"))
+	t.Cleanup(func() { must(t, server.Exec("", "SET foreign_key_checks = 0; DROP DATABASE far")) })
+	engine := dialecttest.Engine{
+		New: func(t *testing.T) dialecttest.Database {
+			db := databaseAs(t, server, servers.MySQLRoot, server.NewDatabase(t))
+			db.Target = either[dialects.Target](server, db.Target, withoutSequences{db.Target})
+			return db
+		},
+		Showcase: digits + ";" + showcase(t, server),
+		Endless:  endless,
+		Seed: `
+			CREATE TABLE t0 (c0 INT PRIMARY KEY, c1 VARCHAR(20));
+			CREATE TABLE t1 (c0 INT PRIMARY KEY, c1 INT, CONSTRAINT k0 FOREIGN KEY (c1) REFERENCES t0 (c0));
+			CREATE VIEW v0 AS SELECT * FROM t0;
+			CREATE VIEW v1 AS SELECT * FROM v0`,
+		Steps: append(commonSteps, either(server, mariaDBSteps, mySQLSteps)...),
+	}
+	dialecttest.Run(t, engine)
+}
+
+// withoutSequences declares only the kinds that MySQL itself has, since the suite wants one of each.
+type withoutSequences struct{ dialects.Target }
+
+func (withoutSequences) Dialect() dialects.Dialect { return mySQLDialect{} }
+
+type mySQLDialect struct{ Dialect }
+
+func (d mySQLDialect) Traits() dialects.Traits {
+	traits := d.Dialect.Traits()
+	traits.Kinds = slices.DeleteFunc(traits.Kinds, func(kind catalog.Kind) bool { return kind == catalog.Sequence })
+	return traits
+}
+
+// ensure makes the steps that follow possible, whatever came before.
+const ensure = "CREATE TABLE IF NOT EXISTS t2 (c0 INT PRIMARY KEY, c1 VARCHAR(20)); "
+
+var commonSteps = []string{
+	"CREATE TABLE {t|T}# (c0 INT PRIMARY KEY, {c1|C1} {INT|VARCHAR(20)} {|NOT NULL|DEFAULT #|UNIQUE|CHECK (c1 > #)}) {|ENGINE=MyISAM|COMMENT '#'}",
+	"SET foreign_key_checks = 0; DROP TABLE {t|T}#",
+	"SET foreign_key_checks = 0; DROP TABLE IF EXISTS t0; CREATE TABLE t0 ({c|C}0 INT PRIMARY KEY, c1 VARCHAR(2#))",
+	"RENAME TABLE {t|T|v}# TO {t|T|v}#",
+	"RENAME TABLE t0 TO swap, t# TO t0, swap TO t{1|2}",
+	"ALTER TABLE t# RENAME COLUMN c# TO {c|C}#",
+	"ALTER TABLE t# ADD COLUMN c{2|3|4} {TEXT|INT AS (1 + #)|JSON|TIMESTAMP NULL ON UPDATE CURRENT_TIMESTAMP|INT INVISIBLE} {|FIRST}",
+	"ALTER TABLE t# DROP COLUMN c{1|2|3|4}",
+	ensure + "ALTER TABLE t# MODIFY c1 {VARCHAR(3#)|VARBINARY(9)|ENUM('', 'NULL', '#')|CHAR(9) CHARSET latin1} {|NOT NULL} {|COMMENT 'é#'}",
+	ensure + "ALTER TABLE t# ALTER c1 {DROP DEFAULT|SET DEFAULT ''|SET DEFAULT 'NULL'|SET DEFAULT (concat('é', #))}",
+	"DROP TABLE IF EXISTS bytes; CREATE TABLE bytes (c0 VARBINARY(4) DEFAULT 0x{ff|fe}000#)",
+	"ALTER TABLE t# {COMMENT '#'|ROW_FORMAT=COMPACT|STATS_PERSISTENT={0|1}|COLLATE utf8mb4_bin|AUTO_INCREMENT=9#}",
+	ensure + "CREATE {|UNIQUE|FULLTEXT} INDEX i# ON t# ({c#|c1(2)|c0 DESC|c1, c0}) {|COMMENT '#'}",
+	"CREATE INDEX i3 ON t# (c0); ALTER TABLE t{0|1|2} {DROP INDEX i3|RENAME INDEX i3 TO i4}",
+	"SET foreign_key_checks = {0|1}; ALTER TABLE t# ADD CONSTRAINT k# FOREIGN KEY (c0) REFERENCES {|far.}t# ({c|C}0) {|ON DELETE CASCADE|ON UPDATE CASCADE}",
+	"ALTER TABLE t# DROP FOREIGN KEY k#",
+	"ALTER TABLE t# {ADD CONSTRAINT h# CHECK (c# <> #)|DROP CONSTRAINT h#}",
+	"CREATE TABLE IF NOT EXISTS parted (c0 INT); ALTER TABLE parted {PARTITION BY HASH (c0 + #) PARTITIONS 2|REMOVE PARTITIONING|PARTITION BY RANGE (c0) (PARTITION p VALUES LESS THAN (#))}",
+	"CREATE OR REPLACE {|ALGORITHM=MERGE|SQL SECURITY INVOKER} VIEW v# AS SELECT {*|c#} FROM {t|T|v|far.t}#",
+	"DROP VIEW v#",
+	"CREATE TRIGGER g# {BEFORE|AFTER} {INSERT|DELETE} ON t# FOR EACH ROW SET @a = #",
+	"DROP TRIGGER {IF EXISTS|} g#",
+	"DROP FUNCTION IF EXISTS r0; CREATE FUNCTION r0({|a INT|b TEXT}) RETURNS {INT|TEXT} {|COMMENT '#'} RETURN #",
+	"{CREATE PROCEDURE r#({|IN|OUT} a INT) SELECT #|DROP PROCEDURE r#|ALTER PROCEDURE r# COMMENT '#'}",
+}
+
+var mariaDBSteps = []string{
+	"{CREATE SEQUENCE s#|ALTER SEQUENCE s# INCREMENT BY 1#|DROP SEQUENCE s#|DO nextval(s#)}",
+	"ALTER TABLE t# {ADD|DROP} SYSTEM VERSIONING",
+	"ALTER TABLE t# ALTER INDEX {i#|k#|c1} {|NOT} IGNORED",
+}
+
+var mySQLSteps = []string{
+	"CREATE INDEX i{5|6} ON t# ((c0 + #))",
+	"ALTER TABLE t# {ADD CONSTRAINT e# CHECK (c1 <> #) NOT ENFORCED|ALTER CHECK e# ENFORCED}",
+	"ALTER TABLE t# ALTER INDEX {i#|k#|c1} {VISIBLE|INVISIBLE}",
+}

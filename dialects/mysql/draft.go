@@ -1,0 +1,129 @@
+package mysql
+
+import (
+	"cmp"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
+)
+
+// draft is a description that may still wait for the server's own text.
+type draft struct {
+	catalog.Description
+	// gone says that the object was dropped during the read, and torn that it was replaced.
+	gone, torn bool
+}
+
+func newDraft(object catalog.Object) *draft {
+	return &draft{Description: catalog.Description{Object: object, Details: catalog.Details{Ref: object.Ref}, Links: catalog.Links{Ref: object.Ref}}}
+}
+
+func (d *draft) define(text string) {
+	d.Details.Definition = text
+}
+
+func (d *draft) finish() *catalog.Description {
+	d.Details.Triggers = slices.DeleteFunc(d.Details.Triggers, func(t catalog.Trigger) bool { return t.Name == "" })
+	if kind := d.Object.Ref.Kind; kind != catalog.Table && d.Details.Definition == "" {
+		d.Details.Options = append(d.Details.Options, catalog.Option{Name: hiddenOption, Value: "hidden from this user"})
+	}
+	return &d.Description
+}
+
+// draft describes the relation, and returns the statements that complete it.
+func (r *relation) draft(mariaDB bool) (d *draft, missing []statement) {
+	d = newDraft(r.Object)
+	slices.SortFunc(r.columns, func(a, b columnRow) int { return cmp.Compare(a.position, b.position) })
+	switch r.Ref.Kind {
+	case catalog.Sequence:
+		return d, []statement{d.showCreate(d.define)}
+	case catalog.View:
+		missing = r.describeView(d)
+	default:
+		missing = r.describeTable(d, mariaDB)
+	}
+	if len(r.columns) == 0 {
+		missing = append(missing, d.askWhyEmpty())
+	}
+	return d, append(missing, r.describeTriggers(d)...)
+}
+
+func (r *relation) describeView(d *draft) []statement {
+	for _, row := range r.columns {
+		d.Details.Columns = append(d.Details.Columns, catalog.Column{Name: row.name, Type: row.dataType, Nullable: row.nullable, Comment: row.comment})
+	}
+	if r.query == "" {
+		return nil
+	}
+	for _, name := range sqltext.Relations(policy, sqltext.Tokenize(policy, r.query)) {
+		// The server qualifies every table, so what is left is DUAL or a name from WITH.
+		if name.Database != nil {
+			d.Links.Uses = append(d.Links.Uses, catalog.Relation{Database: name.Database.Text, Name: name.Object.Text})
+		}
+	}
+	slices.SortFunc(d.Links.Uses, func(a, b catalog.Relation) int { return catalog.CompareRefs(a.As(""), b.As("")) })
+	d.Links.Uses = slices.Compact(d.Links.Uses)
+	return []statement{d.showCreate(d.define)}
+}
+
+// describeTriggers keeps triggers of one event in the order in which they fire.
+func (r *relation) describeTriggers(d *draft) (missing []statement) {
+	slices.SortFunc(r.triggers, func(a, b triggerRow) int {
+		return cmp.Or(cmp.Compare(a.fires, b.fires), cmp.Compare(a.order, b.order), cmp.Compare(a.name, b.name))
+	})
+	d.Details.Triggers = slices.Grow(d.Details.Triggers, len(r.triggers))
+	for i, row := range r.triggers {
+		d.Details.Triggers = append(d.Details.Triggers, catalog.Trigger{Name: row.name, Fires: row.fires})
+		if trigger := &d.Details.Triggers[i]; row.visible {
+			s := showCreate("trigger", row.name, func(text string) { trigger.Definition = text })
+			s.refused = func(refused refusal) {
+				if refused.isGone() {
+					trigger.Name = ""
+				}
+			}
+			missing = append(missing, s)
+		}
+	}
+	return missing
+}
+
+// showCreate asks for the statement that creates an object of the current database.
+func showCreate(kind catalog.Kind, name string, use func(text string)) statement {
+	var text sql.NullString
+	dest := []any{new(any), &text}
+	if kind.IsRoutine() || kind == "trigger" {
+		dest = []any{new(any), new(any), &text}
+	}
+	return statement{sql: "SHOW CREATE " + strings.ToUpper(string(kind)) + " " + policy.AlwaysQuote(name), dest: dest, row: func() { use(text.String) }}
+}
+
+func (d *draft) showCreate(use func(text string)) statement {
+	s := showCreate(d.Object.Ref.Kind, d.Object.Ref.Name, use)
+	s.refused = func(refused refusal) {
+		// Without the privilege, what information_schema gave is all that there is.
+		if !refused.isDenial() {
+			d.fail(refused)
+		}
+	}
+	return s
+}
+
+// askWhyEmpty tells a broken relation from one that DDL hid for a moment.
+func (d *draft) askWhyEmpty() statement {
+	return statement{sql: "SHOW COLUMNS FROM " + policy.AlwaysQuote(d.Object.Ref.Name), row: func() { d.torn = true }, refused: d.fail}
+}
+
+func (d *draft) fail(refused refusal) {
+	switch {
+	case refused.isGone():
+		d.gone = true
+	case refused.isDenial():
+		// The server's words name the client's host, which may differ next time.
+		d.Details.Error = "this user may not see its columns"
+	default:
+		d.Details.Error = refused.message
+	}
+}

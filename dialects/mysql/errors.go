@@ -1,0 +1,167 @@
+package mysql
+
+import (
+	"context"
+	"crypto/tls"
+	"database/sql"
+	sqldriver "database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+
+	driver "github.com/go-sql-driver/mysql"
+
+	"schematree/dialects"
+)
+
+// code is a server's error number.
+type code uint16
+
+// The errors that are told apart.
+const (
+	tooManyConnections     code = 1040
+	databaseDenied         code = 1044
+	accessDenied           code = 1045
+	unknownDatabase        code = 1049
+	shuttingDown           code = 1053
+	unknownSystemTable     code = 1109
+	tableDenied            code = 1142
+	columnDenied           code = 1143
+	unknownTable           code = 1146
+	tooManyUserConnections code = 1203
+	lockTimeout            code = 1205
+	deadlock               code = 1213
+	userLimitReached       code = 1226
+	privilegeNeeded        code = 1227
+	unknownRoutine         code = 1305
+	interrupted            code = 1317
+	wrongKind              code = 1347
+	unknownTrigger         code = 1360
+	skippedDuringDDL       code = 1684
+	connectionKilled       code = 1927
+	mariaDBTimeout         code = 1969
+	mySQLTimeout           code = 3024
+	notASequence           code = 4089
+)
+
+// refusal is a server's error or warning about one statement.
+type refusal struct {
+	code    code
+	message string
+}
+
+func refusalOf(err error) (refusal, bool) {
+	if server, ok := errors.AsType[*driver.MySQLError](err); ok {
+		return refusal{code(server.Number), server.Message}, true
+	}
+	return refusal{}, false
+}
+
+func (r refusal) is(codes ...code) bool {
+	return slices.Contains(codes, r.code)
+}
+
+func (r refusal) isGone() bool {
+	return r.is(unknownTable, unknownSystemTable, unknownRoutine, unknownTrigger, wrongKind, notASequence)
+}
+
+func (r refusal) isDenial() bool {
+	return r.is(databaseDenied, tableDenied, columnDenied, privilegeNeeded)
+}
+
+func (r refusal) explain() *dialects.Error {
+	switch {
+	case r.is(lockTimeout, deadlock, skippedDuringDDL):
+		return failure(dialects.TimedOut, "another session holds a lock on what was asked for", "try again when its statement has ended")
+	case r.is(mariaDBTimeout, mySQLTimeout, interrupted):
+		return failure(dialects.TimedOut, "the server stopped the read before it had finished", "try again when it is less busy")
+	case r.is(shuttingDown, connectionKilled):
+		return failure(dialects.Unreachable, "the server ended the connection: "+r.message, "check the server")
+	case r.is(tooManyConnections, tooManyUserConnections, userLimitReached):
+		return failure(dialects.Busy, "the server has no room: "+r.message, "try again shortly")
+	case r.is(unknownDatabase):
+		return failure(dialects.Missing, r.message, "check its name, or leave it out to list them all")
+	case r.isDenial():
+		return failure(dialects.Denied, r.message, "check the name, ask for the privilege, or connect as another user")
+	default:
+		return failure(dialects.Failed, r.message, "")
+	}
+}
+
+func failure(class dialects.Class, cause, next string) *dialects.Error {
+	return &dialects.Error{Class: class, Cause: cause, Next: next}
+}
+
+func invalid(cause, next string) error {
+	return failure(dialects.Invalid, cause, next)
+}
+
+// readError puts a failed statement into the user's words.
+func (t *target) readError(ctx context.Context, err error) error {
+	refused, answered := refusalOf(err)
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return failure(dialects.Failed, "the read was cancelled", "")
+	case answered:
+		return refused.explain()
+	case ctx.Err() != nil:
+		return failure(dialects.TimedOut, "the server at "+t.place()+" did not answer in time", "try again when it is less busy")
+	case isDisconnection(err):
+		return failure(dialects.Unreachable, "lost the connection to "+t.place(), "check the server and the network")
+	default:
+		return failure(dialects.Failed, "cannot read the server's answer: "+err.Error(), "check that it is MySQL or MariaDB")
+	}
+}
+
+func isDisconnection(err error) bool {
+	_, isNetwork := errors.AsType[net.Error](err)
+	return isNetwork || slices.ContainsFunc([]error{driver.ErrInvalidConn, sqldriver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrClosedPipe},
+		func(kind error) bool { return errors.Is(err, kind) })
+}
+
+func (t *target) loginError(ctx context.Context, hasPassword bool, err error) error {
+	if tunnel, ok := errors.AsType[*dialects.Error](err); ok {
+		return tunnel
+	}
+	if refused, ok := refusalOf(err); ok {
+		return t.rejection(refused, hasPassword)
+	}
+	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return failure(dialects.Refused, "cannot trust the certificate of "+t.place()+": "+certificate.Err.Error(), "check the host's name and ssl-ca")
+	}
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	const checkServer = "check the host and port, and that the server is running"
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return t.readError(ctx, err)
+	case ctx.Err() != nil:
+		return failure(dialects.Unreachable, "no answer from "+t.place(), "check the host, the port and the network")
+	case errors.Is(err, driver.ErrNoTLS):
+		return failure(dialects.Refused, "the server at "+t.place()+" offers no TLS", "turn it on there, or lower the target's ssl-mode")
+	case errors.Is(err, driver.ErrCleartextPassword):
+		return failure(dialects.Refused, "the server at "+t.place()+" asks for the password itself, but is not verified", "set ssl-ca or ssl-mode=verify_identity")
+	case isNetwork && network.Op != "remote error":
+		return failure(dialects.Unreachable, "cannot reach "+t.place()+": "+network.Err.Error(), checkServer)
+	case !isNetwork && isDisconnection(err):
+		return failure(dialects.Unreachable, "the server at "+t.place()+" hung up during the login", checkServer)
+	default:
+		return failure(dialects.Refused, "cannot log in to "+t.place()+": "+err.Error(), "check that it is a MySQL or MariaDB server, and the target's TLS settings")
+	}
+}
+
+func (t *target) rejection(refused refusal, hasPassword bool) error {
+	// The server does not say which of an account's conditions was not met.
+	const where = " in the target, MYSQL_PWD or a profile's password_command, and check whether the account needs TLS or a certificate"
+	switch explained := refused.explain(); {
+	case refused.is(accessDenied) && hasPassword:
+		return failure(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", t.address.User), "correct it"+where)
+	case refused.is(accessDenied):
+		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", t.address.User), "give it"+where)
+	case explained.Class == dialects.Failed:
+		return failure(dialects.Refused, "the login was refused: "+refused.message, "check the account, and whether it needs TLS or a socket")
+	default:
+		return explained
+	}
+}

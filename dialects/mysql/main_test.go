@@ -1,0 +1,73 @@
+package mysql
+
+import (
+	"os"
+	"testing"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest"
+	"schematree/dialects/dialecttest/servers"
+)
+
+var shared = servers.Shared[*servers.MySQL]{Start: servers.MySQLOptions{}.Start}
+
+func TestMain(m *testing.M) {
+	code := m.Run()
+	shared.Close()
+	os.Exit(code)
+}
+
+var must = servers.Require
+
+func parse(t testing.TB, url string) dialects.Target {
+	t.Helper()
+	target, err := Dialect{}.Parse(url)
+	must(t, err)
+	return target
+}
+
+// databaseAs is a database that the given user reads and the root user changes.
+func databaseAs(t testing.TB, server *servers.MySQL, user, name string) dialecttest.Database {
+	t.Helper()
+	return dialecttest.Database{
+		Target: parse(t, servers.MySQLURL(server.Port, user, name)),
+		Exec:   func(script string) error { return server.Exec(name, script) },
+	}
+}
+
+// open reads a new database of the shared server.
+func open(t *testing.T, scripts ...string) *dialecttest.Session {
+	t.Helper()
+	server := shared.Get(t)
+	return dialecttest.Open(t, databaseAs(t, server, servers.MySQLRoot, server.NewDatabase(t, scripts...)))
+}
+
+// either picks what suits the server.
+func either[T any](server *servers.MySQL, mariaDB, mySQL T) T {
+	if server.MariaDB {
+		return mariaDB
+	}
+	return mySQL
+}
+
+func table(s *dialecttest.Session, name string) catalog.Description {
+	return s.Describe(s.Ref(catalog.Table, name))
+}
+
+func wantClass(t *testing.T, err error, class dialects.Class) {
+	t.Helper()
+	if _, classed := err.(*dialects.Error); !classed || dialects.ClassOf(err) != class { //nolint:errorlint // It must not be wrapped.
+		t.Errorf("got %#v, want an error of class %d", err, class)
+	}
+}
+
+// showcase is a script of awkward objects that the server accepts.
+func showcase(t *testing.T, server *servers.MySQL) (script string) {
+	for _, name := range []string{"common", either(server, "mariadb", "mysql")} {
+		text, err := os.ReadFile("testdata/" + name + ".sql")
+		must(t, err)
+		script += string(text)
+	}
+	return script
+}

@@ -1,0 +1,3 @@
+SELECT routine_name, LOWER(routine_type), COALESCE(dtd_identifier, ''), routine_comment, routine_definition IS NOT NULL
+FROM information_schema.routines
+WHERE routine_schema = DATABASE() AND routine_type IN ('FUNCTION', 'PROCEDURE')

@@ -1,0 +1,12 @@
+-- A server's defaults must neither change the text that it prints nor leave a transaction open.
+SET SESSION
+    autocommit = 1,
+    sql_mode = '',
+    sql_quote_show_create = 1,
+    sql_select_limit = 18446744073709551615,
+    sql_big_selects = 1,
+    max_error_count = 65535,
+    lock_wait_timeout = 1,
+    net_write_timeout = 5
+    /*M!100102 , max_statement_time = 60 */
+    /*!50708 , max_execution_time = 60000 */

@@ -1,0 +1,4 @@
+SELECT table_name, table_type, COALESCE(engine, ''), COALESCE(table_rows, 0), COALESCE(table_collation, ''),
+    COALESCE(create_options, '') <> '', COALESCE(table_comment, '')
+FROM information_schema.tables
+WHERE table_schema = DATABASE()

@@ -1,0 +1,134 @@
+package mysql
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqlrows"
+)
+
+type reader struct {
+	target *target
+	trace  dialects.Tracer
+	// pool gives conn, and a second connection when a preview must be stopped.
+	pool *sql.DB
+	conn *sql.Conn
+
+	mariaDB bool
+	// foldsNames says that the names of databases and tables are compared without case.
+	foldsNames bool
+	// current is the target's database as the server spells it.
+	current string
+
+	surveyed *surveyed
+}
+
+func (r *reader) session(database string) sqlrows.Session {
+	return sqlrows.Session{Querier: r.conn, Database: database, Trace: r.trace, Explain: r.target.readError}
+}
+
+func (r *reader) prepare(ctx context.Context) error {
+	setup := "SET NAMES utf8mb4;\nSET SESSION TRANSACTION READ ONLY;\n" + query("session") + ";\n" + query("facts")
+	return r.session(r.target.address.Database).Each(ctx, setup, nil, []any{&r.mariaDB, &r.foldsNames, &r.current}, func() {})
+}
+
+func (r *reader) Close() error {
+	_ = r.conn.Close() // It has closed itself if it broke.
+	return r.pool.Close()
+}
+
+func (r *reader) Databases(ctx context.Context) (databases []catalog.Database, err error) {
+	var name string
+	err = r.session("").Each(ctx, query("databases"), nil, []any{&name}, func() {
+		databases = append(databases, catalog.Database{Name: name, Current: name == r.current, System: slices.Contains(system.Schemas, name)})
+	})
+	return databases, err
+}
+
+func (r *reader) Schemas(ctx context.Context, database string) (dialects.Schemas, error) {
+	if err := r.session(database).Exec(ctx, "USE "+policy.AlwaysQuote(database)); err != nil {
+		return dialects.Schemas{}, err
+	}
+	return dialects.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}}, nil
+}
+
+func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+	r.surveyed = nil
+	objects, err := r.describe(ctx, scope{database: database, relations: true, routines: true})
+	if err != nil {
+		return catalog.Survey{}, err
+	}
+	survey := surveyOf(objects)
+	if !survey.Stamp.Marker.Vouches(known.Marker) {
+		r.surveyed = keep(database, objects, time.Now())
+	}
+	return survey, nil
+}
+
+func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
+	within := scope{database: selection.Database, relations: len(selection.Kinds) == 0, routines: len(selection.Kinds) == 0}
+	for _, kind := range selection.Kinds {
+		within.addKind(kind)
+	}
+	if selection.Name != "" {
+		within.names = []string{selection.Name}
+	}
+	objects, ok := r.recent(ctx).takeListing(within)
+	if !ok {
+		// Somebody is reading again, and wants the present in what follows too.
+		r.surveyed = nil
+		var err error
+		if objects, err = r.list(ctx, within); err != nil {
+			return nil, err
+		}
+	}
+	selected := selection.Filter()
+	return slices.DeleteFunc(objects, func(object catalog.Object) bool { return !selected(object.Ref) }), nil
+}
+
+func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Details, error) {
+	objects, err := r.descriptions(ctx, detailsPart, refs)
+	details := make([]catalog.Details, len(objects))
+	for i, object := range objects {
+		details[i] = object.Details
+	}
+	return details, err
+}
+
+func (r *reader) Links(ctx context.Context, refs []catalog.Ref) ([]catalog.Links, error) {
+	objects, err := r.descriptions(ctx, linksPart, refs)
+	links := make([]catalog.Links, len(objects))
+	for i, object := range objects {
+		links[i] = object.Links
+	}
+	return links, err
+}
+
+// descriptions describes those of refs that exist, for a caller that takes one part of each.
+func (r *reader) descriptions(ctx context.Context, wanted part, refs []catalog.Ref) ([]*catalog.Description, error) {
+	if len(refs) == 0 {
+		return nil, nil
+	}
+	if objects, ok := r.recent(ctx).take(wanted, refs); ok {
+		return objects, nil
+	}
+	within, asked := scope{database: refs[0].Database}, make(map[catalog.Ref]bool, len(refs))
+	for _, ref := range refs {
+		within.addKind(ref.Kind)
+		within.names, asked[ref] = append(within.names, ref.Name), true
+	}
+	objects, err := r.describe(ctx, within)
+	return slices.DeleteFunc(objects, func(object *catalog.Description) bool { return !asked[object.Object.Ref] }), err
+}
+
+// recent returns what the last survey read, if a call may still answer from it.
+func (r *reader) recent(ctx context.Context) *surveyed {
+	if r.surveyed != nil && (ctx.Err() != nil || time.Since(r.surveyed.at) > surveyLife) {
+		r.surveyed = nil
+	}
+	return r.surveyed
+}

@@ -1,0 +1,138 @@
+package mysql
+
+import (
+	"database/sql"
+	"strings"
+
+	"schematree/dialects/catalog"
+)
+
+// relation is what information_schema says of a table, view or sequence.
+type relation struct {
+	catalog.Object
+	engine, collation string
+	// irregular marks a table that these rows do not describe in full.
+	irregular bool
+	columns   []columnRow
+	parts     []indexRow
+	keyParts  []keyRow
+	rules     map[string]ruleRow
+	triggers  []triggerRow
+	// query is a view's.
+	query string
+}
+
+type columnRow struct {
+	position                                  int
+	name, dataType, comment                   string
+	nullable                                  bool
+	defaultValue, collation, extra, generated sql.NullString
+}
+
+type indexRow struct {
+	index, column, method, comment string
+	position                       int
+	descending, unique, irregular  bool
+}
+
+type keyRow struct {
+	key, column, targetColumn string
+	position                  int
+	target                    catalog.Relation
+}
+
+type ruleRow struct {
+	onDelete, onUpdate string
+}
+
+type triggerRow struct {
+	name, fires string
+	order       int
+	visible     bool
+}
+
+func (s *scan) readTables() statement {
+	var row relation
+	var tableType string
+	return statement{
+		sql:  query("tables") + nameFilter("table_name", s.names),
+		dest: []any{&row.Ref.Name, &tableType, &row.engine, &row.Rows, &row.collation, &row.irregular, &row.Comment},
+		row: func() {
+			r := row
+			r.Ref.Database, r.Ref.Kind = s.database, catalog.Table
+			switch {
+			case strings.HasSuffix(tableType, "VIEW"):
+				r.Ref.Kind, r.Rows, r.Comment = catalog.View, 0, ""
+			case tableType == "SEQUENCE":
+				r.Ref.Kind, r.Rows = catalog.Sequence, 0
+			case r.engine == "":
+				r.Comment = "" // It says why the table cannot be opened.
+			case r.engine == "SPIDER":
+				r.Comment = hideSpiderPassword(r.Comment)
+			}
+			r.irregular = r.irregular || tableType != "BASE TABLE" || r.engine != "InnoDB"
+			if s.wants(r.Ref.Name) {
+				s.relationRows[r.Ref.Name] = &r
+			}
+		},
+	}
+}
+
+// byRelation reads a query whose first column names a relation, and gives the others to add.
+func (s *scan) byRelation(name, nameColumn string, dest []any, add func(*relation)) statement {
+	var owner string
+	return statement{sql: query(name) + nameFilter(nameColumn, s.names), dest: append([]any{&owner}, dest...), row: func() {
+		if r := s.relationRows[owner]; r != nil {
+			add(r)
+		}
+	}}
+}
+
+func (s *scan) readColumns() statement {
+	var row columnRow
+	dest := []any{&row.position, &row.name, &row.dataType, &row.nullable, &row.defaultValue, &row.collation, &row.extra, &row.generated, &row.comment}
+	return s.byRelation("columns", "table_name", dest, func(r *relation) { r.columns = append(r.columns, row) })
+}
+
+func (s *scan) readIndexes() statement {
+	var row indexRow
+	dest := []any{&row.index, &row.position, &row.column, &row.descending, &row.unique, &row.method, &row.comment, &row.irregular}
+	return s.byRelation("indexes", "table_name", dest, func(r *relation) { r.parts = append(r.parts, row) })
+}
+
+func (s *scan) readKeys() statement {
+	var row keyRow
+	dest := []any{&row.key, &row.position, &row.column, &row.target.Database, &row.target.Name, &row.targetColumn}
+	return s.byRelation("keys", "table_name", dest, func(r *relation) { r.keyParts = append(r.keyParts, row) })
+}
+
+func (s *scan) readKeyRules() statement {
+	var key string
+	var row ruleRow
+	return s.byRelation("key_rules", "table_name", []any{&key, &row.onDelete, &row.onUpdate}, func(r *relation) {
+		if r.rules == nil {
+			r.rules = map[string]ruleRow{}
+		}
+		r.rules[key] = row
+	})
+}
+
+// readChecked finds the tables that have checks.
+func (s *scan) readChecked() statement {
+	name := "checked_mysql"
+	if s.mariaDB {
+		name = "checked_mariadb"
+	}
+	return s.byRelation(name, "table_name", nil, func(r *relation) { r.irregular = true })
+}
+
+func (s *scan) readViews() statement {
+	var text string
+	return s.byRelation("views", "table_name", []any{&text}, func(r *relation) { r.query = text })
+}
+
+func (s *scan) readTriggers() statement {
+	var row triggerRow
+	dest := []any{&row.name, &row.fires, &row.order, &row.visible}
+	return s.byRelation("triggers", "event_object_table", dest, func(r *relation) { r.triggers = append(r.triggers, row) })
+}
