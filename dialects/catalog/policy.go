@@ -101,6 +101,14 @@ func (p Policy) Spelling(id Ident) string {
 	}
 }
 
+// Key is the same for all the ways to type one name.
+func (p Policy) Key(id Ident) string {
+	if p.Folding == IgnoreCase {
+		return Lower(id.Text)
+	}
+	return p.Spelling(id)
+}
+
 // Matches reports whether the typed id names what the catalog spells as name.
 func (p Policy) Matches(id Ident, name string) bool {
 	if p.Folding == IgnoreCase {

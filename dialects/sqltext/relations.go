@@ -11,7 +11,7 @@ func Relations(policy catalog.Policy, query Tokens) []catalog.Name {
 	}
 	var names []catalog.Name
 	for _, use := range finder.uses {
-		if use.name.Database != nil || use.name.Schema != nil || !use.visible.defines(finder.key(use.name.Object)) {
+		if use.name.Database != nil || use.name.Schema != nil || !use.visible.defines(policy.Key(use.name.Object)) {
 			names = append(names, use.name)
 		}
 	}
@@ -67,13 +67,6 @@ func (v view) defines(key string) bool {
 		}
 	}
 	return false
-}
-
-func (f *relationFinder) key(id catalog.Ident) string {
-	if f.policy.Folding == catalog.IgnoreCase {
-		return catalog.Lower(id.Text)
-	}
-	return f.policy.Spelling(id)
 }
 
 // read takes in token i, and returns the last token that it used.
@@ -161,7 +154,7 @@ func (f *relationFinder) beginWith(here *level, i int) int {
 func (f *relationFinder) define(here *level, i int) int {
 	names := here.visible.with.names
 	here.visible.count = len(names)
-	names[f.key(f.tokens.At(i).Ident())] = len(names)
+	names[f.policy.Key(f.tokens.At(i).Ident())] = len(names)
 	return i
 }
 

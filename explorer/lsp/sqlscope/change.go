@@ -81,11 +81,11 @@ func (p *parser) doubtTargets(references []Reference, scope *Scope) {
 	aliases := map[string]bool{}
 	for _, source := range scope.Sources {
 		if source.Aliased {
-			aliases[Key(p.policy, source.Name)] = true
+			aliases[p.policy.Key(source.Name)] = true
 		}
 	}
 	for i, reference := range references {
-		if source := reference.Source; source != nil && (source.CTE != nil || !source.Aliased && aliases[Key(p.policy, source.Name)]) {
+		if source := reference.Source; source != nil && (source.CTE != nil || !source.Aliased && aliases[p.policy.Key(source.Name)]) {
 			references[i].Doubtful, source.Reshaped = true, true
 		}
 	}

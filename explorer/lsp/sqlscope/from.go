@@ -96,7 +96,7 @@ func (p *parser) table(i int, source *Source, scope *Scope, doubtful bool) int {
 	if source.Table = parts; !source.Aliased {
 		source.Name = name
 	}
-	key := Key(p.policy, name)
+	key := p.policy.Key(name)
 	for at := scope; at != nil && len(parts) == 1; at = at.Parent {
 		if cte := at.cteByKey[key]; cte != nil {
 			if doubtful = true; cte.visible {

@@ -143,11 +143,3 @@ func (s *Scope) CTEs() iter.Seq[*CTE] {
 		}
 	}
 }
-
-// Key is the same for all spellings of one name.
-func Key(policy catalog.Policy, id catalog.Ident) string {
-	if policy.Folding == catalog.IgnoreCase {
-		return catalog.Lower(id.Text)
-	}
-	return policy.Spelling(id)
-}

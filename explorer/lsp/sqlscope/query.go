@@ -39,7 +39,7 @@ func (p *parser) with(s span, outer *Scope) (span, *Scope) {
 			break
 		}
 		scope.ctes, bodies = append(scope.ctes, cte), append(bodies, p.inside(body))
-		scope.cteByKey[Key(p.policy, cte.Name.Ident())] = cte
+		scope.cteByKey[p.policy.Key(cte.Name.Ident())] = cte
 		if i = p.next(body); p.at(i).IsAny("search", "cycle") {
 			cte.Query.Open, i = true, p.skipSearchAndCycle(span{i, s.to})
 		}
