@@ -1,0 +1,217 @@
+package tree
+
+import (
+	"slices"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+// Build flattens the tree. It may decode pages, and never touches a database.
+func Build(view View) *Rows {
+	b := &builder{View: view, rows: &Rows{}, singled: map[Node][]catalog.Ref{}, trail: map[Node]int{}}
+	for node, unfolded := range view.Folds {
+		if unfolded && node.Level == AtObject {
+			b.singleOut(node)
+		}
+	}
+	if view.Cursor.Level >= AtObject {
+		b.singleOut(view.Cursor)
+	}
+	for node := view.Cursor; node != (Node{}); node = node.Parent() {
+		b.trail[node] = int(AtLink) + 2 - len(b.trail)
+	}
+	for i, source := range view.Sources {
+		b.source = source
+		b.connection(NodeOf(i, catalog.Scope{}))
+	}
+	return b.rows
+}
+
+type builder struct {
+	View
+	rows   *Rows
+	source Source
+	depth  int
+	// singled holds, by schema, the objects that need a row of their own.
+	singled map[Node][]catalog.Ref
+	// trail scores the cursor and its ancestors by nearness. The best so far is found.
+	trail map[Node]int
+	found int
+}
+
+func (b *builder) singleOut(node Node) {
+	schema := NodeOf(node.Source, catalog.SchemaScope(node.Ref.Database, node.Ref.Schema))
+	b.singled[schema] = append(b.singled[schema], node.Ref)
+}
+
+func (b *builder) add(row Row) {
+	row.Depth = b.depth
+	b.offer(row.Node, b.rows.len)
+	b.rows.runs = append(b.rows.runs, run{Row: row, start: b.rows.len})
+	b.rows.len++
+}
+
+// offer puts the cursor at a place, if node is the nearest to it so far.
+func (b *builder) offer(node Node, place int) {
+	if score := b.trail[node]; score > b.found {
+		b.found, b.rows.Cursor = score, place
+	}
+}
+
+// parent adds a row, and its children if it is unfolded.
+func (b *builder) parent(row Row, unfoldedByDefault bool, children func()) {
+	unfolded, chosen := b.Folds[row.Node]
+	if row.Fold = Folded; unfolded || !chosen && unfoldedByDefault {
+		row.Fold = Unfolded
+	}
+	b.add(row)
+	if row.Fold == Unfolded {
+		b.depth++
+		children()
+		b.depth--
+	}
+}
+
+func (b *builder) note(under Node, note Note) {
+	b.add(noteRow(under, 0, note))
+}
+
+// absent says why the contents of a node are not there, and asks for them.
+func (b *builder) absent(node Node) {
+	note := b.source.Absence(node.Scope())
+	if note.Status == Loading {
+		b.rows.Wants = append(b.rows.Wants, node)
+	}
+	b.note(node, note)
+}
+
+func (b *builder) connection(node Node) {
+	if len(b.Sources) == 1 {
+		b.databases(node)
+		return
+	}
+	b.parent(Row{Node: node}, true, func() { b.databases(node) })
+}
+
+func (b *builder) databases(connection Node) {
+	snapshot := b.source.State.Snapshot
+	switch {
+	case !snapshot.Listed:
+		b.note(connection, b.source.Absence(connection.Scope()))
+	case len(snapshot.Databases) == 0:
+		b.note(connection, Note{Empty, "no databases"})
+	}
+	for _, db := range snapshot.Databases {
+		node := NodeOf(connection.Source, catalog.DatabaseScope(db.Name))
+		isHome := db.Name == snapshot.Current || len(snapshot.Databases) == 1
+		b.parent(Row{Node: node}, isHome, func() { b.schemas(node, db) })
+	}
+}
+
+func (b *builder) schemas(database Node, db *metacache.Database) {
+	if !db.Listed {
+		b.absent(database)
+		return
+	}
+	if !b.source.State.Snapshot.Prefetches(db) {
+		b.rows.Wants = append(b.rows.Wants, database)
+	}
+	if db.Denied != "" {
+		b.note(database, Note{Partial, display.Inline(db.Denied)})
+	} else if len(db.Schemas) == 0 {
+		b.note(database, Note{Empty, "no schemas"})
+	}
+	b.rows.runs = slices.Grow(b.rows.runs, len(db.Schemas))
+	current := db.CurrentSchema()
+	for i := range db.Schemas {
+		schema := &db.Schemas[i]
+		node := NodeOf(database.Source, catalog.SchemaScope(db.Name, schema.Name))
+		groups := func() { b.groups(node, db, schema, schema == current) }
+		if b.source.HasSchemas() {
+			b.parent(Row{Node: node, Count: sizeOf(schema)}, schema == current, groups)
+		} else {
+			groups()
+		}
+	}
+}
+
+func sizeOf(schema *metacache.Schema) Count {
+	count := Count{Partial: schema.Loaded != metacache.BothLists}
+	for _, group := range schema.Groups {
+		count.Known += group.Count - group.Nested
+	}
+	return count
+}
+
+func (b *builder) groups(parent Node, db *metacache.Database, schema *metacache.Schema, isCurrent bool) {
+	for _, group := range b.source.Groups(schema) {
+		if !schema.HasLoaded(group.Kind) {
+			continue
+		}
+		node := NodeOf(parent.Source, catalog.GroupScope(db.Name, schema.Name, group.Kind))
+		isHome := isCurrent && group.Kind == catalog.Table
+		b.parent(Row{Node: node, Count: Count{Known: group.Count}}, isHome, func() {
+			if b.Cursor == (Node{}) && b.rows.Cursor == 0 && isHome {
+				b.rows.Cursor = b.rows.len
+			}
+			b.group(node, db, group)
+		})
+	}
+	if schema.Loaded != metacache.BothLists {
+		b.absent(parent)
+	}
+}
+
+func (b *builder) group(node Node, db *metacache.Database, group metacache.Group) {
+	if group.Count == 0 {
+		b.note(node, Note{Empty, "no " + group.Kind.Noun() + "s"})
+		return
+	}
+	list, err := groupList(db, node.Ref.Schema, group)
+	if err == nil {
+		err = b.objects(node, list)
+	}
+	if err != nil {
+		b.note(node, failure(err))
+	}
+}
+
+// objects adds a list as stretches, with a row between them for each object that is singled out.
+func (b *builder) objects(parent Node, list *objectList) error {
+	singled := slices.Clone(b.singled[NodeOf(parent.Source, catalog.SchemaScope(parent.Ref.Database, parent.Ref.Schema))])
+	slices.SortFunc(singled, catalog.CompareRefs)
+	next := 0
+	for _, ref := range slices.Compact(singled) {
+		if parent.Level == AtGroup && ref.Kind != parent.Ref.Kind {
+			continue
+		}
+		rank, err := list.rank(ref)
+		if err != nil {
+			return err
+		}
+		found, err := list.window(rank, min(rank+1, list.len))
+		if err != nil {
+			return err
+		}
+		switch {
+		case len(found) == 1 && found[0].Ref == ref:
+			b.stretch(parent, list, next, rank)
+			b.object(ObjectNode(parent.Source, ref, ""), found[0])
+			next = rank + 1
+		case parent.Level == AtGroup && ref == b.Cursor.Ref && b.found == b.trail[parent] && b.found > 0:
+			// The cursor's object is gone, so the one that took its place has it.
+			b.rows.Cursor = b.rows.len + min(rank, list.len-1) - next
+		}
+	}
+	b.stretch(parent, list, next, list.len)
+	return nil
+}
+
+func (b *builder) stretch(parent Node, list *objectList, from, to int) {
+	if from < to {
+		b.rows.runs = append(b.rows.runs, run{Row: Row{Node: parent, Depth: b.depth}, start: b.rows.len, objects: list, from: from})
+		b.rows.len += to - from
+	}
+}

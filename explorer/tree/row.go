@@ -1,0 +1,95 @@
+package tree
+
+import (
+	"github.com/charmbracelet/x/ansi"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+)
+
+// Row is one line of the tree. Its pointers lead into a snapshot or are shared between rows.
+type Row struct {
+	Node
+	Depth int
+	Fold  Fold
+	// Count is the size of a group or a branch, or the objects of a schema.
+	Count Count
+	// Object is set at AtObject, Field at AtColumn, Link at AtLink and Note where IsNote is.
+	Object *catalog.Object
+	Field  *Field
+	Link   *Link
+	Note   *Note
+}
+
+// Fold says whether a row has rows below it, and whether they show.
+type Fold uint8
+
+// The folds.
+const (
+	Leaf Fold = iota
+	Folded
+	Unfolded
+)
+
+// Count is how many things a row holds.
+type Count struct {
+	Known int
+	// Partial says that there may be more.
+	Partial bool
+}
+
+// Field is a column, with the widths that line it up with its table's others.
+type Field struct {
+	*display.Column
+	Widths
+}
+
+// Widths are the cells that the widest name, type and badges of a table take.
+type Widths struct {
+	Names, Types, Badges int
+}
+
+func widthsOf(columns []display.Column) Widths {
+	var w Widths
+	for i := range columns {
+		w.Names = max(w.Names, ansi.StringWidthWc(columns[i].Name))
+		w.Types = max(w.Types, ansi.StringWidthWc(columns[i].Type))
+		w.Badges = max(w.Badges, len(columns[i].Keys.String()))
+	}
+	return w
+}
+
+// Link is a row that leads to another object.
+type Link struct {
+	Target catalog.Relation
+	// Kind is empty if the target is not in the loaded catalog.
+	Kind catalog.Kind
+	// Columns are those of the foreign key, in the table that holds it.
+	Columns []string
+}
+
+// Note says why a node has nothing, or not everything, to show.
+type Note struct {
+	Status Status
+	Text   string
+}
+
+// Status sorts notes by how much they matter.
+type Status uint8
+
+// The statuses.
+const (
+	Empty Status = iota
+	Loading
+	// Partial qualifies what is shown, or stands in for what is not cached.
+	Partial
+	Failed
+)
+
+// Destination is the node that a link leads to, if the row is a link that leads anywhere.
+func (r Row) Destination() (Node, bool) {
+	if r.Link == nil || r.Link.Kind == "" {
+		return Node{}, false
+	}
+	return ObjectNode(r.Source, r.Link.Target.As(r.Link.Kind), ""), true
+}

@@ -1,0 +1,95 @@
+package tree
+
+import (
+	"errors"
+	"time"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+// Source is one connection at one moment.
+type Source struct {
+	Traits dialects.Traits
+	State  *explorer.State
+	// Stopped says that the user has cancelled the connection's reads.
+	Stopped bool
+}
+
+// HasSchemas reports whether the tree has a level between databases and groups.
+func (s Source) HasSchemas() bool {
+	return s.Traits.Policy.Qualifier == catalog.BySchema
+}
+
+// Absence is the note for a scope that is not loaded.
+func (s Source) Absence(scope catalog.Scope) Note {
+	switch err := s.State.WhyNotLoading(scope); {
+	case errors.Is(err, explorer.ErrOffline):
+		return Note{Partial, "not cached (offline)"}
+	case err != nil:
+		return failure(err)
+	case s.Stopped && scope.Level == catalog.LevelConnection:
+		return Note{Partial, "cancelled"}
+	default:
+		return Note{Loading, "loading…"}
+	}
+}
+
+func failure(err error) Note {
+	return Note{Failed, display.Inline(err.Error())}
+}
+
+// Groups returns the type groups that a schema shows, without the nested objects in their counts.
+func (s Source) Groups(schema *metacache.Schema) []metacache.Group {
+	var groups []metacache.Group
+	for _, group := range schema.TypeGroups(s.Traits.Kinds, s.Traits.DefaultKinds) {
+		group.Count -= group.Nested
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+// Reveal returns folds under which node shows.
+func Reveal(source Source, folds Folds, node Node) Folds {
+	var path []Node
+	seen := map[Node]bool{}
+	for at := node; at != (Node{}) && !seen[at]; {
+		seen[at] = true
+		at = holder(source.State.Snapshot, at)
+		path = append(path, at)
+	}
+	return folds.With(true, path[:max(len(path)-1, 0)]...)
+}
+
+// holder is Node.Parent, but knows that nested objects show under their parent.
+func holder(snapshot *metacache.Snapshot, node Node) Node {
+	if node.Level != AtObject || node.IsNote {
+		return node.Parent()
+	}
+	// What cannot be read here says so in the tree.
+	if object, _ := snapshot.Object(node.Ref); object != nil && metacache.IsNested(object) {
+		if parent, _ := snapshot.Relation(*object.Parent); parent != nil {
+			return ObjectNode(node.Source, parent.Ref, "").branch(childrenOf(parent.Ref.Kind))
+		}
+	}
+	return node.Parent()
+}
+
+func childrenOf(kind catalog.Kind) Branch {
+	if kind == catalog.VirtualTable {
+		return ShadowTables
+	}
+	return Partitions
+}
+
+// View is all that decides the rows.
+type View struct {
+	Sources []Source
+	Folds   Folds
+	// Cursor is the node to find. If it is gone, its nearest neighbour is found.
+	Cursor Node
+	Now    time.Time
+}

@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"math"
+
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/tui/detail"
+)
+
+// action is one thing that a key can do. The help, the hints and the key
+// reference in docs/usage.md are all made from the table below.
+type action struct {
+	// name is the action's key under [keys] in the config.
+	name  string
+	keys  []string
+	help  string
+	reach reach
+	run   func(*model) tea.Cmd
+}
+
+// reach says where an action works. Each includes those before it.
+type reach uint8
+
+const (
+	inPanes reach = iota
+	overOverlays
+	// whileTyping holds for those of its keys that type nothing.
+	whileTyping
+)
+
+// topic is a heading of the help.
+type topic struct {
+	title   string
+	actions []action
+}
+
+// The actions that other code refers to.
+const (
+	openAction    = "open"
+	backAction    = "back"
+	paneAction    = "switch_pane"
+	nextTabAction = "next_tab"
+	searchAction  = "search"
+	previewAction = "preview"
+	pickerAction  = "connections"
+	copyAction    = "copy_name"
+	rereadAction  = "refresh"
+	checkAction   = "check"
+	historyAction = "history"
+	cancelAction  = "cancel"
+	helpAction    = "help"
+	quitAction    = "quit"
+)
+
+// interruptKey always quits, whatever the config says and however busy the screen is.
+const interruptKey = "ctrl+c"
+
+// farthest is a move past either end of any list.
+const farthest = math.MaxInt32
+
+func topics() []topic {
+	keys := func(keys ...string) []string { return keys }
+	return []topic{
+		{"Move", []action{
+			{"up", keys("up", "k"), "Up", whileTyping, moveBy(-1)},
+			{"down", keys("down", "j"), "Down", whileTyping, moveBy(+1)},
+			{"left", keys("left", "h"), "Fold, go to the parent, or scroll left", overOverlays, (*model).left},
+			{"right", keys("right", "l"), "Unfold, go inside, or scroll right", overOverlays, (*model).right},
+			{"page_up", keys("pgup", "ctrl+b"), "Up a page", whileTyping, moveByHalfPages(-2)},
+			{"page_down", keys("pgdown", "ctrl+f"), "Down a page", whileTyping, moveByHalfPages(+2)},
+			{"half_page_up", keys("ctrl+u"), "Up half a page", overOverlays, moveByHalfPages(-1)},
+			{"half_page_down", keys("ctrl+d"), "Down half a page", overOverlays, moveByHalfPages(+1)},
+			{"top", keys("g", "home"), "To the top", overOverlays, moveBy(-farthest)},
+			{"bottom", keys("G", "end"), "To the bottom", overOverlays, moveBy(+farthest)},
+			{openAction, keys("enter"), "Unfold or fold; follow a reference", whileTyping, (*model).open},
+			{backAction, keys("backspace", "ctrl+o"), "Jump back", inPanes, (*model).jumpBack},
+		}},
+		{"Look", []action{
+			{paneAction, keys("tab", "shift+tab"), "Switch pane", whileTyping, (*model).switchPane},
+			{"zoom", keys("z"), "Give the pane the whole screen", inPanes, (*model).zoom},
+			{"previous_tab", keys("["), "Previous tab", inPanes, turnTab(-1)},
+			{nextTabAction, keys("]"), "Next tab", inPanes, turnTab(+1)},
+			{"columns", keys("1"), "Columns, constraints and triggers", inPanes, showTab(detail.Columns)},
+			{"indexes", keys("2"), "Indexes", inPanes, showTab(detail.Indexes)},
+			{"relations", keys("3"), "Relations", inPanes, showTab(detail.Relations)},
+			{"ddl", keys("4"), "DDL", inPanes, showTab(detail.DDL)},
+			{previewAction, keys("p", "5"), "Preview the first rows", inPanes, (*model).startPreview},
+		}},
+		{"Find", []action{
+			{searchAction, keys("/"), "Search objects, columns and comments", inPanes, (*model).openSearch},
+			{"join_path", keys("J"), "Join path from this table to another", inPanes, (*model).openJoin},
+			{historyAction, keys("H"), "History of the schema", inPanes, (*model).openHistory},
+			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
+			{copyAction, keys("y"), "Copy the quoted name, or a join path", overOverlays, (*model).copyName},
+			{"copy_ddl", keys("Y"), "Copy the DDL", inPanes, (*model).copyDDL},
+		}},
+		{"Refresh", []action{
+			{rereadAction, keys("r"), "Read the node under the cursor again", inPanes, (*model).reread},
+			{checkAction, keys("R"), "Check the connection for changes", inPanes, (*model).check},
+			{"rebuild", keys("ctrl+r"), "Rebuild the connection from empty", inPanes, (*model).rebuild},
+		}},
+		{"General", []action{
+			{cancelAction, keys("esc"), "Close, cancel a read, or clear notices", whileTyping, (*model).cancel},
+			{helpAction, keys("?"), "Help", overOverlays, (*model).toggleHelp},
+			{"suspend", keys("ctrl+z"), "Suspend", whileTyping, func(*model) tea.Cmd { return tea.Suspend }},
+			{quitAction, keys("q"), "Quit", overOverlays, func(*model) tea.Cmd { return tea.Quit }},
+		}},
+	}
+}
+
+// ActionNames lists what the config's [keys] table may name.
+func ActionNames() []string {
+	var names []string
+	for _, topic := range topics() {
+		for _, action := range topic.actions {
+			names = append(names, action.name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,178 @@
+package detail
+
+import (
+	"cmp"
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+	"schematree/metacache"
+	"schematree/tui/paint"
+)
+
+// hang is the indent of what is said about the line above.
+const hang = 2
+
+func (w *writer) object() error {
+	ref := w.Node.Ref
+	w.Title = paint.Strong.Text(display.QualifiedName(w.source.Traits.Policy, ref))
+	w.Tabs, w.Tab = tabsOf(ref.Kind, w.subject.Tab)
+	object, err := w.snapshot.Object(ref)
+	if object == nil {
+		return err
+	}
+	w.Aside = paint.Muted.Text(display.Kind(object))
+	if w.Description, err = w.snapshot.Describe(ref); err != nil {
+		return err
+	}
+	if w.Description != nil {
+		w.Doubt = cmp.Or(display.Caveat(&w.Description.Details, w.now), w.linksDoubt())
+	}
+	switch {
+	case w.Tab == Relations:
+		return w.relations()
+	case w.Description == nil:
+		w.paragraph(paint.Plain, object.Comment)
+		w.absent()
+	case w.Tab == Indexes:
+		w.indexes(&w.Description.Details)
+	case w.Tab == DDL:
+		w.paragraph(paint.Warning, w.Doubt)
+		w.definition()
+	case w.Tab != Data:
+		return w.summary(w.Description)
+	}
+	return nil
+}
+
+// linksDoubt says why the object's own foreign keys may be missing.
+func (w *writer) linksDoubt() string {
+	if w.Node.Ref.Kind != catalog.Table {
+		return ""
+	}
+	return display.Slice(w.snapshot.Database(w.Node.Ref.Database).Slice, w.now)
+}
+
+func (w *writer) definition() {
+	w.gap()
+	w.add(SQL(w.source.Traits.Policy, w.subject.Connection.Dialect().DDL(*w.Description))...)
+}
+
+func (w *writer) caveat(details *catalog.Details) {
+	ink := paint.Warning
+	if details.Error != "" {
+		ink = paint.Bad
+	}
+	w.paragraph(ink, display.Caveat(details, w.now))
+}
+
+func (w *writer) summary(d *catalog.Description) error {
+	w.paragraph(paint.Plain, d.Object.Comment)
+	w.caveat(&d.Details)
+	if err := w.columns(d); err != nil {
+		return err
+	}
+	if labels := d.Details.Labels; len(labels) > 0 {
+		w.heading("Labels", len(labels))
+		for _, label := range labels {
+			w.add(paint.Literal.Text(label))
+		}
+	}
+	facts := display.Facts(&d.Object, &d.Details)
+	w.facts(facts)
+	w.parts("Constraints", wordAll(d.Details.Constraints, display.Constraint))
+	w.parts("Triggers", wordAll(d.Details.Triggers, display.Trigger))
+	if w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0 {
+		w.definition()
+	}
+	return nil
+}
+
+func (w *writer) columns(d *catalog.Description) error {
+	targets, err := targetsOf(w.snapshot, d.Links)
+	columns := display.Columns(&d.Details, d.Links)
+	if len(columns) == 0 || err != nil {
+		return err
+	}
+	rows, badges := make([][]paint.Line, len(columns)), 0
+	for i, c := range columns {
+		remarks := paint.Between(paint.Muted.Text(", "), paint.Link.Text(strings.Join(c.Targets, ", ")), paint.Muted.Text(strings.Join(c.Notes, ", ")))
+		rows[i] = []paint.Line{paint.Plain.Text(c.Name), paint.Type.Text(c.Type), remarks}
+		if keys := c.Keys.String(); keys != "" {
+			badges = max(badges, len(keys)+1)
+		}
+	}
+	w.gap()
+	for i, line := range paint.Table(rows, w.width-badges) {
+		name := d.Details.Columns[i].Name
+		w.columnLines[name] = len(w.Lines)
+		if target, leadsOn := targets[name]; leadsOn {
+			w.link(target)
+		}
+		w.add(paint.Join(Badges(columns[i].Keys).Fit(badges), line))
+		w.remark(badges+hang, paint.Muted, columns[i].Comment)
+	}
+	return nil
+}
+
+// targetsOf finds the table that each column's first foreign key leads to.
+func targetsOf(snapshot *metacache.Snapshot, links catalog.Links) (map[string]catalog.Ref, error) {
+	targets := map[string]catalog.Ref{}
+	for _, key := range links.ForeignKeys {
+		target, err := snapshot.Relation(key.Target)
+		if err != nil {
+			return nil, err
+		}
+		for _, column := range key.Columns {
+			if _, isTaken := targets[column]; target != nil && !isTaken {
+				targets[column] = target.Ref
+			}
+		}
+	}
+	return targets, nil
+}
+
+func (w *writer) indexes(details *catalog.Details) {
+	w.caveat(details)
+	if len(details.Indexes) == 0 {
+		w.paragraph(paint.Muted, "no indexes")
+	}
+	for _, index := range details.Indexes {
+		w.gap()
+		w.part(display.Index(index))
+	}
+}
+
+func wordAll[T any](parts []T, word func(T) display.Part) []display.Part {
+	worded := make([]display.Part, len(parts))
+	for i, part := range parts {
+		worded[i] = word(part)
+	}
+	return worded
+}
+
+func (w *writer) parts(title string, parts []display.Part) {
+	if len(parts) > 0 {
+		w.heading(title, len(parts))
+	}
+	for _, part := range parts {
+		w.part(part)
+	}
+}
+
+// part takes one line if it fits, and otherwise one for each thing to say.
+func (w *writer) part(p display.Part) {
+	whole := paint.Between(paint.Space(2), paint.Plain.Text(p.Name), paint.Type.Text(p.Text), paint.Muted.Text(p.Remarks()))
+	switch {
+	case whole.Width() <= w.width:
+		w.add(whole)
+	case p.Name == "":
+		w.remark(0, paint.Type, p.Text)
+		w.remark(hang, paint.Muted, p.Remarks())
+	default:
+		w.remark(0, paint.Plain, p.Name)
+		w.remark(hang, paint.Type, p.Text)
+		w.remark(hang, paint.Muted, p.Remarks())
+	}
+	w.remark(hang, paint.Muted, p.Comment)
+}

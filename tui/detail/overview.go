@@ -1,0 +1,113 @@
+package detail
+
+import (
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+	"schematree/explorer/tree"
+	"schematree/explorer/workspace"
+	"schematree/metacache"
+	"schematree/tui/paint"
+)
+
+// overview is the page of a connection, a database, a schema or a group. It decodes nothing.
+func (w *writer) overview() {
+	db := w.snapshot.Database(w.Node.Ref.Database)
+	switch {
+	case w.Node.Level == tree.AtConnection || db == nil:
+		w.connection()
+	case w.Node.Level == tree.AtDatabase || !w.source.HasSchemas():
+		w.database(db)
+	default:
+		w.schema(db.Schema(w.Node.Ref.Schema))
+	}
+}
+
+func (w *writer) connection() {
+	source := w.subject.Connection.Source()
+	w.Title, w.Aside = paint.Strong.Text(source.Name), paint.Muted.Text("connection")
+	facts := []display.Fact{{Label: "engine", Value: w.source.Traits.Title}, {Label: "address", Value: workspace.Where(source.Identity())}}
+	if w.snapshot.Listed {
+		facts = append(facts, display.Fact{Label: "databases", Value: Number(len(w.snapshot.Databases))})
+	}
+	w.facts(facts)
+	w.troubles()
+}
+
+// troubles has room for the whole of what the notice line may cut short.
+func (w *writer) troubles() {
+	if err := w.source.State.Err; err != nil {
+		w.paragraph(paint.Bad, err.Error())
+	}
+	if err := w.source.State.Unsaved; err != nil {
+		w.paragraph(paint.Warning, "the cache cannot be saved: "+err.Error())
+	}
+}
+
+func (w *writer) database(db *metacache.Database) {
+	w.Title, w.Aside = paint.Strong.Text(db.Name), paint.Muted.Text("database")
+	w.troubles()
+	w.paragraph(paint.Warning, db.Denied)
+	if !db.Listed {
+		// Looking at a database's row must not load it: unfolding does.
+		if db.Denied == "" {
+			w.paragraph(paint.Muted, "not read yet")
+		}
+		return
+	}
+	w.census(db.Schemas)
+	var facts []display.Fact
+	if w.source.HasSchemas() {
+		facts = append(facts, display.Fact{Label: "schemas", Value: Number(len(db.Schemas))})
+		if len(db.SearchPath) > 0 {
+			facts = append(facts, display.Fact{Label: "search path", Value: strings.Join(db.SearchPath, ", ")})
+		}
+	}
+	if !db.ReadAt.IsZero() {
+		facts = append(facts, display.Fact{Label: "read in full", Value: db.ReadAt.In(w.now.Location()).Format(Moment)})
+	}
+	w.facts(facts)
+	w.paragraph(paint.Warning, display.Slice(db.Slice, w.now))
+}
+
+// Moment is the layout of a date and time.
+const Moment = "2006-01-02 15:04"
+
+func (w *writer) schema(schema *metacache.Schema) {
+	w.Title, w.Aside = paint.Strong.Text(schema.Name), paint.Muted.Text("schema")
+	w.paragraph(paint.Plain, schema.Comment)
+	if schema.Loaded != 0 {
+		w.census([]metacache.Schema{*schema})
+	}
+	if schema.Loaded != metacache.BothLists {
+		w.absent()
+	}
+}
+
+// census counts the objects of each kind, as a bar chart.
+func (w *writer) census(schemas []metacache.Schema) {
+	const longestBar = 24
+	counts, most := map[catalog.Kind]int{}, 1
+	var kinds []catalog.Kind
+	for i := range schemas {
+		for _, group := range w.source.Groups(&schemas[i]) {
+			if _, isKnown := counts[group.Kind]; !isKnown {
+				kinds = append(kinds, group.Kind)
+			}
+			counts[group.Kind] += group.Count
+			most = max(most, counts[group.Kind])
+		}
+	}
+	rows := make([][]paint.Line, len(kinds))
+	for i, kind := range kinds {
+		ink, count := paint.Accent, Number(counts[kind])
+		if w.Node.Level == tree.AtGroup && kind != w.Node.Ref.Kind {
+			ink = paint.Rule
+		}
+		bar := ink.Repeat("■", (min(longestBar, w.width/3)*counts[kind]+most-1)/most)
+		rows[i] = []paint.Line{paint.Plain.Text(kind.Heading()), paint.Join(paint.Space(len(Number(most))-len(count)), paint.Plain.Text(count)), bar}
+	}
+	w.gap()
+	w.add(paint.Table(rows, w.width)...)
+}

@@ -1,0 +1,134 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/tui/paint"
+)
+
+// footer holds the answer to the last key, or else the hints, beside any progress.
+func (m *model) footer(width int) paint.Line {
+	width -= 2 * margin
+	progress := m.progress(width / 2)
+	left := m.flash
+	if left == nil {
+		left = fitHints(m.hints(), width-progress.Width()-2)
+	}
+	return paint.Join(paint.Space(margin), paint.Spread(left, progress, width))
+}
+
+func (m *model) hints() []paint.Line {
+	if m.overlay() != nil {
+		return m.overlay().hints(m)
+	}
+	hint, tabs := m.keys.hint, m.keys.hint(nextTabAction, "next tab")
+	hints := []paint.Line{hint(searchAction, "search"), hint(openAction, "open")}
+	if len(m.tree.trail) > 0 {
+		hints = append(hints, hint(backAction, "back"))
+	}
+	if len(m.stage.page.Tabs) < 2 {
+		tabs = nil
+	}
+	other := [...]string{theTree: "details", theDetail: "tree"}[m.focus]
+	if !m.layout().isSplit() {
+		hints = slices.Insert(hints, 1, hint(paneAction, other))
+	}
+	return append(hints, tabs, hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"),
+		hint(quitAction, "quit"), hint(helpAction, "help"))
+}
+
+// fitHints keeps the last hint, and as many of the first as there is room for.
+func fitHints(hints []paint.Line, width int) paint.Line {
+	for {
+		line := paint.Between(paint.Space(2), hints...)
+		if line.Width() <= width || len(hints) == 1 {
+			return line
+		}
+		hints = slices.Delete(hints, len(hints)-2, len(hints)-1)
+	}
+}
+
+func (m *model) progress(width int) paint.Line {
+	const barWidth = 10
+	i := slices.IndexFunc(m.sessions, func(s *session) bool { return s.state.Progress.Stage != explorer.Idle })
+	if i < 0 {
+		return nil
+	}
+	s := m.sessions[i]
+	progress := s.state.Progress
+	line := paint.Muted.Text(string(progress.Stage) + "…")
+	if progress.Total > 0 {
+		done := min(progress.Done, progress.Total)
+		filled := barWidth * done / progress.Total
+		bar := paint.Join(paint.Accent.Repeat("█", filled), paint.Rule.Repeat("░", barWidth-filled))
+		stage, share := paint.Muted.Text(string(progress.Stage)), paint.Muted.Text(fmt.Sprintf("%2d%%", 100*done/progress.Total))
+		if line = paint.Words(stage, bar, share); line.Width() > width {
+			line = paint.Words(stage, share)
+		}
+	}
+	if len(m.sessions) > 1 || len(s.state.Snapshot.Databases) > 1 && progress.Database != s.state.Snapshot.Current {
+		line = paint.Words(paint.Plain.Text(cmp.Or(progress.Database, s.name())), line)
+	}
+	return line.Cut(width)
+}
+
+// notice is a line above the footer that stays for as long as it is true, or until it is dismissed.
+type notice struct {
+	session    *session
+	text, tail paint.Line
+}
+
+// noticeOf returns the most pressing notice of any connection, or nil.
+func (m *model) noticeOf() *notice {
+	for _, find := range []func(*session) (text, tail paint.Line){m.failureNotice, m.newsNotice, m.unsavedNotice} {
+		for _, s := range m.sessions {
+			if text, tail := find(s); text != nil {
+				return &notice{s, text, tail}
+			}
+		}
+	}
+	return nil
+}
+
+func (m *model) failureNotice(s *session) (text, tail paint.Line) {
+	if s.state.Err == nil {
+		return nil, nil
+	}
+	switch wait := time.Until(s.state.RetryAt); {
+	case s.state.Offline:
+	case s.isReading():
+		tail = paint.Muted.Text("retrying…")
+	case wait > 0:
+		tail = paint.Muted.Text("retry in " + display.Age(wait+time.Second-1))
+	default:
+		tail = m.keys.hint(checkAction, "retry")
+	}
+	return paint.Bad.Text("✗ " + display.Inline(s.state.Err.Error())), tail
+}
+
+func (m *model) newsNotice(s *session) (text, tail paint.Line) {
+	if s.news.summary == "" {
+		return nil, nil
+	}
+	return paint.Warning.Text("• " + s.news.summary), m.keys.hint(historyAction, "history")
+}
+
+func (m *model) unsavedNotice(s *session) (text, tail paint.Line) {
+	if s.state.Unsaved == nil || s.dismissedUnsaved {
+		return nil, nil
+	}
+	return paint.Warning.Text("! the cache cannot be saved: " + display.Inline(s.state.Unsaved.Error())), m.keys.hint(cancelAction, "dismiss")
+}
+
+func (m *model) drawNotice(n *notice, width int) paint.Line {
+	text := n.text
+	if len(m.sessions) > 1 {
+		text = paint.Words(paint.Strong.Text(n.session.name()), text)
+	}
+	return paint.Join(paint.Space(margin), paint.Spread(text, n.tail, width-2*margin))
+}

@@ -1,0 +1,106 @@
+package tui
+
+import (
+	"time"
+
+	"schematree/dialects"
+	"schematree/explorer/display"
+	"schematree/metacache"
+	"schematree/tui/paint"
+)
+
+func dot() paint.Line {
+	return paint.Muted.Text(" · ")
+}
+
+// header names the connection under the cursor, and says how far to trust it.
+func (m *model) header(width int) paint.Line {
+	s := m.session()
+	if s == nil {
+		return paint.Join(paint.Space(margin), paint.Heading.Text("schematree"))
+	}
+	width -= 2 * margin
+	db := s.state.Snapshot.Database(m.stage.row.Ref.Database)
+	if db != nil && (!db.Listed || s.state.Snapshot.Prefetches(db)) {
+		db = nil
+	}
+	name, freshness := paint.Heading.Text(s.name()), s.freshness(db, time.Now())
+	status := freshness.full()
+	if name.Width()+status.Width() >= width {
+		status = freshness.brief()
+	}
+	title := paint.Join(name, paint.Space(2), paint.Muted.Text(s.traits.Title))
+	if whole := paint.Join(title, dot(), paint.Muted.Text(s.where)); whole.Width()+status.Width()+2 <= width {
+		title = whole
+	} else if title.Width()+status.Width() >= width {
+		title = name
+	}
+	return paint.Join(paint.Space(margin), paint.Spread(title, status, width))
+}
+
+// freshness is how far a connection or one of its databases can be trusted.
+type freshness struct {
+	ink paint.Ink
+	// reach is set if the database cannot be asked.
+	state, reach string
+	// age says when the cache was last known to be right, if it ever was.
+	age string
+}
+
+// freshness judges one database, or with nil the whole connection.
+func (s *session) freshness(db *metacache.Database, now time.Time) freshness {
+	snapshot, ttl := s.state.Snapshot, s.connection.TTL()
+	degree, checkedAt := snapshot.Freshness(now, ttl), snapshot.CheckedAt()
+	if db != nil {
+		degree, checkedAt = db.Freshness(now, ttl), db.CheckedAt
+	}
+	f := freshness{ink: paint.Warning, state: degree.String()}
+	if !checkedAt.IsZero() {
+		f.age = display.Ago(checkedAt, now)
+	}
+	switch {
+	case degree == metacache.Fresh:
+		f.ink = paint.Good
+	case degree == metacache.Expired:
+		f.ink = paint.Bad
+	case degree == metacache.Incomplete && s.state.Err == nil && !s.state.Offline && (s.isReading() || !snapshot.Listed && !s.stopped):
+		f.ink, f.state, f.age = paint.Accent, "loading", ""
+	case !snapshot.Listed:
+		f.state = "not cached"
+	}
+	switch err := s.state.Err; {
+	case s.state.Offline:
+		f.reach = "offline"
+	case err != nil:
+		f.reach = troubleOf(err)
+	}
+	return f
+}
+
+func (f freshness) full() paint.Line {
+	var age paint.Line
+	if f.age != "" {
+		age = paint.Muted.Text("checked " + f.age)
+	}
+	return paint.Between(dot(), paint.Warning.Text(f.reach), f.ink.Text("● "+f.state), age)
+}
+
+func (f freshness) brief() paint.Line {
+	if f.reach != "" {
+		return paint.Words(paint.Warning.Text("○"), f.ink.Text(f.state), paint.Muted.Text(f.age))
+	}
+	return paint.Words(f.ink.Text("● "+f.state), paint.Muted.Text(f.age))
+}
+
+func troubleOf(err error) string {
+	switch dialects.ClassOf(err) {
+	case dialects.Unreachable, dialects.TimedOut, dialects.Missing:
+		return "unreachable"
+	case dialects.Busy:
+		return "busy"
+	case dialects.BadPassword, dialects.Refused, dialects.Denied:
+		return "refused"
+	default:
+		return "check failed"
+	}
+}

@@ -1,0 +1,41 @@
+package tui
+
+import (
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/tui/paint"
+)
+
+// help is the reader that lists the keys.
+type help struct {
+	reader
+}
+
+func (m *model) toggleHelp() tea.Cmd {
+	if _, isOpen := m.overlay().(*help); isOpen {
+		return m.dismiss()
+	}
+	m.push(&help{reader{title: paint.Strong.Text("Keys"), text: m.keys.helpLines}})
+	return nil
+}
+
+func (k keymap) helpLines(width int) []paint.Line {
+	const keysWidth = 18
+	var lines []paint.Line
+	for _, topic := range k.topics {
+		lines = append(lines, nil, paint.Strong.Text(topic.title))
+		for _, action := range topic.actions {
+			if len(action.keys) == 0 {
+				continue
+			}
+			keys := paint.Accent.Text(strings.Join(action.keys, " "))
+			room := max(min(keysWidth, width/3), keys.Width()+1)
+			for _, line := range paint.Plain.Wrap(action.help, width-room) {
+				lines, keys = append(lines, paint.Join(keys.Fit(room), line)), nil
+			}
+		}
+	}
+	return lines[1:]
+}

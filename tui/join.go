@@ -1,0 +1,36 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/explorer/display"
+	"schematree/explorer/relations"
+	"schematree/explorer/search"
+	"schematree/tui/detail"
+	"schematree/tui/paint"
+)
+
+// openJoin asks for the other table, and shows the shortest route to it as SQL.
+func (m *model) openJoin() tea.Cmd {
+	from, isObject := m.subject()
+	if !isObject || !from.Kind.IsRelation() {
+		m.flash = paint.Muted.Text("a join path starts at a table: move to one first")
+		return nil
+	}
+	s := m.session()
+	return m.pushSearch(&searchBox{
+		title: "Join " + from.Name + " to", query: newField("a table"), sources: []int{m.stage.row.Source},
+		only: func(match search.Match) bool { return match.Column == "" && match.Kind.IsRelation() },
+		choose: func(m *model, to hit) tea.Cmd {
+			ctx, snapshot, policy := m.ctx, s.state.Snapshot, s.traits.Policy
+			return m.read("Join "+from.Name+" to "+to.Name, func() (reader, error) {
+				route, err := relations.Path(ctx, snapshot, from, to.Ref)
+				if err != nil {
+					return reader{}, err
+				}
+				sql := route.SQL(policy)
+				return reader{aside: paint.Muted.Text(display.Count(len(route.Joins), "join")), text: fixed(detail.SQL(policy, sql)), sql: sql}, nil
+			})
+		},
+	})
+}

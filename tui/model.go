@@ -1,0 +1,184 @@
+package tui
+
+import (
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/config"
+	"schematree/explorer/workspace"
+	"schematree/tui/paint"
+)
+
+type model struct {
+	ctx       context.Context
+	workspace *workspace.Workspace
+	terminal  terminal
+	theme     *paint.Theme
+	// followsBackground says that the terminal's answer picks the theme.
+	followsBackground bool
+	keys              keymap
+
+	sessions []*session
+	tree     treePane
+	detail   detailPane
+	// overlays are stacked, and the last one has the keys.
+	overlays []overlay
+	focus    pane
+	zoomed   bool
+	// flash answers the last key, until the next.
+	flash paint.Line
+
+	stage stage
+	// typedAhead waits for the scene or the results that it is meant for.
+	typedAhead []tea.Msg
+	clockDue   time.Time
+	// failure is why the explorer has to leave.
+	failure error
+}
+
+// reply is the end of a command: what to do with its result, back in Update.
+type reply func(*model) tea.Cmd
+
+// inBackground runs work outside Update. It must not touch the model.
+func inBackground(work func() reply) tea.Cmd {
+	return func() tea.Msg { return work() }
+}
+
+// after replies once some time has passed.
+func (m *model) after(delay time.Duration, then reply) tea.Cmd {
+	ended := m.ctx.Done()
+	return func() tea.Msg {
+		select {
+		case <-time.After(delay):
+			return then
+		case <-ended:
+			return nil
+		}
+	}
+}
+
+// between runs a step that moves the cursor once no scene is loading, ahead of any input.
+func (m *model) between(step reply) tea.Cmd {
+	m.typedAhead = slices.Insert(m.typedAhead, 0, tea.Msg(step))
+	return nil
+}
+
+// newModel builds the first scene itself, so that the first frame has the tables.
+func newModel(ctx context.Context, options Options, terminal terminal) *model {
+	m := &model{
+		ctx: ctx, workspace: options.Workspace, terminal: terminal, keys: newKeymap(options.Config.Keys),
+		theme: terminal.theme(options.Config.Theme), followsBackground: options.Config.Theme == config.Auto,
+	}
+	for _, connection := range options.Connections {
+		m.adopt(newSession(connection), decodePlace(connection.SavedView()))
+	}
+	m.failure = m.deadEnd()
+	m.show(m.request().load())
+	return m
+}
+
+func (m *model) Init() tea.Cmd {
+	var commands []tea.Cmd
+	for _, s := range m.sessions {
+		commands = append(commands, s.watch(m.ctx))
+	}
+	if m.followsBackground {
+		commands = append(commands, tea.RequestBackgroundColor)
+	}
+	if len(m.sessions) == 0 {
+		commands = append(commands, m.openPicker())
+	}
+	return tea.Batch(append(commands, m.after(firstFrame, (*model).startAll), m.windClock())...)
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	commands := []tea.Cmd{m.receive(msg), m.reload()}
+	for len(m.typedAhead) > 0 && m.isReadyFor(m.typedAhead[0]) {
+		next := m.typedAhead[0]
+		m.typedAhead = m.typedAhead[1:]
+		commands = append(commands, m.input(next), m.reload())
+	}
+	return m, tea.Batch(append(commands, m.windClock())...)
+}
+
+func (m *model) receive(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case reply:
+		return msg(m)
+	case tea.KeyPressMsg:
+		if msg.String() == interruptKey {
+			return tea.Quit
+		}
+		m.typedAhead = append(m.typedAhead, msg)
+	case tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
+		m.typedAhead = append(m.typedAhead, msg)
+	case tea.WindowSizeMsg:
+		m.terminal.size = image.Pt(msg.Width, msg.Height)
+	case tea.BackgroundColorMsg:
+		if m.followsBackground && !msg.IsDark() {
+			m.theme = m.terminal.theme(config.Light)
+		}
+	case tea.FocusMsg, tea.ResumeMsg:
+		for _, s := range m.sessions {
+			s.connection.Nudge()
+		}
+	}
+	return nil
+}
+
+// isReadyFor reports whether what an input would act on is on the screen.
+func (m *model) isReadyFor(msg tea.Msg) bool {
+	_, isStep := msg.(reply)
+	top, isLate := m.overlay().(late)
+	isBlocked := isLate && top.isPending() && !isStep && !m.isEditing(msg) && !m.keys.is(msg, cancelAction)
+	return !m.stage.loading && !isBlocked
+}
+
+func (m *model) input(msg tea.Msg) tea.Cmd {
+	m.flash = nil
+	if m.isEditing(msg) {
+		return m.overlay().(editor).edit(m, msg)
+	}
+	switch msg := msg.(type) {
+	case reply:
+		return msg(m)
+	case tea.KeyPressMsg:
+		if action := m.keys.find(msg); action != nil && (m.overlay() == nil || action.reach >= overOverlays) {
+			return action.run(m)
+		}
+	case tea.MouseClickMsg:
+		return m.click(msg.Mouse())
+	case tea.MouseWheelMsg:
+		m.wheel(msg.Mouse())
+	}
+	return nil
+}
+
+// windClock asks for a frame when an age or a countdown will next read differently.
+func (m *model) windClock() tea.Cmd {
+	now, wait := time.Now(), time.Minute/2
+	for _, s := range m.sessions {
+		if s.state.RetryAt.After(now) || now.Sub(s.state.Snapshot.CheckedAt()) < time.Minute {
+			wait = time.Second
+		}
+	}
+	if due := now.Add(wait); !m.clockDue.After(now) || due.Before(m.clockDue) {
+		m.clockDue = due
+		return m.after(wait, func(*model) tea.Cmd { return nil })
+	}
+	return nil
+}
+
+// close stores each connection's place, and closes those that the picker opened.
+func (m *model) close() {
+	for i, s := range m.sessions {
+		s.connection.SaveView(m.placeIn(i).encode())
+		if s.picked {
+			s.connection.Close()
+		}
+	}
+}

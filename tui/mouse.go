@@ -1,0 +1,110 @@
+package tui
+
+import (
+	"image"
+
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/explorer/tree"
+	"schematree/tui/paint"
+)
+
+// wheelStep is how many lines one notch scrolls.
+const wheelStep = 3
+
+// paneAt finds the pane that shows at a cell, and the cell's place in its inside.
+func (m *model) paneAt(cell image.Point) (found pane, inside image.Point, ok bool) {
+	l := m.layout()
+	found, area := m.focus, l.body
+	if l.isSplit() {
+		if found, area = theTree, l.tree; cell.In(l.detail) {
+			found, area = theDetail, l.detail
+		}
+	}
+	area = paint.Inside(area)
+	return found, cell.Sub(area.Min), cell.In(area) && len(m.sessions) > 0
+}
+
+func (m *model) click(mouse tea.Mouse) tea.Cmd {
+	cell := image.Pt(mouse.X, mouse.Y)
+	if mouse.Button != tea.MouseLeft {
+		return nil
+	}
+	if m.overlay() != nil {
+		return m.clickOverlay(cell)
+	}
+	found, inside, ok := m.paneAt(cell)
+	if !ok {
+		return nil
+	}
+	if m.focus = found; found == theTree {
+		return m.clickTree(inside)
+	}
+	return m.clickDetail(inside)
+}
+
+// clickTree selects a row. A click on its arrow, or a second click, opens it.
+func (m *model) clickTree(cell image.Point) tea.Cmd {
+	if cell.Y >= len(m.stage.window) {
+		return nil
+	}
+	row, by := m.stage.window[cell.Y], m.tree.at.top+cell.Y-m.tree.at.cursor
+	arrow := cell.X - margin - row.Depth*indent
+	if by != 0 && (row.Fold == tree.Leaf || arrow < 0 || arrow >= indent) {
+		m.tree.move(m, by)
+		return nil
+	}
+	m.tree.at.cursor, m.stage.row = m.tree.at.cursor+by, row
+	return m.tree.open(m)
+}
+
+func (m *model) clickDetail(cell image.Point) tea.Cmd {
+	page, inside := m.stage.page, m.stage.sizes.detail
+	if tab, isTab := tabAt(page.Tabs, cell.X, inside.X); isTab && cell.Y == 0 {
+		m.chooseTab(tab)
+	}
+	line := cell.Y - tabLines(page, inside)
+	if line < 0 || len(page.Links) == 0 {
+		return nil
+	}
+	if by := m.detail.at.top + line - m.detail.at.cursor; by != 0 {
+		m.detail.move(m, by)
+		return nil
+	}
+	return m.detail.open(m)
+}
+
+// clickOverlay opens the entry under the pointer. A click outside closes the overlay.
+func (m *model) clickOverlay(cell image.Point) tea.Cmd {
+	panel, area := m.placeOverlay()
+	if !cell.In(area) {
+		return m.dismiss()
+	}
+	line := cell.Y - paint.Inside(area).Min.Y
+	if entries := panel.entries; entries != nil && entries.first <= line && line < len(panel.Body) {
+		m.overlay().move(m, line-entries.cursor)
+		return m.overlay().open(m)
+	}
+	return nil
+}
+
+// wheel scrolls what is under the pointer, whichever pane has the focus.
+func (m *model) wheel(mouse tea.Mouse) {
+	by := wheelStep
+	if mouse.Button == tea.MouseWheelUp || mouse.Button == tea.MouseWheelLeft {
+		by = -by
+	}
+	isSideways := mouse.Button == tea.MouseWheelLeft || mouse.Button == tea.MouseWheelRight || mouse.Mod.Contains(tea.ModShift)
+	switch found, _, ok := m.paneAt(image.Pt(mouse.X, mouse.Y)); {
+	case m.overlay() != nil && isSideways:
+		m.step(by / wheelStep)
+	case m.overlay() != nil:
+		m.overlay().move(m, by)
+	case ok && found == theDetail && isSideways:
+		m.detail.step(m, by/wheelStep)
+	case ok && found == theDetail:
+		m.detail.scroll(m, by)
+	case ok && !isSideways:
+		m.tree.scroll(m, by)
+	}
+}

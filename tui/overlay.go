@@ -1,0 +1,134 @@
+package tui
+
+import (
+	"image"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/tui/paint"
+)
+
+// overlay is a box in front of the panes, which has the keys while it is on top.
+type overlay interface {
+	navigable
+	// draw lays the overlay out within the given size of inside.
+	draw(m *model, room image.Point) panel
+	hints(m *model) []paint.Line
+}
+
+// editor is an overlay that takes text.
+type editor interface {
+	edit(m *model, msg tea.Msg) tea.Cmd
+}
+
+// late is an overlay whose content may still be on its way. Keys wait for it.
+type late interface {
+	isPending() bool
+}
+
+// closer is an overlay with something to do when the user dismisses it.
+type closer interface {
+	dismissed(m *model) tea.Cmd
+}
+
+// panel is an overlay, drawn.
+type panel struct {
+	paint.Box
+	// inside is the size that the box's body needs.
+	inside image.Point
+	// caret, if set, is the cell of the body where text goes in.
+	caret *image.Point
+	// entries is set if the body ends in a list to choose from.
+	entries *entries
+}
+
+// entries holds lines of a panel's body.
+type entries struct {
+	first, cursor int
+}
+
+// widestOverlay keeps an overlay's lines short enough to read.
+const widestOverlay = 100
+
+// overlay returns the one on top, or nil.
+func (m *model) overlay() overlay {
+	if len(m.overlays) == 0 {
+		return nil
+	}
+	return m.overlays[len(m.overlays)-1]
+}
+
+func (m *model) push(o overlay) {
+	m.overlays = append(m.overlays, o)
+}
+
+func (m *model) remove(o overlay) {
+	m.overlays = slices.DeleteFunc(m.overlays, func(other overlay) bool { return other == o })
+}
+
+func (m *model) dismiss() tea.Cmd {
+	top := m.overlay()
+	m.remove(top)
+	if c, isCloser := top.(closer); isCloser {
+		return c.dismissed(m)
+	}
+	return nil
+}
+
+// overlayRoom is the largest inside that an overlay may have. A large screen shows around it.
+func (m *model) overlayRoom() image.Point {
+	const roomyWidth, roomyHeight = 60, 16
+	room := m.layout().body.Size().Sub(border)
+	if room.X >= roomyWidth {
+		room.X = min(room.X-8, widestOverlay)
+	}
+	if room.Y >= roomyHeight {
+		room.Y -= 2
+	}
+	return room
+}
+
+func (m *model) placeOverlay() (panel, image.Rectangle) {
+	p, body := m.overlay().draw(m, m.overlayRoom()), m.layout().body
+	p.Focused = true
+	size := p.inside.Add(border)
+	corner := body.Min.Add(image.Pt((body.Dx()-size.X)/2, (body.Dy()-size.Y+1)/3))
+	return p, image.Rectangle{corner, corner.Add(size)}
+}
+
+// isEditing reports whether an input is meant for a text field.
+func (m *model) isEditing(msg tea.Msg) bool {
+	if _, isEditor := m.overlay().(editor); !isEditor {
+		return false
+	}
+	switch msg := msg.(type) {
+	case tea.PasteMsg:
+		return true
+	case tea.KeyPressMsg:
+		action := m.keys.find(msg)
+		return msg.Text != "" || action == nil || action.reach < whileTyping
+	default:
+		return false
+	}
+}
+
+// menu draws a list to choose from below the lines that the panel already has.
+func (p *panel) menu(at list, length int, line func(place int) paint.Line) {
+	height := p.inside.Y - len(p.Body)
+	at.settle(length, height)
+	p.entries = &entries{first: len(p.Body), cursor: len(p.Body) + at.cursor - at.top}
+	p.Body = append(p.Body, at.draw(length, p.inside.X, height, paint.Cursor, line)...)
+	p.Scroll = paint.Scroll{Top: at.top, Shown: height, Total: length}
+}
+
+// say adds wrapped text to the panel's body.
+func (p *panel) say(ink paint.Ink, text string) {
+	p.Body = append(p.Body, paint.Indent(margin, ink.Wrap(text, p.inside.X-2*margin))...)
+}
+
+// shrink makes the panel no taller than its body.
+func (p *panel) shrink() panel {
+	p.inside.Y = clamp(len(p.Body), 1, p.inside.Y)
+	return *p
+}

@@ -1,0 +1,75 @@
+package tui
+
+import (
+	"image"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/dialects"
+	"schematree/tui/paint"
+)
+
+// widestForm is enough for a label and a URL.
+const widestForm = 64
+
+// passwordPrompt asks for the password of a refused login. It is kept in memory only.
+type passwordPrompt struct {
+	session  *session
+	password field
+}
+
+func needsPassword(err error) bool {
+	return dialects.ClassOf(err) == dialects.BadPassword
+}
+
+func (m *model) askForPassword(s *session) {
+	isAsking := slices.ContainsFunc(m.overlays, func(o overlay) bool {
+		prompt, isPrompt := o.(*passwordPrompt)
+		return isPrompt && prompt.session == s
+	})
+	if isAsking || s.declinedPassword || !needsPassword(s.state.Err) {
+		return
+	}
+	prompt := &passwordPrompt{session: s, password: newField("")}
+	prompt.password.mask = hideAll
+	// It waits beneath whatever is being typed, which must not turn into a password.
+	m.overlays = slices.Insert(m.overlays, 0, overlay(prompt))
+}
+
+func (p *passwordPrompt) edit(_ *model, msg tea.Msg) tea.Cmd {
+	p.password.edit(msg)
+	return nil
+}
+
+func (*passwordPrompt) move(*model, int) {}
+
+func (p *passwordPrompt) open(m *model) tea.Cmd {
+	if password := p.password.text(); password != "" {
+		m.remove(p)
+		p.session.connection.SetPassword(password)
+		p.session.connection.Check()
+	}
+	return nil
+}
+
+func (p *passwordPrompt) dismissed(m *model) tea.Cmd {
+	p.session.declinedPassword = true
+	if m.failure = m.deadEnd(); m.failure != nil {
+		return tea.Quit
+	}
+	return nil
+}
+
+func (p *passwordPrompt) hints(m *model) []paint.Line {
+	return []paint.Line{m.keys.hint(openAction, "log in"), m.keys.hint(cancelAction, "not now")}
+}
+
+func (p *passwordPrompt) draw(_ *model, room image.Point) panel {
+	box := panel{inside: image.Pt(min(room.X, widestForm), room.Y), Box: paint.Box{
+		Title: paint.Strong.Text("Password for " + p.session.name()), Footer: paint.Muted.Text("never stored"),
+	}}
+	box.Body = []paint.Line{paint.Join(paint.Space(margin), paint.Muted.Text(p.session.where))}
+	p.password.addTo(&box, paint.Accent.Text("›"), true)
+	return box.shrink()
+}

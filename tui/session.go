@@ -1,0 +1,155 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/explorer/tree"
+	"schematree/explorer/workspace"
+	"schematree/metacache"
+)
+
+// firstFrame is long enough for the first frame to have been drawn.
+const firstFrame = 3 * time.Second / framesPerSecond
+
+// session is one connection on the screen.
+type session struct {
+	connection *explorer.Connection
+	traits     dialects.Traits
+	where      string
+	state      *explorer.State
+	// picked says that the picker opened the connection.
+	picked bool
+	// hadContent says that there has been something to browse.
+	hadContent bool
+	// stopped says that the user cancelled, and nothing has been read since.
+	stopped bool
+	// asked is the user's own refresh, until it has been answered.
+	asked *refreshRequest
+	// declinedPassword keeps the prompt away until the user asks for a refresh.
+	declinedPassword bool
+	dismissedUnsaved bool
+	news             news
+	finder           finder
+}
+
+// news is the latest change of schema.
+type news struct {
+	summary string
+	// marks holds what changed. What holds a change is there too, with no type.
+	marks map[catalog.Scope]metacache.ChangeType
+}
+
+func newSession(connection *explorer.Connection) *session {
+	state := connection.State()
+	return &session{
+		connection: connection, traits: connection.Dialect().Traits(), where: workspace.Where(connection.Source().Identity()),
+		state: state, hadContent: state.Snapshot.Listed,
+	}
+}
+
+func (s *session) name() string {
+	return s.connection.Source().Name
+}
+
+func (s *session) source() tree.Source {
+	return tree.Source{Traits: s.traits, State: s.state, Stopped: s.stopped}
+}
+
+func (s *session) isReading() bool {
+	return s.state.Progress.Stage != explorer.Idle || s.state.Rereading != nil
+}
+
+// watch waits for the next state. Each reply starts the next wait, so bursts collapse.
+func (s *session) watch(ctx context.Context) tea.Cmd {
+	seen := s.state.Revision
+	return func() tea.Msg {
+		state, err := s.connection.Wait(ctx, seen)
+		if err != nil {
+			return nil
+		}
+		var latest *news
+		if state.Happened(explorer.SchemaChanged, seen) {
+			latest = newsOf(state.Changes)
+		}
+		return reply(func(m *model) tea.Cmd { return m.follow(s, state, latest) })
+	}
+}
+
+func newsOf(changes []metacache.Change) *news {
+	marks := map[catalog.Scope]metacache.ChangeType{}
+	for _, change := range changes {
+		node := tree.NodeOf(0, change.Scope)
+		for holder := node.Parent(); holder.Level >= tree.AtConnection; holder = holder.Parent() {
+			if _, isMarked := marks[holder.Scope()]; !isMarked {
+				marks[holder.Scope()] = ""
+			}
+		}
+		marks[change.Scope] = change.Type
+	}
+	return &news{summary: display.Changes(metacache.Summarize(changes)), marks: marks}
+}
+
+// follow takes a connection's next state.
+func (m *model) follow(s *session, state *explorer.State, latest *news) tea.Cmd {
+	before := s.state
+	s.state = state
+	s.hadContent = s.hadContent || state.Snapshot.Listed
+	if s.isReading() && before.Progress.Stage == explorer.Idle && before.Rereading == nil {
+		s.stopped = false
+	}
+	if latest != nil {
+		s.news = *latest
+	}
+	m.answerRefresh(s)
+	m.stage.outdate(theRows)
+	if m.failure = m.deadEnd(); m.failure != nil {
+		return tea.Quit
+	}
+	if state.Err != before.Err { //nolint:errorlint // A new failure is a new value.
+		m.askForPassword(s)
+	}
+	return tea.Batch(s.watch(m.ctx), m.reindex(s))
+}
+
+// deadEnd is the error of an only connection that has never had anything to show.
+func (m *model) deadEnd() error {
+	if len(m.sessions) != 1 {
+		return nil
+	}
+	s := m.sessions[0]
+	if s.picked || s.hadContent || needsPassword(s.state.Err) && !s.declinedPassword {
+		return nil
+	}
+	return s.state.Err
+}
+
+// startUncached gives a head start to the connections whose first frame would be empty.
+func (m *model) startUncached() {
+	for _, s := range m.sessions {
+		if !s.state.Snapshot.Complete() {
+			s.connection.Start()
+		}
+	}
+}
+
+func (m *model) startAll() tea.Cmd {
+	for _, s := range m.sessions {
+		s.connection.Start()
+	}
+	return nil
+}
+
+// session is the one that the cursor is in, or nil if there is none.
+func (m *model) session() *session {
+	if len(m.sessions) == 0 {
+		return nil
+	}
+	return m.sessions[m.stage.row.Source]
+}

@@ -1,0 +1,142 @@
+package tui
+
+import (
+	"time"
+
+	"schematree/explorer/display"
+	"schematree/explorer/tree"
+	"schematree/metacache"
+	"schematree/tui/detail"
+	"schematree/tui/paint"
+)
+
+// indent is the cells that each level of the tree takes.
+const indent = 2
+
+func (s *session) drawRow(row tree.Row, width int) paint.Line {
+	glyph := paint.Muted.Text([...]string{tree.Leaf: " ", tree.Folded: "▸", tree.Unfolded: "▾"}[row.Fold])
+	if row.Link != nil {
+		glyph = paint.Link.Text(arrowOf(row.Branch))
+	}
+	lead := paint.Join(paint.Space(min(row.Depth*indent, width/2)), glyph, paint.Space(1))
+	width -= lead.Width()
+	return paint.Join(lead, paint.Spread(s.label(row, width), s.mark(row), width))
+}
+
+func arrowOf(branch tree.Branch) string {
+	if branch == tree.ReferencedBy || branch == tree.UsedBy {
+		return "←"
+	}
+	return "→"
+}
+
+func (s *session) label(row tree.Row, width int) paint.Line {
+	if row.IsNote {
+		return detail.NoteInk(row.Note.Status).Text(row.Note.Text)
+	}
+	switch row.Level {
+	case tree.AtConnection:
+		return paint.Words(paint.Heading.Text(s.name()), s.freshness(nil, time.Now()).brief())
+	case tree.AtDatabase:
+		return paint.Words(paint.Strong.Text(row.Ref.Database), s.databaseAside(row.Ref.Database))
+	case tree.AtSchema:
+		if row.Fold == tree.Unfolded || row.Count.Partial {
+			return paint.Plain.Text(row.Ref.Schema)
+		}
+		return paint.Words(paint.Plain.Text(row.Ref.Schema), drawCount(row.Count))
+	case tree.AtGroup:
+		return paint.Words(paint.Accent.Text(row.Ref.Kind.Heading()), drawCount(row.Count))
+	case tree.AtBranch:
+		return paint.Words(paint.Link.Text(string(row.Branch)), drawCount(row.Count))
+	case tree.AtColumn:
+		return drawField(row.Field, width)
+	case tree.AtLink:
+		return drawLink(row)
+	default:
+		return drawObject(row)
+	}
+}
+
+// databaseAside gives a database that loads only when opened its own age.
+func (s *session) databaseAside(name string) paint.Line {
+	switch db := s.state.Snapshot.Database(name); {
+	case db == nil:
+		return nil
+	case db.Denied != "":
+		return paint.Warning.Text("no access")
+	case db.Listed && !s.state.Snapshot.Prefetches(db):
+		return s.freshness(db, time.Now()).brief()
+	default:
+		return nil
+	}
+}
+
+func drawCount(count tree.Count) paint.Line {
+	switch {
+	case !count.Partial:
+		return paint.Muted.Text(detail.Number(count.Known))
+	case count.Known == 0:
+		return paint.Warning.Text("unknown")
+	default:
+		return paint.Warning.Text(detail.Number(count.Known) + " known")
+	}
+}
+
+func drawObject(row tree.Row) paint.Line {
+	switch {
+	case row.Ref.Kind.IsRoutine():
+		return paint.Join(paint.Plain.Text(row.Ref.Name), paint.Muted.Text("("+row.Ref.Signature+")"))
+	case row.Fold == tree.Unfolded:
+		return paint.Strong.Text(row.Ref.Name)
+	default:
+		return paint.Plain.Text(row.Ref.Name)
+	}
+}
+
+// drawField gives the name its room first, and the type what is left.
+func drawField(field *tree.Field, width int) paint.Line {
+	const leastType = 5
+	badges := detail.Badges(field.Keys)
+	if field.Badges > 0 {
+		width -= min(field.Badges, len("PK")) + 1
+		badges = paint.Join(paint.Space(1), badges)
+	}
+	names := min(field.Names, max(width-leastType-1, width*2/3))
+	types := min(field.Types, width-names-1)
+	line := paint.Join(paint.Plain.Text(field.Name).Fit(names), paint.Space(1), paint.Type.Text(field.Type).Fit(types))
+	if spare := width - line.Width(); badges.Width() > len(" PK")+spare {
+		badges = badges.Slice(0, len(" PK"))
+	}
+	return paint.Join(line, badges)
+}
+
+func drawLink(row tree.Row) paint.Line {
+	name := display.ShortName(row.Link.Target, row.Ref)
+	if row.Link.Kind == "" {
+		return paint.Words(paint.Muted.Text(name), paint.Warning.Text("unavailable"))
+	}
+	if len(row.Link.Columns) == 0 {
+		return paint.Plain.Text(name)
+	}
+	return paint.Words(paint.Plain.Text(name), paint.Muted.Text("("+display.List(row.Link.Columns)+")"))
+}
+
+// mark says that a row is being read, or was part of the latest change.
+func (s *session) mark(row tree.Row) paint.Line {
+	if row.Level > tree.AtObject || row.IsNote {
+		return nil
+	}
+	scope := row.Scope()
+	switch change, isMarked := s.news.marks[scope]; {
+	case s.state.Rereading != nil && *s.state.Rereading == scope:
+		return paint.Accent.Text("reading…")
+	case change == metacache.Added:
+		return paint.Good.Text("new")
+	case change == metacache.Changed:
+		return paint.Warning.Text("changed")
+	case isMarked && row.Fold == tree.Folded:
+		return paint.Warning.Text("•")
+	default:
+		return nil
+	}
+}
