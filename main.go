@@ -3,18 +3,19 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"schematree/config"
 	"schematree/dialects"
 	"schematree/dialects/duckdb"
+	"schematree/dialects/mysql"
 	"schematree/dialects/postgres"
 	"schematree/dialects/sqlite"
 	"schematree/explorer"
 	"schematree/explorer/cli"
 	"schematree/explorer/lsp"
 	"schematree/explorer/workspace"
+	"schematree/tui"
 )
 
 // version is set with -ldflags "-X main.version=...".
@@ -27,15 +28,17 @@ func main() {
 			postgres.Dialect{},
 			sqlite.Dialect{},
 			duckdb.Dialect{},
+			mysql.Dialect{},
 		},
 		Demo:    sqlite.Demo,
 		Explore: explore,
+		Actions: tui.ActionNames(),
 		Serve:   serve,
 	}.Main())
 }
 
-func explore(context.Context, *workspace.Workspace, []*explorer.Connection, *config.Config) error {
-	return errors.New("this build has no explorer")
+func explore(ctx context.Context, ws *workspace.Workspace, conns []*explorer.Connection, cfg *config.Config) error {
+	return tui.Run(ctx, tui.Options{Workspace: ws, Connections: conns, Config: cfg})
 }
 
 func serve(ctx context.Context, ws *workspace.Workspace, target, version string) error {
