@@ -3,6 +3,7 @@ package mysql
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"schematree/dialects"
@@ -20,6 +21,9 @@ type statement struct {
 	// refused, if set, hears of an error that concerns this statement's object
 	// alone. The batch then goes on.
 	refused func(refusal)
+	// blocked, if given, is set instead of failing when a lock is in the way.
+	// Statements that share it are then not sent, since each would wait in turn.
+	blocked *bool
 }
 
 // run sends queries to a database, many in each round trip.
@@ -29,7 +33,10 @@ func (r *reader) run(ctx context.Context, database string, statements ...stateme
 		if err != nil {
 			return err
 		}
-		statements = statements[done:]
+		last := statements[done-1]
+		if statements = statements[done:]; last.blocked != nil && *last.blocked {
+			statements = slices.DeleteFunc(statements, func(s statement) bool { return s.blocked == last.blocked })
+		}
 	}
 	return nil
 }
@@ -47,11 +54,16 @@ func (r *reader) send(ctx context.Context, database string, statements []stateme
 	if done, err = r.receive(ctx, text, statements); err == nil {
 		return done, nil
 	}
-	if refused, ok := refusalOf(err); ok && statements[done].refused != nil && concernsOneObject(refused) {
-		statements[done].refused(refused)
-		return done + 1, nil
+	refused, answered := refusalOf(err)
+	switch failed := statements[done]; {
+	case failed.blocked != nil && refused.is(lockTimeout):
+		*failed.blocked = true
+	case failed.refused != nil && answered && concernsOneObject(refused):
+		failed.refused(refused)
+	default:
+		return done, r.target.readError(ctx, err)
 	}
-	return done, r.target.readError(ctx, err)
+	return done + 1, nil
 }
 
 func concernsOneObject(refused refusal) bool {

@@ -10,7 +10,7 @@ import (
 	"schematree/dialects/dialecttest/servers"
 )
 
-const endless = `SELECT max(md5(concat(a.id, b.id, c.id, d.id, e.id))) AS n
+const endless = `SELECT max(concat(a.id, b.id, c.id, d.id, e.id)) AS n
 	FROM digits a, digits b, digits c, digits d, digits e`
 
 const digits = `CREATE TABLE digits (id INT);

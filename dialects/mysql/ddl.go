@@ -29,7 +29,7 @@ func (Dialect) DDL(object catalog.Description) string {
 func program(text string) string {
 	switch {
 	case text == "":
-		return "-- The server does not show this user a definition."
+		return "-- The server did not show this definition."
 	case strings.ContainsAny(text, ";#") || strings.Contains(text, "--"):
 		return "DELIMITER ;;\n" + text + "\n;;\nDELIMITER ;"
 	default:

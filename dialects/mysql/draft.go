@@ -10,6 +10,9 @@ import (
 	"schematree/dialects/sqltext"
 )
 
+// triggerKind is for SHOW CREATE alone: triggers are parts of their tables.
+const triggerKind catalog.Kind = "trigger"
+
 // draft is a description that may still wait for the server's own text.
 type draft struct {
 	catalog.Description
@@ -21,13 +24,9 @@ func newDraft(object catalog.Object) *draft {
 	return &draft{Description: catalog.Description{Object: object, Details: catalog.Details{Ref: object.Ref}, Links: catalog.Links{Ref: object.Ref}}}
 }
 
-func (d *draft) define(text string) {
-	d.Details.Definition = text
-}
-
 func (d *draft) finish() *catalog.Description {
 	d.Details.Triggers = slices.DeleteFunc(d.Details.Triggers, func(t catalog.Trigger) bool { return t.Name == "" })
-	if kind := d.Object.Ref.Kind; kind != catalog.Table && d.Details.Definition == "" {
+	if d.Object.Ref.Kind != catalog.Table && d.Details.Definition == "" && !d.Details.Blocked {
 		d.Details.Options = append(d.Details.Options, catalog.Option{Name: hiddenOption, Value: "hidden from this user"})
 	}
 	return &d.Description
@@ -39,13 +38,15 @@ func (r *relation) draft(mariaDB bool) (d *draft, missing []statement) {
 	slices.SortFunc(r.columns, func(a, b columnRow) int { return cmp.Compare(a.position, b.position) })
 	switch r.Ref.Kind {
 	case catalog.Sequence:
-		return d, []statement{d.showCreate(d.define)}
+		return d, []statement{d.askDefinition()}
 	case catalog.View:
 		missing = r.describeView(d)
 	default:
 		missing = r.describeTable(d, mariaDB)
 	}
 	if len(r.columns) == 0 {
+		// This stands unless the server gives another reason.
+		d.Details.Error = "this user may not see its columns"
 		missing = append(missing, d.askWhyEmpty())
 	}
 	return d, append(missing, r.describeTriggers(d)...)
@@ -66,7 +67,7 @@ func (r *relation) describeView(d *draft) []statement {
 	}
 	slices.SortFunc(d.Links.Uses, func(a, b catalog.Relation) int { return catalog.CompareRefs(a.As(""), b.As("")) })
 	d.Links.Uses = slices.Compact(d.Links.Uses)
-	return []statement{d.showCreate(d.define)}
+	return []statement{d.askDefinition()}
 }
 
 // describeTriggers keeps triggers of one event in the order in which they fire.
@@ -78,7 +79,8 @@ func (r *relation) describeTriggers(d *draft) (missing []statement) {
 	for i, row := range r.triggers {
 		d.Details.Triggers = append(d.Details.Triggers, catalog.Trigger{Name: row.name, Fires: row.fires})
 		if trigger := &d.Details.Triggers[i]; row.visible {
-			s := showCreate("trigger", row.name, func(text string) { trigger.Definition = text })
+			s := showCreate(triggerKind, row.name, func(text string) { trigger.Definition = text })
+			s.blocked = &d.Details.Blocked
 			s.refused = func(refused refusal) {
 				if refused.isGone() {
 					trigger.Name = ""
@@ -94,20 +96,24 @@ func (r *relation) describeTriggers(d *draft) (missing []statement) {
 func showCreate(kind catalog.Kind, name string, use func(text string)) statement {
 	var text sql.NullString
 	dest := []any{new(any), &text}
-	if kind.IsRoutine() || kind == "trigger" {
+	if kind.IsRoutine() || kind == triggerKind {
 		dest = []any{new(any), new(any), &text}
 	}
-	return statement{sql: "SHOW CREATE " + strings.ToUpper(string(kind)) + " " + policy.AlwaysQuote(name), dest: dest, row: func() { use(text.String) }}
+	return statement{sql: "SHOW CREATE " + strings.ToUpper(string(kind)) + " " + policy.AlwaysQuote(name), dest: dest, row: func() {
+		// MySQL keeps the semicolon of a body that came in a batch.
+		use(strings.TrimSuffix(text.String, ";"))
+	}}
 }
 
 func (d *draft) showCreate(use func(text string)) statement {
 	s := showCreate(d.Object.Ref.Kind, d.Object.Ref.Name, use)
-	s.refused = func(refused refusal) {
-		// Without the privilege, what information_schema gave is all that there is.
-		if !refused.isDenial() {
-			d.fail(refused)
-		}
-	}
+	s.refused = d.fail
+	return s
+}
+
+func (d *draft) askDefinition() statement {
+	s := d.showCreate(func(text string) { d.Details.Definition = text })
+	s.blocked = &d.Details.Blocked
 	return s
 }
 
@@ -116,14 +122,12 @@ func (d *draft) askWhyEmpty() statement {
 	return statement{sql: "SHOW COLUMNS FROM " + policy.AlwaysQuote(d.Object.Ref.Name), row: func() { d.torn = true }, refused: d.fail}
 }
 
+// fail passes over a denial: what information_schema gave is then all that there is.
 func (d *draft) fail(refused refusal) {
 	switch {
 	case refused.isGone():
 		d.gone = true
-	case refused.isDenial():
-		// The server's words name the client's host, which may differ next time.
-		d.Details.Error = "this user may not see its columns"
-	default:
+	case !refused.isDenial():
 		d.Details.Error = refused.message
 	}
 }

@@ -73,5 +73,5 @@ func (r *routine) draft() (*draft, []statement) {
 	if !r.visible {
 		return d, nil
 	}
-	return d, []statement{d.showCreate(d.define)}
+	return d, []statement{d.askDefinition()}
 }

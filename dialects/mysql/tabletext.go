@@ -24,7 +24,7 @@ func (t tableText) readAll(text string) {
 	if engine, _ := t.Details.Option(engineOption); engine == "SPIDER" {
 		text = hideSpiderPassword(text)
 	}
-	t.define(text)
+	t.Details.Definition = text
 	t.readClauses(text)
 	if match := partitionClause.FindStringSubmatch(text); match != nil {
 		t.Details.PartitionKey = strings.TrimSpace(versionComment.ReplaceAllString(match[1], ""))

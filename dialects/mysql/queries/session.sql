@@ -5,8 +5,7 @@ SET SESSION
     sql_quote_show_create = 1,
     sql_select_limit = 18446744073709551615,
     sql_big_selects = 1,
-    max_error_count = 65535,
     lock_wait_timeout = 1,
     net_write_timeout = 5
-    /*M!100102 , max_statement_time = 60 */
+    /*M!100102 , max_statement_time = 60, max_error_count = 65535 */
     /*!50708 , max_execution_time = 60000 */

@@ -55,4 +55,4 @@ CREATE PROCEDURE twice(INOUT n DECIMAL(5, 2)) BEGIN SET n = n * 2; SELECT ';;'; 
 CREATE ALGORITHM = MERGE SQL SECURITY INVOKER VIEW big_orders AS SELECT id FROM orders WHERE id > 100 WITH CHECK OPTION;
 CREATE VIEW everyone (who, what) AS
 WITH buyers AS (SELECT id FROM customers)
-SELECT id, 'é''\\' FROM buyers UNION SELECT n, twice(n, 'x') FROM Odd WHERE n IN (SELECT id FROM big_orders);
+SELECT id, 'é''\\' FROM buyers UNION SELECT n, length(twice(n, 'x')) FROM Odd WHERE n IN (SELECT id FROM big_orders);

@@ -1,0 +1,121 @@
+package mysql
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"schematree/dialects"
+	"schematree/dialects/dialecttest/servers"
+)
+
+func login(t *testing.T, url string, access dialects.Access) error {
+	t.Helper()
+	reader, err := parse(t, url).Open(t.Context(), access)
+	if err != nil {
+		if strings.Contains(err.Error(), "s3cret") {
+			t.Errorf("%v shows a password", err)
+		}
+		return err
+	}
+	defer reader.Close()
+	_, err = reader.Databases(t.Context())
+	return err
+}
+
+// addUser creates a user for TCP and the socket, with privileges that are written as in GRANT.
+func addUser(t *testing.T, server *servers.MySQL, name, conditions string, grants ...string) {
+	t.Helper()
+	for _, host := range []string{"%", "localhost"} {
+		account := literal(name) + "@" + literal(host)
+		must(t, server.Exec("", "CREATE USER "+account+" "+conditions))
+		t.Cleanup(func() { must(t, server.Exec("", "DROP USER "+account)) })
+		for _, grant := range grants {
+			must(t, server.Exec("", "GRANT "+grant+" TO "+account))
+		}
+	}
+}
+
+func TestPasswordLogins(t *testing.T) {
+	server := shared.Get(t)
+	addUser(t, server, "keyed", "IDENTIFIED BY 's3cret#?@'")
+	at := "@" + servers.Address(server.Port)
+	t.Setenv("MYSQL_PWD", "")
+	must(t, login(t, "mysql://keyed:s3cret#?@"+at, dialects.Access{}))
+	must(t, login(t, "mysql://keyed:s3cret#?@@localhost/?socket="+server.Socket, dialects.Access{}))
+	must(t, login(t, "mysql://keyed:old"+at, dialects.Access{Password: "s3cret#?@"}))
+	wantClass(t, login(t, "mysql://keyed:s3cret"+at, dialects.Access{}), dialects.BadPassword)
+	wantClass(t, login(t, "mysql://keyed"+at, dialects.Access{}), dialects.BadPassword)
+	t.Setenv("MYSQL_PWD", "s3cret#?@")
+	must(t, login(t, "mysql://keyed"+at, dialects.Access{}))
+	wantClass(t, login(t, "mysql://keyed"+at+"/mysql", dialects.Access{}), dialects.Denied)
+}
+
+func TestFailedLoginsAreClassed(t *testing.T) {
+	t.Parallel()
+	server := shared.Get(t)
+	addUser(t, server, "locked", "ACCOUNT LOCK")
+	wantClass(t, login(t, servers.MySQLURL(server.Port, "locked", ""), dialects.Access{}), dialects.Refused)
+	wantClass(t, login(t, server.URL("absent"), dialects.Access{}), dialects.Missing)
+	wantClass(t, login(t, server.URL("")+"?ssl-mode=required", dialects.Access{}), dialects.Refused)
+	wantClass(t, login(t, server.URL("")+"?ssl-ca="+filepath.Join(t.TempDir(), "absent"), dialects.Access{}), dialects.Invalid)
+	wantClass(t, login(t, "mysql://root@/?socket="+filepath.Join(t.TempDir(), "absent"), dialects.Access{}), dialects.Unreachable)
+}
+
+// dialTo stands for a tunnel to the server.
+func dialTo(server *servers.MySQL, asked *string) dialects.Access {
+	return dialects.Access{Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
+		*asked = address
+		return new(net.Dialer).DialContext(ctx, network, servers.Address(server.Port))
+	}}
+}
+
+func TestTLSVerifiesTheServerAndPresentsACertificate(t *testing.T) {
+	t.Parallel()
+	authority, err := servers.NewAuthority()
+	must(t, err)
+	stranger, err := servers.NewAuthority()
+	must(t, err)
+	client, err := authority.Issue("certified")
+	must(t, err)
+	dir := t.TempDir()
+	for name, content := range map[string][]byte{"ca": authority.Certificate, "other": stranger.Certificate, "cert": client.Certificate, "key": client.Key} {
+		must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+	}
+	server := servers.ForTest(t, servers.MySQLOptions{TLS: authority}.Start)
+	addUser(t, server, "secure", "REQUIRE SSL")
+	addUser(t, server, "certified", "REQUIRE X509")
+
+	var asked string
+	try := func(user, host, parameters string) error {
+		return login(t, fmt.Sprintf("mysql://%s@%s/?%s", user, host, strings.ReplaceAll(parameters, "$", dir)), dialTo(server, &asked))
+	}
+	must(t, try("secure", servers.Host, ""))
+	must(t, try("secure", servers.Host, "ssl-ca=$/ca&ssl-mode=verify_identity"))
+	must(t, try("certified", "db.invalid", "ssl-ca=$/ca&ssl-cert=$/cert&ssl-key=$/key"))
+	if asked != "db.invalid:3306" {
+		t.Errorf("the tunnel was asked for %q", asked)
+	}
+	wantClass(t, try("secure", "db.invalid", "ssl-ca=$/ca&ssl-mode=verify_identity"), dialects.Refused)
+	wantClass(t, try("secure", servers.Host, "ssl-ca=$/other"), dialects.Refused)
+	wantClass(t, try("secure", servers.Host, "tls=true"), dialects.Refused)
+	wantClass(t, try("secure", servers.Host, "ssl-mode=disabled"), dialects.BadPassword)
+	wantClass(t, try("certified", servers.Host, "ssl-ca=$/ca"), dialects.BadPassword)
+}
+
+func TestALostConnectionIsUnreachable(t *testing.T) {
+	t.Parallel()
+	proxy := servers.NewProxy(t, shared.Get(t).Port)
+	reader, err := parse(t, servers.MySQLURL(proxy.Port, servers.MySQLRoot, "")).Open(t.Context(), dialects.Access{})
+	must(t, err)
+	defer reader.Close()
+	proxy.Drop()
+	for range 2 {
+		_, err = reader.Databases(t.Context())
+		wantClass(t, err, dialects.Unreachable)
+	}
+}

@@ -1,0 +1,117 @@
+package mysql
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest"
+)
+
+// migrate starts DDL that waits behind a transaction that has read the table "busy".
+func migrate(t *testing.T, s *dialecttest.Session, ddl string) (finish func()) {
+	server := shared.Get(t)
+	holder, err := server.Connect(s.Database)
+	must(t, err)
+	t.Cleanup(func() { _ = holder.Close() })
+	_, err = holder.Exec("BEGIN; SELECT * FROM busy")
+	must(t, err)
+	done := make(chan error, 1)
+	go func() { done <- server.Exec(s.Database, ddl) }()
+	for waiting := 0; waiting == 0; time.Sleep(5 * time.Millisecond) {
+		must(t, holder.QueryRow("SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE 'Waiting for table%'").Scan(&waiting))
+	}
+	return func() {
+		must(t, holder.Close())
+		must(t, <-done)
+	}
+}
+
+func TestReadsDoNotQueueBehindAWaitingMigration(t *testing.T) {
+	t.Parallel()
+	s := open(t, "CREATE TABLE busy (n INT CHECK (n > 0)); CREATE VIEW over_it AS SELECT n FROM busy; CREATE TRIGGER g BEFORE INSERT ON busy FOR EACH ROW SET @a = 1")
+	before := s.All()
+	defer migrate(t, s, "ALTER TABLE busy ADD m INT")()
+	during := s.All()
+	// MySQL shows no trigger of a table that DDL is waiting for.
+	dialecttest.Equal(t, "blocked", during[0].Details.Blocked, !shared.Get(t).MariaDB)
+	during[0].Details, _ = catalog.Comparable(&during[0].Details, &before[0].Details)
+	dialecttest.Equal(t, "objects", during, before)
+	_, err := s.Reader.Preview(t.Context(), before[0].Object.Ref, before[0].Details.Columns)
+	wantClass(t, err, dialects.TimedOut)
+}
+
+func TestALockedTableIsNeverDroppedOrEmpty(t *testing.T) {
+	t.Parallel()
+	s := open(t, "CREATE TABLE a (n INT PRIMARY KEY) COMMENT 'kept'; CREATE TABLE busy (n INT); CREATE VIEW v AS SELECT n FROM a")
+	before, listed := s.Survey(catalog.Stamp{}), s.Objects(catalog.Selection{})
+	// Locks are taken in order of name, so this holds a while it waits.
+	finish := migrate(t, s, "RENAME TABLE a TO c, busy TO d, c TO a, d TO busy")
+	if during, err := s.Reader.Survey(t.Context(), s.Database, before.Stamp); err != nil {
+		wantClass(t, err, dialects.TimedOut)
+	} else {
+		dialecttest.Equal(t, "stamp", during.Stamp, before.Stamp)
+	}
+	if during, err := s.Reader.Objects(t.Context(), catalog.Selection{Database: s.Database, Name: "a"}); err != nil {
+		wantClass(t, err, dialects.TimedOut)
+	} else {
+		dialecttest.Equal(t, "listing", during, listed[:1])
+	}
+	finish()
+	dialecttest.Equal(t, "stamp afterwards", s.Survey(before.Stamp).Stamp, before.Stamp)
+}
+
+func TestAPreviewCannotWriteOrRunOn(t *testing.T) {
+	t.Parallel()
+	s := open(t, digits, "CREATE VIEW slow AS "+endless,
+		"CREATE FUNCTION wipe() RETURNS INT BEGIN DELETE FROM digits; RETURN 1; END", "CREATE VIEW trap AS SELECT wipe() AS n")
+	preview := func(ctx context.Context, view string) error {
+		_, err := s.Reader.Preview(ctx, s.Ref(catalog.View, view), []catalog.Column{{Name: "n"}})
+		return err
+	}
+	wantClass(t, preview(t.Context(), "trap"), dialects.Failed)
+	wantClass(t, preview(t.Context(), "slow"), dialects.TimedOut)
+	dialecttest.Equal(t, "rows", len(s.Preview(s.Ref(catalog.Table, "digits"))), dialects.PreviewRows)
+
+	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+	defer cancel()
+	wantClass(t, preview(ctx, "slow"), dialects.TimedOut)
+	s.Exec("SET lock_wait_timeout = 1; DROP VIEW slow")
+}
+
+func TestASurveyServesTheReadThatFollowsItOnce(t *testing.T) {
+	t.Parallel()
+	s := open(t, "CREATE TABLE t (a INT)")
+	stamp := s.Survey(catalog.Stamp{}).Stamp
+	s.Statements()
+	s.All()
+	dialecttest.Equal(t, "statements", s.Statements(), nil)
+	s.Exec("ALTER TABLE t ADD b INT")
+	dialecttest.Equal(t, "columns of a second read", len(s.All()[0].Details.Columns), 2)
+
+	stamp = s.Survey(stamp).Stamp
+	s.Exec("ALTER TABLE t ADD c INT")
+	dialecttest.Equal(t, "columns of one object", len(table(s, "t").Details.Columns), 3)
+
+	s.Survey(s.Survey(stamp).Stamp)
+	s.Exec("ALTER TABLE t ADD d INT")
+	dialecttest.Equal(t, "columns after a check that found nothing", len(s.All()[0].Details.Columns), 4)
+}
+
+func TestRowsMoveNoMarkerAndRoundTripsStayFew(t *testing.T) {
+	t.Parallel()
+	s := open(t)
+	var script string
+	for i := range 30 {
+		script += fmt.Sprintf("CREATE TABLE t%d (id INT AUTO_INCREMENT PRIMARY KEY, n INT CHECK (n > 0));", i)
+	}
+	s.Exec(script)
+	before := s.Survey(catalog.Stamp{}).Stamp
+	s.Exec("INSERT INTO t0 (n) VALUES (1), (2); ANALYZE TABLE t0")
+	s.Statements()
+	dialecttest.Equal(t, "stamp", s.Survey(before).Stamp, before)
+	dialecttest.Equal(t, "round trips", len(s.Statements()), 2)
+}
