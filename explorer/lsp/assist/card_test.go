@@ -33,7 +33,7 @@ Referenced by
 		`select ta|x(1)`:                                         "public.tax(numeric) function",
 		`with w as (select id, 1 as n from orders) table |w`:     "w common table expression\nid  integer\nn",
 		`select * from no|pe`:                                    "",
-		`sel|ect * from orders`:                                  "",
+		`s|elect * from orders`:                                  "",
 	} {
 		text, offset := cursor(marked)
 		var lines []string

@@ -62,6 +62,7 @@ func TestDoubtIsSilent(t *testing.T) {
 		`select x.nope, new.nope, o.rowid from orders o`,
 		`select i.nope from order_items i`,
 		`insert into nope select * from old_name; drop table old_name; create table nope ()`,
+		`() from orders; select ` + strings.Repeat("1 as select ", 50_000) + `(`,
 		`use other; table nope`,
 		`attach 'x' as y; table nope`,
 		`create extension postgis; table spatial_ref_sys`,

@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -62,7 +63,7 @@ func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Ca
 			c.addMembers(qualifier, func(list *nameList) []entry { return list.routines })
 		}
 	}
-	candidates = append(c.beginning, c.containing...)
+	candidates = slices.Concat(c.beginning, c.containing)
 	return candidates[:min(len(candidates), maxCandidates)], len(candidates) > maxCandidates
 }
 

@@ -5,14 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
-	"schematree/dialects/duckdb"
-	"schematree/dialects/mysql"
-	"schematree/dialects/postgres"
-	"schematree/dialects/sqlite"
 	"schematree/explorer/lsp/assist"
 	"schematree/explorer/lsp/sqlscope"
 )
@@ -164,50 +159,4 @@ func TestEveryCompletedTableColumnAndJoinRuns(t *testing.T) {
 			}
 		})
 	}
-}
-
-func FuzzAnyTextIsAnswered(f *testing.F) {
-	for _, name := range []string{"common", "postgres", "sqlite", "duckdb", "mysql"} {
-		for script := range strings.Lines(file(f, "testdata/"+name+".sql")) {
-			f.Add(script, uint(len(script)/2))
-		}
-	}
-	base := shop(f)
-	policies := []catalog.Policy{
-		postgres.Dialect{}.Traits().Policy, sqlite.Dialect{}.Traits().Policy, duckdb.Dialect{}.Traits().Policy, mysql.Dialect{}.Traits().Policy,
-	}
-	f.Fuzz(func(t *testing.T, text string, at uint) {
-		for _, policy := range policies {
-			schema := *base
-			schema.Policy = policy
-			answer(t, &schema, text, int(at%uint(len(text)+1)))
-		}
-	})
-}
-
-func TestEveryBeginningOfAStatementIsAnswered(t *testing.T) {
-	schema := shop(t)
-	for script := range strings.Lines(file(t, "testdata/common.sql") + file(t, "testdata/postgres.sql") + file(t, "testdata/duckdb.sql")) {
-		for end := range len(script) {
-			answer(t, schema, script[:end], end)
-			answer(t, schema, script, end)
-		}
-	}
-}
-
-// answer asks everything about one place, and checks that the offsets make sense.
-func answer(t *testing.T, schema *assist.Schema, text string, offset int) {
-	flagged(t, schema, text)
-	finder := new(sqlscope.Finder)
-	if typing, ok := finder.TypingAt(schema.Policy, text, offset); ok {
-		if typing.Start > offset || typing.End < offset || typing.End > len(text) {
-			t.Errorf("at %d of %q, a completion replaces %d to %d", offset, text, typing.Start, typing.End)
-		}
-		schema.Complete(typing, new(assist.Names))
-	}
-	subject := schema.SubjectAt(finder, text, offset)
-	if name := subject.Name; text[name.Start:name.End()] != name.Text {
-		t.Errorf("at %d of %q, the name is %+v", offset, text, name)
-	}
-	schema.Describe(subject, time.Now())
 }

@@ -6,7 +6,7 @@ import "schematree/dialects/sqltext"
 func (p *parser) expression(s span, scope *Scope) {
 	for i := s.from; i < s.to; {
 		switch {
-		case p.is(i, "select"):
+		case p.is(i, "select") && !p.at(i-1).IsAny("as", "for", "."):
 			p.query(span{i, s.to}, scope)
 			return
 		case p.isGroup(i):

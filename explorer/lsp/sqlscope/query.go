@@ -12,7 +12,7 @@ func (p *parser) query(s span, outer *Scope) *Query {
 	}
 	switch first := p.at(s.from); {
 	case s.isEmpty():
-		return &Query{Open: true, Scope: outer}
+		return &Query{Open: true, Scope: &Scope{Parent: outer}}
 	case first.IsAny("insert", "replace"):
 		return p.insert(s, outer)
 	case first.IsAny("update", "delete", "merge"):
