@@ -68,17 +68,17 @@ func TestDDLReplaysThroughTheClient(t *testing.T) {
 	must(t, err)
 	s := open(t, showcase(t, server))
 	before := s.All()
-	script := "SET foreign_key_checks = 0;\n"
+	script := []string{"SET foreign_key_checks = 0;"}
 	for _, isView := range []bool{false, true} {
 		for _, object := range before {
 			if (object.Object.Ref.Kind == catalog.View) == isView {
-				script += Dialect{}.DDL(object)
+				script = append(script, Dialect{}.DDL(object))
 			}
 		}
 	}
 	s.Exec("DROP DATABASE " + s.Database + "; CREATE DATABASE " + s.Database)
 	replay := exec.Command(client, "--no-defaults", "--default-character-set=utf8mb4", "--user=root", "--socket="+server.Socket, s.Database)
-	replay.Stdin = strings.NewReader(script)
+	replay.Stdin = strings.NewReader(strings.Join(script, "\n"))
 	if output, err := replay.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}

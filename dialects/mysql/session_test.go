@@ -104,11 +104,9 @@ func TestASurveyServesTheReadThatFollowsItOnce(t *testing.T) {
 func TestRowsMoveNoMarkerAndRoundTripsStayFew(t *testing.T) {
 	t.Parallel()
 	s := open(t)
-	var script string
 	for i := range 30 {
-		script += fmt.Sprintf("CREATE TABLE t%d (id INT AUTO_INCREMENT PRIMARY KEY, n INT CHECK (n > 0));", i)
+		s.Exec(fmt.Sprintf("CREATE TABLE t%d (id INT AUTO_INCREMENT PRIMARY KEY, n INT CHECK (n > 0))", i))
 	}
-	s.Exec(script)
 	before := s.Survey(catalog.Stamp{}).Stamp
 	s.Exec("INSERT INTO t0 (n) VALUES (1), (2); ANALYZE TABLE t0")
 	s.Statements()
