@@ -14,7 +14,7 @@ import (
 	"schematree/tui/terminaltest"
 )
 
-const columns, rows = 112, 30
+const columns, rows = 112, 31
 
 // shot is a picture, and the steps from launch that lead to it.
 type shot struct {
@@ -32,7 +32,7 @@ func shots() []shot {
 	toOrders := step{"/orders" + terminaltest.Enter, "Referenced by"}
 	return []shot{
 		{"tree", []step{launch, toOrders}},
-		{"search", []step{launch, {"/custid", "orders.customer_id"}}},
+		{"search", []step{launch, {"/cust", "orders.customer_id"}}},
 		{"relations", []step{launch, toOrders, {"3", "│ orders ├"}}},
 		{"ddl", []step{launch, toOrders, {"4", "CREATE TABLE"}}},
 	}

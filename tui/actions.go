@@ -37,6 +37,8 @@ type topic struct {
 
 // The actions that other code refers to.
 const (
+	downAction    = "down"
+	zoomAction    = "zoom"
 	openAction    = "open"
 	backAction    = "back"
 	paneAction    = "switch_pane"
@@ -64,44 +66,44 @@ func topics() []topic {
 	return []topic{
 		{"Move", []action{
 			{"up", keys("up", "k"), "Up", whileTyping, moveBy(-1)},
-			{"down", keys("down", "j"), "Down", whileTyping, moveBy(+1)},
-			{"left", keys("left", "h"), "Fold, go to the parent, or scroll left", overOverlays, (*model).left},
-			{"right", keys("right", "l"), "Unfold, go inside, or scroll right", overOverlays, (*model).right},
+			{downAction, keys("down", "j"), "Down", whileTyping, moveBy(+1)},
+			{"left", keys("left", "h"), "Fold, or go to the parent", overOverlays, (*model).left},
+			{"right", keys("right", "l"), "Unfold, or go inside", overOverlays, (*model).right},
 			{"page_up", keys("pgup", "ctrl+b"), "Up a page", whileTyping, moveByHalfPages(-2)},
 			{"page_down", keys("pgdown", "ctrl+f"), "Down a page", whileTyping, moveByHalfPages(+2)},
 			{"half_page_up", keys("ctrl+u"), "Up half a page", overOverlays, moveByHalfPages(-1)},
 			{"half_page_down", keys("ctrl+d"), "Down half a page", overOverlays, moveByHalfPages(+1)},
 			{"top", keys("g", "home"), "To the top", overOverlays, moveBy(-farthest)},
 			{"bottom", keys("G", "end"), "To the bottom", overOverlays, moveBy(+farthest)},
-			{openAction, keys("enter"), "Unfold or fold; follow a reference", whileTyping, (*model).open},
+			{openAction, keys("enter"), "Unfold, or follow a reference", whileTyping, (*model).open},
 			{backAction, keys("backspace", "ctrl+o"), "Jump back", inPanes, (*model).jumpBack},
 		}},
 		{"Look", []action{
 			{paneAction, keys("tab", "shift+tab"), "Switch pane", whileTyping, (*model).switchPane},
-			{"zoom", keys("z"), "Give the pane the whole screen", inPanes, (*model).zoom},
+			{zoomAction, keys("z"), "Zoom the pane", inPanes, (*model).zoom},
 			{"previous_tab", keys("["), "Previous tab", inPanes, turnTab(-1)},
 			{nextTabAction, keys("]"), "Next tab", inPanes, turnTab(+1)},
-			{"columns", keys("1"), "Columns, constraints and triggers", inPanes, showTab(detail.Columns)},
+			{"columns", keys("1"), "Columns and constraints", inPanes, showTab(detail.Columns)},
 			{"indexes", keys("2"), "Indexes", inPanes, showTab(detail.Indexes)},
 			{"relations", keys("3"), "Relations", inPanes, showTab(detail.Relations)},
 			{"ddl", keys("4"), "DDL", inPanes, showTab(detail.DDL)},
 			{previewAction, keys("p", "5"), "Preview the first rows", inPanes, (*model).startPreview},
 		}},
 		{"Find", []action{
-			{searchAction, keys("/"), "Search objects, columns and comments", inPanes, (*model).openSearch},
-			{"join_path", keys("J"), "Join path from this table to another", inPanes, (*model).openJoin},
+			{searchAction, keys("/"), "Search everything", inPanes, (*model).openSearch},
+			{"join_path", keys("J"), "Join path to another table", inPanes, (*model).openJoin},
 			{historyAction, keys("H"), "History of the schema", inPanes, (*model).openHistory},
 			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
-			{copyAction, keys("y"), "Copy the quoted name, or a join path", overOverlays, (*model).copyName},
+			{copyAction, keys("y"), "Copy the name, or a join path", overOverlays, (*model).copyName},
 			{"copy_ddl", keys("Y"), "Copy the DDL", inPanes, (*model).copyDDL},
 		}},
 		{"Refresh", []action{
-			{rereadAction, keys("r"), "Read the node under the cursor again", inPanes, (*model).reread},
-			{checkAction, keys("R"), "Check the connection for changes", inPanes, (*model).check},
-			{"rebuild", keys("ctrl+r"), "Rebuild the connection from empty", inPanes, (*model).rebuild},
+			{rereadAction, keys("r"), "Read this node again", inPanes, (*model).reread},
+			{checkAction, keys("R"), "Check for changes", inPanes, (*model).check},
+			{"rebuild", keys("ctrl+r"), "Rebuild from empty", inPanes, (*model).rebuild},
 		}},
 		{"General", []action{
-			{cancelAction, keys("esc"), "Close, cancel a read, or clear notices", whileTyping, (*model).cancel},
+			{cancelAction, keys("esc"), "Cancel, close or dismiss", whileTyping, (*model).cancel},
 			{helpAction, keys("?"), "Help", overOverlays, (*model).toggleHelp},
 			{"suspend", keys("ctrl+z"), "Suspend", whileTyping, func(*model) tea.Cmd { return tea.Suspend }},
 			{quitAction, keys("q"), "Quit", overOverlays, func(*model) tea.Cmd { return tea.Quit }},

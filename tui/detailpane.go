@@ -22,13 +22,14 @@ type detailPane struct {
 const tabGap = 2
 
 func (d *detailPane) arrive(before, next scene) {
-	if before.page == nil || before.page.Node != next.page.Node {
+	isNew := before.page == nil || before.page.Node != next.page.Node
+	if isNew {
 		d.at = sheet{}
 		d.preview.drop()
 	} else if before.page.Tab != next.page.Tab {
 		d.at = sheet{}
 	}
-	if line, isShown := next.page.LineOf(next.row.Column); isShown && before.row.Node != next.row.Node {
+	if line, isShown := next.page.LineOf(next.row.Column); isShown && (isNew || before.row.Node != next.row.Node || before.page.Tab != next.page.Tab) {
 		d.at.cursor = line
 		d.at.settle(len(next.page.Lines), bodyHeight(next.page, next.sizes.detail))
 	}
@@ -165,6 +166,7 @@ func (d *detailPane) draw(m *model, size image.Point) []paint.Line {
 	pinned, lines := d.content(m)
 	length, height := d.extent(m)
 	at := d.at
+	at.isGrid = len(pinned) > 0
 	at.scroll(0, length, height)
 	box.Body = slices.Concat(box.Body, sheet{left: at.left}.draw(pinned, inside.X, len(pinned), paint.Clear), at.draw(lines, inside.X, height, ground))
 	box.Scroll = paint.Scroll{Top: at.top, Shown: height, Total: length}

@@ -37,6 +37,8 @@ func (m *model) hints() []paint.Line {
 	other := [...]string{theTree: "details", theDetail: "tree"}[m.focus]
 	if !m.layout().isSplit() {
 		hints = slices.Insert(hints, 1, hint(paneAction, other))
+	} else if m.focus == theDetail {
+		hints = slices.Insert(hints, 1, hint(paneAction, other), hint(zoomAction, "zoom"))
 	}
 	return append(hints, tabs, hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"),
 		hint(quitAction, "quit"), hint(helpAction, "help"))

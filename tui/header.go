@@ -30,7 +30,7 @@ func (m *model) header(width int) paint.Line {
 		status = freshness.brief()
 	}
 	title := paint.Join(name, paint.Space(2), paint.Muted.Text(s.traits.Title))
-	if whole := paint.Join(title, dot(), paint.Muted.Text(s.where)); whole.Width()+status.Width()+2 <= width {
+	if whole := paint.Between(dot(), title, paint.Muted.Text(s.where)); whole.Width()+status.Width()+2 <= width {
 		title = whole
 	} else if title.Width()+status.Width() >= width {
 		title = name

@@ -1,8 +1,8 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -59,7 +59,7 @@ func (k keymap) is(msg tea.Msg, name string) bool {
 // label is an action's first key, or empty if it has none.
 func (k keymap) label(name string) string {
 	if keys := k.byName[name].keys; len(keys) > 0 {
-		return strings.ReplaceAll(keys[0], "backspace", "⌫")
+		return cmp.Or(map[string]string{"backspace": "⌫", "down": "↓"}[keys[0]], keys[0])
 	}
 	return ""
 }

@@ -44,21 +44,23 @@ func clamp(n, lowest, highest int) int {
 type sheet struct {
 	list
 	left int
+	// isGrid cuts lines at the edge with no ellipsis, which every one of them would have.
+	isGrid bool
 }
 
 // sideStep is how many cells one key scrolls sideways.
 const sideStep = 8
 
 func (s *sheet) pan(steps int, lines []paint.Line, width int) {
-	widest := 0
-	for _, line := range lines {
-		widest = max(widest, line.Width())
-	}
-	s.left = clamp(s.left+steps*sideStep, 0, widest-(width-2*margin))
+	s.left = clamp(s.left+steps*sideStep, 0, paint.Widest(lines)-(width-2*margin))
 }
 
 func (s sheet) draw(lines []paint.Line, width, height int, ground paint.Ground) []paint.Line {
+	right := s.left + width
+	if s.isGrid {
+		right -= 2 * margin
+	}
 	return s.list.draw(len(lines), width, height, ground, func(place int) paint.Line {
-		return lines[place].Slice(s.left, s.left+width)
+		return lines[place].Slice(s.left, right)
 	})
 }

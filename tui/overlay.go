@@ -84,16 +84,18 @@ func (m *model) overlayRoom() image.Point {
 		room.X = min(room.X-8, widestOverlay)
 	}
 	if room.Y >= roomyHeight {
-		room.Y -= 2
+		room.Y -= 2 * min(room.Y/roomyHeight, 3)
 	}
 	return room
 }
 
 func (m *model) placeOverlay() (panel, image.Rectangle) {
-	p, body := m.overlay().draw(m, m.overlayRoom()), m.layout().body
+	room, body := m.overlayRoom(), m.layout().body
+	p := m.overlay().draw(m, room)
 	p.Focused = true
 	size := p.inside.Add(border)
-	corner := body.Min.Add(image.Pt((body.Dx()-size.X)/2, (body.Dy()-size.Y+1)/3))
+	// The top stays put as the content grows.
+	corner := body.Min.Add(body.Size().Sub(image.Pt(size.X, room.Y+border.Y)).Div(2))
 	return p, image.Rectangle{corner, corner.Add(size)}
 }
 

@@ -37,6 +37,7 @@ func (m *model) startPreview() tea.Cmd {
 		return nil
 	}
 	m.chooseTab(detail.Data)
+	m.focus = theDetail
 	if m.stage.page.Description == nil {
 		return nil
 	}

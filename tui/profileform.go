@@ -28,7 +28,7 @@ func newProfileForm(p *picker) *profileForm {
 
 // secrets finds what may be a password, also in a target that is half typed.
 // Until an @ shows otherwise, digits after the colon are taken for a port.
-const secrets = `://[^:/@]*:(.*)@|://[^:/@\[]*:(\d*[^\d/?,].*)|(?i:password|pwd)\s*=\s*('(?:\\.|[^'])*|\S*)`
+const secrets = `://[^:/@]*:(.*)@|://[^:/@\[]*:(\d*[^\d/?,].*)|(?i:password|pwd)\s*=\s*('(?:\\.|[^'])*'?|\S*)`
 
 func hideSecrets(target string) string {
 	for _, match := range slices.Backward(regexp.MustCompile(secrets).FindAllStringSubmatchIndex(target, -1)) {

@@ -64,10 +64,14 @@ func (r *reader) open(m *model) tea.Cmd {
 }
 
 func (r *reader) hints(m *model) []paint.Line {
-	if r.sql != "" {
-		return []paint.Line{m.keys.hint(copyAction, "copy"), m.keys.hint(cancelAction, "close")}
+	var hints []paint.Line
+	if room := m.overlayRoom(); len(r.lines(room)) > room.Y {
+		hints = append(hints, m.keys.hint(downAction, "scroll"))
 	}
-	return []paint.Line{m.keys.hint(cancelAction, "close")}
+	if r.sql != "" {
+		hints = append(hints, m.keys.hint(copyAction, "copy"))
+	}
+	return append(hints, m.keys.hint(cancelAction, "close"))
 }
 
 func (r *reader) draw(_ *model, room image.Point) panel {

@@ -54,7 +54,7 @@ type hit struct {
 }
 
 func (m *model) openSearch() tea.Cmd {
-	box := &searchBox{title: "Search", query: newField("name, table.column, kind:view, type:json")}
+	box := &searchBox{title: "Search", query: newField("")}
 	for source := range m.sessions {
 		box.sources = append(box.sources, source)
 	}

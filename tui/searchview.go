@@ -11,6 +11,9 @@ import (
 // searchHead is the lines above the hits: the query and a rule.
 const searchHead = 2
 
+// leastSearchHeight keeps the box from jumping with each letter as the last few hits go.
+const leastSearchHeight = 12
+
 func (b *searchBox) draw(m *model, room image.Point) panel {
 	p := panel{inside: room, Box: paint.Box{Title: paint.Strong.Text(b.title), Footer: b.unindexed(m)}}
 	b.query.addTo(&p, paint.Accent.Text("›"), true)
@@ -28,8 +31,23 @@ func (b *searchBox) draw(m *model, room image.Point) panel {
 		p.menu(at, len(hits), func(place int) paint.Line { return lines[place-at.top] })
 	case b.found.query != "":
 		p.say(paint.Muted, "nothing matches")
+	case b.only == nil:
+		p.Body = append(p.Body, paint.Indent(margin, searchExamples(room.X-2*margin))...)
 	}
+	p.inside.Y = clamp(len(p.Body), min(leastSearchHeight, room.Y), room.Y)
 	return p
+}
+
+func searchExamples(width int) []paint.Line {
+	example := func(query, finds string) []paint.Line {
+		return []paint.Line{paint.Accent.Text(query), paint.Muted.Text(finds)}
+	}
+	return paint.Table([][]paint.Line{
+		example("custid", "letters of any name or comment"),
+		example("orders.id", "a table's column, or a schema's table"),
+		example("kind:view", "objects of one kind"),
+		example("type:json", "columns of one type"),
+	}, width)
 }
 
 func (b *searchBox) unindexed(m *model) paint.Line {

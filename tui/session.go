@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -49,9 +50,21 @@ type news struct {
 func newSession(connection *explorer.Connection) *session {
 	state := connection.State()
 	return &session{
-		connection: connection, traits: connection.Dialect().Traits(), where: workspace.Where(connection.Source().Identity()),
+		connection: connection, traits: connection.Dialect().Traits(), where: whereOf(connection.Source()),
 		state: state, hadContent: state.Snapshot.Listed,
 	}
+}
+
+// whereOf is the address in the header. Of a file it is only the name, unless that is already there.
+func whereOf(source explorer.Source) string {
+	file := source.Target.Address().File
+	if file == "" {
+		return workspace.Where(source.Identity())
+	}
+	if file = filepath.Base(file); file == source.Name {
+		return ""
+	}
+	return file
 }
 
 func (s *session) name() string {

@@ -16,18 +16,11 @@ const indent = 2
 func (s *session) drawRow(row tree.Row, width int) paint.Line {
 	glyph := paint.Muted.Text([...]string{tree.Leaf: " ", tree.Folded: "▸", tree.Unfolded: "▾"}[row.Fold])
 	if row.Link != nil {
-		glyph = paint.Link.Text(arrowOf(row.Branch))
+		glyph = detail.Arrow(row.Branch)
 	}
 	lead := paint.Join(paint.Space(min(row.Depth*indent, width/2)), glyph, paint.Space(1))
 	width -= lead.Width()
 	return paint.Join(lead, paint.Spread(s.label(row, width), s.mark(row), width))
-}
-
-func arrowOf(branch tree.Branch) string {
-	if branch == tree.ReferencedBy || branch == tree.UsedBy {
-		return "←"
-	}
-	return "→"
 }
 
 func (s *session) label(row tree.Row, width int) paint.Line {
@@ -115,10 +108,10 @@ func drawLink(row tree.Row) paint.Line {
 	if row.Link.Kind == "" {
 		return paint.Words(paint.Muted.Text(name), paint.Warning.Text("unavailable"))
 	}
-	if len(row.Link.Columns) == 0 {
+	if row.Link.Key == nil {
 		return paint.Plain.Text(name)
 	}
-	return paint.Words(paint.Plain.Text(name), paint.Muted.Text("("+display.List(row.Link.Columns)+")"))
+	return paint.Words(paint.Plain.Text(name), paint.Muted.Text("("+display.List(row.Link.Key.Columns)+")"))
 }
 
 // mark says that a row is being read, or was part of the latest change.

@@ -19,77 +19,60 @@ func (b *builder) object(node Node, object *catalog.Object) {
 		return
 	}
 	b.parent(row, false, func() {
-		links, err := b.source.State.Snapshot.Links(node.Ref)
-		if err = cmp.Or(err, b.columns(node, links), b.relationships(node, links), b.children(node)); err != nil {
+		if err := cmp.Or(b.columns(node), b.relationships(node), b.children(node)); err != nil {
 			b.note(node, failure(err))
 		}
 	})
 }
 
-func (b *builder) columns(object Node, links catalog.Links) error {
-	details, err := b.source.State.Snapshot.Details(object.Ref)
+func (b *builder) columns(object Node) error {
+	described, err := b.source.State.Snapshot.Describe(object.Ref)
 	switch {
 	case err != nil:
 		return err
-	case details == nil:
+	case described == nil:
 		b.absent(object)
 		return nil
-	case details.Error != "":
-		b.note(object, Note{Failed, display.Inline(details.Error)})
-	case len(details.Columns) == 0:
+	case described.Details.Error != "":
+		b.note(object, Note{Failed, display.Inline(described.Details.Error)})
+	case len(described.Details.Columns) == 0:
 		b.note(object, Note{Empty, "no columns"})
 	}
-	columns := display.Columns(details, links)
+	columns := display.Columns(&described.Details, described.Links)
 	widths := widthsOf(columns)
+	b.rows.runs = slices.Grow(b.rows.runs, len(columns))
 	for i := range columns {
-		node := Node{Source: object.Source, Level: AtColumn, Ref: object.Ref, Column: details.Columns[i].Name}
+		node := Node{Source: object.Source, Level: AtColumn, Ref: object.Ref, Column: described.Details.Columns[i].Name}
 		b.add(Row{Node: node, Field: &Field{Column: &columns[i], Widths: widths}})
 	}
 	return nil
 }
 
-// relationships reads the cache alone, whatever is unfolded.
-func (b *builder) relationships(object Node, links catalog.Links) error {
-	snapshot := b.source.State.Snapshot
-	incoming, err := snapshot.Incoming(object.Ref)
-	if err != nil {
-		return err
+func (b *builder) relationships(object Node) error {
+	bundles, err := Relationships(b.source.State.Snapshot, object.Ref)
+	for _, bundle := range bundles {
+		if len(bundle.Links) > 0 || bundle.Branch.isExpectedOf(object.Ref.Kind) {
+			b.branch(object.branch(bundle.Branch), bundle)
+		}
 	}
-	own := snapshot.Database(object.Ref.Database).Slice
-	var references, referencedBy, uses, usedBy []Link
-	for _, key := range links.ForeignKeys {
-		references = append(references, Link{Target: key.Target, Columns: key.Columns})
-	}
-	for _, reference := range incoming.ReferencedBy {
-		referencedBy = append(referencedBy, Link{Target: reference.From.Relation(), Kind: reference.From.Kind, Columns: reference.Key.Columns})
-	}
-	for _, used := range links.Uses {
-		uses = append(uses, Link{Target: used})
-	}
-	for _, user := range incoming.UsedBy {
-		usedBy = append(usedBy, Link{Target: user.Relation(), Kind: user.Kind})
-	}
-
-	// A branch that the kind is expected to have shows even when it is empty.
-	isTable := object.Ref.Kind == catalog.Table
-	isView := object.Ref.Kind == catalog.View || object.Ref.Kind == catalog.MaterializedView
-	b.branch(object.branch(References), references, own, isTable)
-	b.branch(object.branch(ReferencedBy), referencedBy, incoming.Slice, isTable)
-	b.branch(object.branch(Uses), uses, own, isView)
-	b.branch(object.branch(UsedBy), usedBy, incoming.Slice, isView)
-	return nil
+	return err
 }
 
-func (b *builder) branch(node Node, links []Link, slice metacache.Slice, always bool) {
-	if len(links) == 0 && !always {
-		return
+// isExpectedOf reports whether the branch shows even when it is empty.
+func (b Branch) isExpectedOf(kind catalog.Kind) bool {
+	if b == References || b == ReferencedBy {
+		return kind == catalog.Table
 	}
-	count := Count{Known: len(links), Partial: slice.Status != metacache.SliceComplete}
-	b.parent(Row{Node: node, Count: count}, 0 < len(links) && len(links) <= shortBranch, func() {
-		b.links(node, links)
+	return kind == catalog.View || kind == catalog.MaterializedView
+}
+
+func (b *builder) branch(node Node, bundle Bundle) {
+	count := Count{Known: len(bundle.Links), Partial: bundle.Slice.Status != metacache.SliceComplete}
+	b.parent(Row{Node: node, Count: count}, 0 < count.Known && count.Known <= shortBranch, func() {
+		b.links(node, bundle.Links)
 		if count.Partial {
-			b.note(node, Note{Partial, display.Slice(slice, b.Now)})
-		} else if len(links) == 0 {
+			b.note(node, Note{Partial, display.Slice(bundle.Slice, b.Now)})
+		} else if count.Known == 0 {
 			b.note(node, Note{Empty, "none"})
 		}
 	})
@@ -98,15 +81,9 @@ func (b *builder) branch(node Node, links []Link, slice metacache.Slice, always 
 func (b *builder) links(branch Node, links []Link) {
 	node := branch
 	node.Level = AtLink
-	for i := range links {
-		if link := &links[i]; link.Kind == "" {
-			// A target that cannot be read is as unavailable as one that is not there.
-			if target, _ := b.source.State.Snapshot.Relation(link.Target); target != nil {
-				link.Kind = target.Ref.Kind
-			}
-		}
-		node.Nth = i
-		b.add(Row{Node: node, Link: &links[i]})
+	b.rows.runs = slices.Grow(b.rows.runs, len(links))
+	for node.Nth = range links {
+		b.add(Row{Node: node, Link: &links[node.Nth]})
 	}
 }
 

@@ -64,8 +64,8 @@ type Link struct {
 	Target catalog.Relation
 	// Kind is empty if the target is not in the loaded catalog.
 	Kind catalog.Kind
-	// Columns are those of the foreign key, in the table that holds it.
-	Columns []string
+	// Key is nil unless the link is a foreign key.
+	Key *catalog.ForeignKey
 }
 
 // Note says why a node has nothing, or not everything, to show.

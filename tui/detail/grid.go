@@ -28,7 +28,7 @@ func Grid(columns []catalog.Column, rows [][]dialects.Cell) (header, lines []pai
 	if len(rows) == dialects.PreviewRows {
 		count = "the first " + count
 	}
-	return []paint.Line{table[0], paint.Rule.Repeat("─", widest(table))}, append(table[1:], paint.Muted.Text("("+count+")"))
+	return []paint.Line{table[0], paint.Rule.Repeat("─", paint.Widest(table))}, append(table[1:], paint.Muted.Text("("+count+")"))
 }
 
 func drawCell(cell dialects.Cell) paint.Line {

@@ -9,18 +9,10 @@ import (
 // neighbourhood draws a table between those that refer to it and those that it
 // refers to. Arrows run left to right if there is room, and else top to bottom.
 func neighbourhood(centre paint.Line, from, to []paint.Line, width int) []paint.Line {
-	if lines := across(centre, from, to); widest(lines) <= width {
-		return paint.Indent((width-widest(lines))/2, lines)
+	if lines := across(centre, from, to); paint.Widest(lines) <= width {
+		return paint.Indent((width-paint.Widest(lines))/2, lines)
 	}
 	return downwards(centre.Cut(width-4), from, to)
-}
-
-func widest(lines []paint.Line) int {
-	width := 0
-	for _, line := range lines {
-		width = max(width, line.Width())
-	}
-	return width
 }
 
 func wire(glyphs string) paint.Line {
@@ -53,12 +45,12 @@ func across(centre paint.Line, from, to []paint.Line) []paint.Line {
 		if len(from) > 0 {
 			var arm paint.Line
 			if i := y - middle + len(from)/2; 0 <= i && i < len(from) {
-				arm = paint.Join(paint.Space(widest(from)-from[i].Width()), from[i], wire(" ─"+junction(i, len(from), true, y == middle)))
+				arm = paint.Join(paint.Space(paint.Widest(from)-from[i].Width()), from[i], wire(" ─"+junction(i, len(from), true, y == middle)))
 			}
 			if y == middle {
 				arm = paint.Join(arm, wire("─▶"))
 			}
-			line = arm.Fit(widest(from) + len(" -+->"))
+			line = arm.Fit(paint.Widest(from) + len(" -+->"))
 		}
 		line = paint.Join(line, box[y].Fit(edge.Width()+2))
 		if i := y - middle + len(to)/2; 0 <= i && i < len(to) {

@@ -2,6 +2,7 @@ package detail
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -78,8 +79,7 @@ func (w *writer) summary(d *catalog.Description) error {
 			w.add(paint.Literal.Text(label))
 		}
 	}
-	facts := display.Facts(&d.Object, &d.Details)
-	w.facts(facts)
+	w.facts(display.Facts(&d.Object, &d.Details))
 	w.parts("Constraints", wordAll(d.Details.Constraints, display.Constraint))
 	w.parts("Triggers", wordAll(d.Details.Triggers, display.Trigger))
 	if w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0 {
@@ -96,21 +96,23 @@ func (w *writer) columns(d *catalog.Description) error {
 	}
 	rows, badges := make([][]paint.Line, len(columns)), 0
 	for i, c := range columns {
-		remarks := paint.Between(paint.Muted.Text(", "), paint.Link.Text(strings.Join(c.Targets, ", ")), paint.Muted.Text(strings.Join(c.Notes, ", ")))
-		rows[i] = []paint.Line{paint.Plain.Text(c.Name), paint.Type.Text(c.Type), remarks}
+		rows[i] = []paint.Line{paint.Plain.Text(c.Name), paint.Type.Text(c.Type)}
 		if keys := c.Keys.String(); keys != "" {
 			badges = max(badges, len(keys)+1)
 		}
 	}
 	w.gap()
-	for i, line := range paint.Table(rows, w.width-badges) {
+	lines := paint.Table(rows, w.width-badges)
+	aligned := min(paint.Widest(lines), w.width-badges)
+	for i, c := range columns {
 		name := d.Details.Columns[i].Name
 		w.columnLines[name] = len(w.Lines)
 		if target, leadsOn := targets[name]; leadsOn {
 			w.link(target)
 		}
-		w.add(paint.Join(Badges(columns[i].Keys).Fit(badges), line))
-		w.remark(badges+hang, paint.Muted, columns[i].Comment)
+		notes := paint.Between(paint.Muted.Text(", "), paint.Link.Text(strings.Join(c.Targets, ", ")), paint.Muted.Text(strings.Join(c.Notes, ", ")))
+		w.annotated(paint.Join(Badges(c.Keys).Fit(badges), lines[i], paint.Space(aligned-lines[i].Width())), notes, badges+hang)
+		w.remark(badges+hang, paint.Muted, c.Comment)
 	}
 	return nil
 }
@@ -162,16 +164,16 @@ func (w *writer) parts(title string, parts []display.Part) {
 
 // part takes one line if it fits, and otherwise one for each thing to say.
 func (w *writer) part(p display.Part) {
-	whole := paint.Between(paint.Space(2), paint.Plain.Text(p.Name), paint.Type.Text(p.Text), paint.Muted.Text(p.Remarks()))
-	switch {
-	case whole.Width() <= w.width:
-		w.add(whole)
-	case p.Name == "":
-		w.remark(0, paint.Type, p.Text)
-		w.remark(hang, paint.Muted, p.Remarks())
-	default:
-		w.remark(0, paint.Plain, p.Name)
-		w.remark(hang, paint.Type, p.Text)
+	bullet, text := paint.Rule.Text("•"), paint.Type.Text(p.Text)
+	if line := paint.Words(bullet, paint.Between(paint.Space(2), paint.Plain.Text(p.Name), text)); line.Width() <= w.width {
+		w.annotated(line, paint.Muted.Text(p.Remarks()), hang)
+	} else {
+		lines := paint.Type.Wrap(p.Text, w.width-hang)
+		if p.Name != "" {
+			lines = slices.Insert(lines, 0, paint.Plain.Text(p.Name))
+		}
+		w.add(paint.Words(bullet, lines[0]))
+		w.add(paint.Indent(hang, lines[1:])...)
 		w.remark(hang, paint.Muted, p.Remarks())
 	}
 	w.remark(hang, paint.Muted, p.Comment)

@@ -27,12 +27,16 @@ func (w *writer) overview() {
 func (w *writer) connection() {
 	source := w.subject.Connection.Source()
 	w.Title, w.Aside = paint.Strong.Text(source.Name), paint.Muted.Text("connection")
-	facts := []display.Fact{{Label: "engine", Value: w.source.Traits.Title}, {Label: "address", Value: workspace.Where(source.Identity())}}
+	facts := []display.Fact{{Label: "engine", Value: w.source.Traits.Title}, w.address()}
 	if w.snapshot.Listed {
 		facts = append(facts, display.Fact{Label: "databases", Value: Number(len(w.snapshot.Databases))})
 	}
 	w.facts(facts)
 	w.troubles()
+}
+
+func (w *writer) address() display.Fact {
+	return display.Fact{Label: "address", Value: workspace.Where(w.subject.Connection.Source().Identity())}
 }
 
 // troubles has room for the whole of what the notice line may cut short.
@@ -57,7 +61,7 @@ func (w *writer) database(db *metacache.Database) {
 		return
 	}
 	w.census(db.Schemas)
-	var facts []display.Fact
+	facts := []display.Fact{w.address()}
 	if w.source.HasSchemas() {
 		facts = append(facts, display.Fact{Label: "schemas", Value: Number(len(db.Schemas))})
 		if len(db.SearchPath) > 0 {

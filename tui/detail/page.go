@@ -122,6 +122,19 @@ func (w *writer) remark(indent int, ink paint.Ink, text string) {
 	}
 }
 
+// annotated puts notes after a line if they fit there, and else below it.
+func (w *writer) annotated(line, notes paint.Line, indent int) {
+	switch whole := paint.Between(paint.Space(2), line, notes); {
+	case whole.Width() <= w.width || len(notes) == 0:
+		w.add(whole)
+	case notes.Width() <= w.width-indent:
+		w.add(line, paint.Join(paint.Space(indent), notes))
+	default:
+		w.add(line)
+		w.remark(indent, paint.Muted, notes.String())
+	}
+}
+
 func (w *writer) heading(title string, count int) {
 	w.gap()
 	label := paint.Words(paint.Strong.Text(title), paint.Muted.Text(Number(count)))

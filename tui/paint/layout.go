@@ -135,6 +135,15 @@ func squeeze(widths []int, width int) {
 	}
 }
 
+// Widest is the width of the widest line.
+func Widest(lines []Line) int {
+	width := 0
+	for _, line := range lines {
+		width = max(width, line.Width())
+	}
+	return width
+}
+
 // Indent moves lines to the right.
 func Indent(cells int, lines []Line) []Line {
 	indented := make([]Line, len(lines))
