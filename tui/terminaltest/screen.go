@@ -40,6 +40,9 @@ func (t *Terminal) Output() string {
 	return t.output.String()
 }
 
+// ErrTimeout is in the error of a wait that outlasted Options.Timeout.
+var ErrTimeout = errors.New("timed out")
+
 type waiter struct {
 	holds func(screen string) bool
 	met   chan time.Time
@@ -77,14 +80,14 @@ func (t *Terminal) WaitUntil(what string, holds func(screen string) bool) (time.
 	t.wake()
 	t.mu.Unlock()
 
-	var why string
+	var why error
 	select {
 	case at := <-w.met:
 		return at, nil
 	case <-t.drained:
-		why = "the program ended"
+		why = errors.New("the program ended")
 	case <-time.After(t.timeout):
-		why = t.timeout.String() + " passed"
+		why = fmt.Errorf("%w after %s", ErrTimeout, t.timeout)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -92,7 +95,7 @@ func (t *Terminal) WaitUntil(what string, holds func(screen string) bool) (time.
 		return <-w.met, nil
 	}
 	t.waiters = slices.DeleteFunc(t.waiters, func(other *waiter) bool { return other == w })
-	return time.Time{}, fmt.Errorf("%s while waiting for %s:\n%s", why, what, t.screen.String())
+	return time.Time{}, fmt.Errorf("%w while waiting for %s:\n%s", why, what, t.screen.String())
 }
 
 // Restored returns nil if the terminal is as a shell expects it, and else says what is not.

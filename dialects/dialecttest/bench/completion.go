@@ -59,8 +59,8 @@ func completion(name string, lines int, line func(generate.Table) typed) *metric
 		}
 		editor := &editor{server: server, line: uint32(lines - 1)}
 		return s.median(s.repeats, func(i int) (time.Duration, error) {
-			// About the pace of typing, which the server's diagnostics share the machine with.
-			time.Sleep(100 * time.Millisecond)
+			// The pace of fast typing, which the server's diagnostics share the machine with.
+			time.Sleep(60 * time.Millisecond)
 			return editor.complete(ctx, line(s.table(i)))
 		})
 	}}

@@ -56,6 +56,8 @@ type database struct {
 	// exec runs scripts on a server.
 	exec func(database string, scripts ...string) error
 	stop func()
+	// tooSlow is set once rainfrog has shown no tables in time, to spare the later waits.
+	tooSlow error
 }
 
 // target is the database as schematree and its peers are given it, behind a port if it is a server.
@@ -126,6 +128,18 @@ func (d *database) start(dir string) error {
 		d.file = filepath.Join(dir, databaseName+"."+d.engine.String())
 	}
 	return nil
+}
+
+// awaitNoSession waits until a PostgreSQL server is doing nothing for schematree.
+func (d *database) awaitNoSession() error {
+	if d.engine != generate.Postgres {
+		return nil
+	}
+	return d.exec("postgres", "SET statement_timeout = '1min'", `DO $$ BEGIN
+		WHILE EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'schematree') LOOP
+			PERFORM pg_stat_clear_snapshot(), pg_sleep(0.01);
+		END LOOP;
+	END $$`)
 }
 
 // catalogs are analysed at once, as autovacuum would have done on a server that had been up a while.

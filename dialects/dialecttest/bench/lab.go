@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"log"
 	"os"
 	"path/filepath"
@@ -88,7 +90,9 @@ func (l *lab) site(key probe) (*site, error) {
 		return nil, err
 	}
 	s := &site{options: l.options, db: db, target: db.target(db.port), tables: db.catalog.SortedTables(0, max(l.repeats+1, browsedTables))}
-	if s.home, err = os.MkdirTemp("", "schematree-bench-"); err != nil {
+	// Under a fixed name, what an interrupted run has left goes with the next.
+	s.home = filepath.Join(l.dir, fmt.Sprintf("home-%s-%t", key.data, key.remote))
+	if err := cmp.Or(os.RemoveAll(s.home), os.Mkdir(s.home, 0o700)); err != nil {
 		return nil, err
 	}
 	l.cleanups = append(l.cleanups, func() { _ = os.RemoveAll(s.home) })
@@ -142,8 +146,12 @@ func (s *site) environment(cacheDir string) []string {
 
 // median takes up to most samples, fewer if they outlast the budget, and returns their median in seconds.
 func (s *site) median(most int, sample func(i int) (time.Duration, error)) (float64, error) {
+	const fewest = 3
 	var samples []time.Duration
-	for start := time.Now(); len(samples) == 0 || len(samples) < most && time.Since(start) < s.budget; {
+	hasTime := func(spent time.Duration) bool {
+		return spent < s.budget || len(samples) < fewest && spent < fewest*s.budget
+	}
+	for start := time.Now(); len(samples) == 0 || len(samples) < most && hasTime(time.Since(start)); {
 		elapsed, err := sample(len(samples))
 		if err != nil {
 			return 0, err

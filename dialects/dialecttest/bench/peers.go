@@ -26,12 +26,16 @@ func (s *site) peerCommand(program string, args ...string) (float64, error) {
 		done, err := finish(cmd, false)
 		switch {
 		case err != nil && ctx.Err() != nil:
-			return 0, excuse("over " + s.limit.String())
+			return 0, s.overLimit()
 		case err != nil && strings.Contains(err.Error(), "max_locks_per_transaction"):
 			return 0, excuse("runs out of locks")
 		}
 		return done.elapsed, err
 	})
+}
+
+func (s *site) overLimit() error {
+	return excuse("over " + s.limit.String())
 }
 
 var pgDump = &metric{"pg_dump -s", seconds, func(s *site) (float64, error) {
@@ -103,10 +107,18 @@ func (s *site) rainfrog() (*screen, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.db.tooSlow != nil {
+		return nil, s.db.tooSlow
+	}
 	// Without a password in the URL it asks for one. The server ignores it.
 	cmd := exec.Command(program, "--url", strings.Replace(s.target, "@", ":unused@", 1))
 	cmd.Env = s.environment("")
-	return s.launch(cmd, s.limit)
+	screen, err := s.launch(cmd, s.limit)
+	if errors.Is(err, terminaltest.ErrTimeout) {
+		s.db.tooSlow = s.overLimit()
+		return nil, s.db.tooSlow
+	}
+	return screen, err
 }
 
 var rainfrogLaunch = &metric{"rainfrog", seconds, func(s *site) (float64, error) {
@@ -121,8 +133,11 @@ var rainfrogColumns = &metric{"rainfrog", seconds, func(s *site) (float64, error
 			return 0, err
 		}
 		defer screen.Close()
-		if _, err := screen.press(terminaltest.Enter, "[1] columns"); err != nil {
-			return 0, err
+		// It starts in the list of schemas, if there are several.
+		if s.db.catalog.Schemas > 1 {
+			if _, err := screen.press(terminaltest.Enter, "[<enter>] rows"); err != nil {
+				return 0, err
+			}
 		}
 		return screen.press("1", s.tables[0].Own)
 	})

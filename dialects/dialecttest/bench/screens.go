@@ -87,7 +87,7 @@ func (s *site) explore(use func(*screen) (float64, error)) (float64, error) {
 		return 0, err
 	}
 	defer screen.Close()
-	if err := screen.settle(); err != nil {
+	if err := cmp.Or(screen.settle(), s.db.awaitNoSession()); err != nil {
 		return 0, err
 	}
 	return use(screen)
@@ -126,7 +126,9 @@ var firstLaunch = &metric{"Launch to table names, no cache", seconds, func(s *si
 			return nil, err
 		}
 		// The server may still be answering the last launch, which was killed in mid-read.
-		time.Sleep(200 * time.Millisecond)
+		if err := s.db.awaitNoSession(); err != nil {
+			return nil, err
+		}
 		return s.launch(s.schematree(empty, s.target), ourLimit)
 	})
 }}
