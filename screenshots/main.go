@@ -28,7 +28,7 @@ type step struct {
 }
 
 func shots() []shot {
-	launch := step{"", "fresh"}
+	launch := step{"", "● fresh"}
 	toOrders := step{"/orders" + terminaltest.Enter, "Referenced by"}
 	return []shot{
 		{"tree", []step{launch, toOrders}},

@@ -8,6 +8,8 @@ import (
 
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/tree"
+	"schematree/tui/detail"
 	"schematree/tui/paint"
 )
 
@@ -16,6 +18,9 @@ func (m *model) footer(width int) paint.Line {
 	width -= 2 * margin
 	progress := m.progress(width / 2)
 	left := m.flash
+	if note := m.stage.row.Note; left == nil && note != nil && note.Status >= tree.Partial && m.hasFocus(theTree) {
+		left = detail.NoteInk(note.Status).Text(note.Text) // The tree may have cut it short.
+	}
 	if left == nil {
 		left = fitHints(m.hints(), width-progress.Width()-2)
 	}

@@ -88,7 +88,7 @@ func compare(ctx context.Context, connection *explorer.Connection, older, newer 
 	if len(lines) == 0 {
 		lines = append(lines, paint.Muted.Text("no differences"))
 	}
-	return reader{aside: paint.Muted.Text(result.Summary()), text: fixed(lines)}, nil
+	return reader{aside: paint.Muted.Text(result.Summary()), text: func(int) []paint.Line { return lines }}, nil
 }
 
 func (h *history) hints(m *model) []paint.Line {

@@ -29,7 +29,8 @@ func (m *model) openJoin() tea.Cmd {
 					return reader{}, err
 				}
 				sql := route.SQL(policy)
-				return reader{aside: paint.Muted.Text(display.Count(len(route.Joins), "join")), text: fixed(detail.SQL(policy, sql)), sql: sql}, nil
+				text := func(width int) []paint.Line { return paint.Reflow(detail.SQL(policy, sql), width) }
+				return reader{aside: paint.Muted.Text(display.Count(len(route.Joins), "join")), text: text, sql: sql}, nil
 			})
 		},
 	})

@@ -34,10 +34,6 @@ func (m *model) read(title string, load func() (reader, error)) tea.Cmd {
 	})
 }
 
-func fixed(lines []paint.Line) func(int) []paint.Line {
-	return func(int) []paint.Line { return lines }
-}
-
 func (r *reader) isPending() bool {
 	return r.text == nil
 }

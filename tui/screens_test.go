@@ -16,7 +16,7 @@ import (
 
 func TestEachPane(t *testing.T) {
 	for name, keys := range map[string]string{
-		"launch": "", "database": "h h h", "schema": "h h", "unread-database": "g", "help": "?",
+		"launch": "", "database": "hhhhh", "schema": "hhh", "unread-database": "g", "help": "?",
 		"columns": "/orders enter", "indexes": "/orders enter 2", "relations": "/orders enter 3", "ddl": "/orders enter 4",
 		"data": "/orders enter [", "preview": "/orders enter p z", "view": "/big enter 4", "enum": "/order_status enter",
 		"partition": "/events_2026 enter", "unavailable": "/refunds enter 3", "awkward": "/注文 enter",

@@ -70,7 +70,11 @@ func (m *model) pushSearch(box *searchBox) tea.Cmd {
 	m.push(box)
 	var commands []tea.Cmd
 	for _, source := range box.sources {
-		commands = append(commands, m.reindex(m.sessions[source]))
+		s := m.sessions[source]
+		if s.finder.indexed != s.state.Snapshot {
+			s.finder.indexed = nil // What an earlier search indexed must not answer this one.
+		}
+		commands = append(commands, m.reindex(s))
 	}
 	return tea.Batch(append(commands, box.run(m))...)
 }

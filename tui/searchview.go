@@ -2,7 +2,9 @@ package tui
 
 import (
 	"image"
+	"strings"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer/search"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
@@ -75,7 +77,11 @@ func (b *searchBox) drawHits(m *model, hits []hit, width int) []paint.Line {
 		if h.Column != "" && h.Type != "" {
 			kind = paint.Type.Text(h.Type)
 		}
-		rows[i] = []paint.Line{connection, highlight(h.Label, paint.Plain).Cut(width * 3 / 4), kind, highlight(h.Excerpt, paint.Muted)}
+		label := highlight(h.Label, paint.Plain)
+		if schema := h.Schema + "."; m.sessions[h.source].traits.Policy.Qualifier == catalog.Unqualified && strings.HasPrefix(label.String(), schema) {
+			label = label.Slice(len(schema), label.Width())
+		}
+		rows[i] = []paint.Line{connection, label.Cut(width * 3 / 4), kind, highlight(h.Excerpt, paint.Muted)}
 	}
 	return paint.Table(rows, width)
 }

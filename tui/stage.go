@@ -142,10 +142,10 @@ func (r request) load() scene {
 func (r request) position(rows *tree.Rows) list {
 	height := r.sizes.tree.Y
 	at := list{cursor: rows.Cursor, top: rows.Cursor - (r.at.cursor - r.at.top)}
-	switch {
-	case r.view.Cursor == tree.Node{}:
+	switch isFirstVisit := r.view.Cursor == (tree.Node{}); {
+	case isFirstVisit && at.cursor <= height/2:
 		at.top = 0
-	case r.motion == jumping:
+	case isFirstVisit || r.motion == jumping:
 		at.top = at.cursor - height/3
 	}
 	if r.motion == jumping || r.motion == unfolding {

@@ -39,7 +39,7 @@ type waypoint struct {
 }
 
 func (t *treePane) arrive(s scene) {
-	if s.motion == moving {
+	if s.motion == moving || t.anchor == (tree.Node{}) && s.row.Object != nil {
 		t.anchor = s.row.Node
 	}
 	t.folds, t.at = s.folds, s.at

@@ -11,8 +11,8 @@ import (
 const (
 	// splitWidth is the least at which both panes show.
 	splitWidth = 76
-	// The tree takes two fifths of the width, within these bounds.
-	narrowestTree, widestTree = 36, 56
+	// The tree takes a little under half of the width, within these bounds.
+	narrowestTree, widestTree = 36, 60
 	// Below this size there is no room for a pane.
 	leastWidth, leastHeight = 20, 7
 )
@@ -35,7 +35,7 @@ func (m *model) layout() layout {
 	}
 	l := layout{tree: body, detail: body, body: body}
 	if size.X >= splitWidth && !m.zoomed {
-		l.tree.Max.X = clamp(size.X*2/5, narrowestTree, widestTree)
+		l.tree.Max.X = clamp(size.X*9/20, narrowestTree, widestTree)
 		l.detail.Min.X = l.tree.Max.X
 	}
 	return l

@@ -16,7 +16,7 @@ const widestCell = 48
 func Grid(columns []catalog.Column, rows [][]dialects.Cell) (header, lines []paint.Line) {
 	cells := make([][]paint.Line, len(rows)+1)
 	for _, column := range columns {
-		cells[0] = append(cells[0], paint.Strong.Text(column.Name))
+		cells[0] = append(cells[0], paint.Heading.Text(column.Name))
 	}
 	for y, row := range rows {
 		for _, cell := range row {
@@ -28,7 +28,7 @@ func Grid(columns []catalog.Column, rows [][]dialects.Cell) (header, lines []pai
 	if len(rows) == dialects.PreviewRows {
 		count = "the first " + count
 	}
-	return []paint.Line{table[0], paint.Rule.Repeat("─", paint.Widest(table))}, append(table[1:], paint.Muted.Text("("+count+")"))
+	return table[:1], append(table[1:], paint.Muted.Text("("+count+")"))
 }
 
 func drawCell(cell dialects.Cell) paint.Line {

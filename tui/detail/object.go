@@ -56,7 +56,7 @@ func (w *writer) linksDoubt() string {
 
 func (w *writer) definition() {
 	w.gap()
-	w.add(SQL(w.source.Traits.Policy, w.subject.Connection.Dialect().DDL(*w.Description))...)
+	w.add(paint.Reflow(SQL(w.source.Traits.Policy, w.subject.Connection.Dialect().DDL(*w.Description)), w.width)...)
 }
 
 func (w *writer) caveat(details *catalog.Details) {
@@ -79,7 +79,9 @@ func (w *writer) summary(d *catalog.Description) error {
 			w.add(paint.Literal.Text(label))
 		}
 	}
-	w.facts(display.Facts(&d.Object, &d.Details))
+	unlabelled := d.Details
+	unlabelled.Labels = nil
+	w.facts(display.Facts(&d.Object, &unlabelled))
 	w.parts("Constraints", wordAll(d.Details.Constraints, display.Constraint))
 	w.parts("Triggers", wordAll(d.Details.Triggers, display.Trigger))
 	if w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0 {
@@ -103,7 +105,8 @@ func (w *writer) columns(d *catalog.Description) error {
 	}
 	w.gap()
 	lines := paint.Table(rows, w.width-badges)
-	aligned := min(paint.Widest(lines), w.width-badges)
+	// One long type must not push every column's notes off their line.
+	aligned := paint.Widest(slices.DeleteFunc(slices.Clone(lines), func(line paint.Line) bool { return line.Width() > (w.width-badges)*3/4 }))
 	for i, c := range columns {
 		name := d.Details.Columns[i].Name
 		w.columnLines[name] = len(w.Lines)

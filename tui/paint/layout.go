@@ -2,7 +2,9 @@ package paint
 
 import (
 	"image"
+	"iter"
 	"slices"
+	"strings"
 )
 
 // Box is a bordered pane.
@@ -133,6 +135,56 @@ func squeeze(widths []int, width int) {
 	for ; excess > 0 && slices.Max(leading) > narrowest; excess-- {
 		leading[slices.Index(leading, slices.Max(leading))]--
 	}
+}
+
+// Reflow breaks the lines that are too wide between words. What is carried over
+// is indented further than its line. A word that cannot fit stays whole.
+func Reflow(lines []Line, width int) []Line {
+	const hang = 4
+	var flowed []Line
+	for _, line := range lines {
+		if line.Width() <= width {
+			flowed = append(flowed, line)
+			continue
+		}
+		text := line.String()
+		indent := min(len(text)-len(strings.TrimLeft(text, " "))+hang, width/2)
+		var current Line
+		for word := range line.words() {
+			if used := current.Width(); used > indent && used+Width(strings.TrimRight(word.String(), " ")) > width {
+				flowed, current = append(flowed, current.trimmed()), Space(indent)
+			}
+			current = append(current, word...)
+		}
+		flowed = append(flowed, current.trimmed())
+	}
+	return flowed
+}
+
+// words yields each run of text with the spaces that follow it.
+func (l Line) words() iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		var word Line
+		for _, s := range l {
+			for piece := range strings.SplitAfterSeq(s.text, " ") {
+				if piece == "" {
+					continue
+				}
+				if piece != " " && len(word) > 0 && strings.HasSuffix(word[len(word)-1].text, " ") {
+					if !yield(word) {
+						return
+					}
+					word = nil
+				}
+				word = append(word, span{piece, Width(piece), s.ink, s.ground})
+			}
+		}
+		yield(word)
+	}
+}
+
+func (l Line) trimmed() Line {
+	return l.Slice(0, Width(strings.TrimRight(l.String(), " ")))
 }
 
 // Widest is the width of the widest line.
