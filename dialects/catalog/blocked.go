@@ -26,6 +26,9 @@ func (d Details) WithTextOf(other *Details) Details {
 		t.Definition = cmp.Or(t.Definition, from.Definition)
 	})
 	d.Indexes = fillByName(d.Indexes, other.Indexes, func(i *Index) string { return i.Name }, fillIndex)
+	d.Options = fillByName(d.Options, other.Options, func(o *Option) string { return string(o.Name) }, func(o, from *Option) {
+		o.Value = cmp.Or(o.Value, from.Value)
+	})
 	return d
 }
 
