@@ -43,11 +43,15 @@ func (Dialect) DDL(object catalog.Description) string {
 		s.table(noun, object.Object.Parent != nil)
 	}
 	s.indexes()
+	if identity := s.option(optionReplicaIdentity); identity != "" {
+		s.add("ALTER TABLE", s.name, "REPLICA IDENTITY", identity)
+	}
 	if parent := object.Object.Parent; parent != nil {
 		s.add("ALTER TABLE", policy.Qualify(*parent), "ATTACH PARTITION", s.name, cmp.Or(s.PartitionBound, unread))
 	}
 	s.foreignKeys(object.Links.ForeignKeys)
 	s.triggers()
+	s.rewrites()
 	s.comment(object.Object.Comment, noun, s.name)
 	s.partComments(object.Links.ForeignKeys)
 	return when(s.Blocked, lockedNotice) + strings.Join(s.statements, ";\n\n") + ";\n"

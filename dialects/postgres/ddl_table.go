@@ -132,3 +132,21 @@ func (s *script) triggers() {
 		}
 	}
 }
+
+// rewrites adds row security, with its policies, and rules.
+func (s *script) rewrites() {
+	for _, option := range s.Options {
+		noun, name, _ := strings.Cut(string(option.Name), " ")
+		switch {
+		case option.Name == optionRowSecurity:
+			s.add("ALTER TABLE", s.name, "ENABLE ROW LEVEL SECURITY")
+		case option.Name == optionForceRowSecurity:
+			s.add("ALTER TABLE", s.name, "FORCE ROW LEVEL SECURITY")
+		case catalog.OptionName(noun) == optionPolicy:
+			// With no clauses at all the statement would be valid, and mean something else.
+			s.add("CREATE POLICY", name, "ON", s.name, cmp.Or(option.Value, "FOR "+unread))
+		case catalog.OptionName(noun) == optionRule:
+			s.add(cmp.Or(option.Value, words("CREATE RULE", name, unread)))
+		}
+	}
+}

@@ -173,6 +173,7 @@ func (d *reading) queueRows(p *pipeline) {
 		p.add(query("parents"), d.ofRelation(scanParent), relations)
 		p.add(query("indexes"), d.ofRelation(d.scanIndex), relations)
 		p.add(query("triggers"), d.ofRelation(d.scanTrigger), relations)
+		p.add(query("rewrites"), d.ofRelation(d.scanRewrite), relations)
 	}
 	if len(d.relations)+len(d.domains) > 0 {
 		p.add(query("constraints"), d.scanConstraint, relations, oidArray(slices.Collect(maps.Keys(d.domains))))

@@ -11,6 +11,14 @@ const (
 	optionServer       catalog.OptionName = "server"
 	optionForeign      catalog.OptionName = "foreign options"
 
+	optionRowSecurity      catalog.OptionName = "row security"
+	optionForceRowSecurity catalog.OptionName = "force row security"
+	optionReplicaIdentity  catalog.OptionName = "replica identity"
+	// optionPolicy and optionRule are followed by a space and a name as SQL, so that each
+	// is compared on its own. A policy's value is its clauses, and a rule's its statements.
+	optionPolicy catalog.OptionName = "policy"
+	optionRule   catalog.OptionName = "rule"
+
 	// optionSerial names, without quotes, a column that could be declared serial.
 	optionSerial catalog.OptionName = "serial"
 	// optionSequence and optionSequenceOwner create and attach any other sequence of a table.

@@ -99,6 +99,13 @@ func (d *reading) scanTrigger(o *object, row *row) {
 	d.request(o, triggerText, id, 0, func(text string) { o.Triggers[at].Definition = text })
 }
 
+// scanRewrite takes a policy or a rule. Its noun is both a kind of text and the start of an option's name.
+func (d *reading) scanRewrite(o *object, row *row) {
+	id, noun, at := row.oid(), row.text(), len(o.Options)
+	o.addOption(catalog.OptionName(noun+" "+policy.Quote(row.text())), "")
+	d.request(o, textKind(noun), id, 0, func(text string) { o.Options[at].Value = trimQuery(text) })
+}
+
 // fires spells out the bits of pg_trigger.tgtype.
 func fires(bits int64) string {
 	const before, firstEvent, instead = 1 << 1, 1 << 2, 1 << 6

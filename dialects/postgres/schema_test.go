@@ -121,6 +121,27 @@ func TestDDLOfEveryKindReplaysToTheSameCatalog(t *testing.T) {
 	dialecttest.Equal(t, "objects", s.All(), before, cmpopts.IgnoreFields(catalog.Object{}, "Rows"))
 }
 
+func TestRowSecurityRulesAndReplicaIdentityAreRead(t *testing.T) {
+	t.Parallel()
+	s := newDatabase(t, showcase(t)).open()
+	options := func(name string) []catalog.Option {
+		return s.Describe(catalog.Ref{Database: s.Database, Schema: "lab", Kind: catalog.Table, Name: name}).Details.Options
+	}
+	dialecttest.Equal(t, "row security", options("animal"), []catalog.Option{
+		{Name: "row security", Value: "yes"},
+		{Name: "force row security", Value: "yes"},
+		{Name: "replica identity", Value: "FULL"},
+		{Name: `policy "Own rows"`, Value: "FOR UPDATE TO pg_monitor, pg_read_all_stats USING (name = CURRENT_USER) WITH CHECK (legs > 0)"},
+		{Name: "policy counted", Value: "AS RESTRICTIVE FOR ALL USING ((legs IN ( SELECT fleeting.n\n   FROM lab.fleeting)))"},
+	})
+	bird := options("bird")
+	dialecttest.Equal(t, "replica identity", bird[0].Value, `USING INDEX "Bird's name"`)
+	dialecttest.Equal(t, "rule", bird[2], catalog.Option{
+		Name:  "rule undying",
+		Value: "CREATE RULE undying AS\n    ON DELETE TO lab.bird DO INSTEAD NOTHING;\n\nALTER TABLE lab.bird DISABLE RULE undying",
+	})
+}
+
 func TestCatalogReadsTheSameForEveryRoleAndItsSettings(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, showcase(t))

@@ -16,6 +16,8 @@ const (
 	indexText          textKind = "index"
 	predicateText      textKind = "predicate"
 	triggerText        textKind = "trigger"
+	policyText         textKind = "policy"
+	ruleText           textKind = "rule"
 	partitionKeyText   textKind = "partition key"
 	partitionBoundText textKind = "partition bound"
 	viewText           textKind = "view"
@@ -30,7 +32,7 @@ func (k textKind) takesLock() bool {
 // cost is a text's share of a transaction. Queries keep their tables locked to
 // its end, and the server's table of locks is small and shared with the writers.
 func (k textKind) cost() int {
-	if k == viewText || k == routineText {
+	if k == viewText || k == routineText || k == policyText || k == ruleText {
 		return transactionBudget / 50
 	}
 	return 1

@@ -15,6 +15,8 @@ FROM (
     UNION ALL SELECT xmin, count(*) FROM pg_index GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_trigger GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_rewrite GROUP BY xmin
+    -- A policy names roles, whose own catalog few may read.
+    UNION ALL SELECT xmin, hashtextextended(polroles::regrole[]::text, oid::int8) FROM pg_policy
     UNION ALL SELECT xmin, count(*) FROM pg_description GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_inherits GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_partitioned_table GROUP BY xmin

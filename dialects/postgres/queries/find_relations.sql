@@ -2,11 +2,21 @@
 -- gives schema, kind, name, signature, oid, and options as names and values.
 -- Here and elsewhere OFFSET 0 fixes the order of a join.
 SELECT wanted.schema, c.relkind, c.relname, NULL, c.oid,
-    CASE WHEN c.relpersistence = 'u' OR c.relam NOT IN (0::oid, 2::oid) OR c.reloptions IS NOT NULL OR c.relkind = 'f' THEN ARRAY[
+    CASE WHEN c.relpersistence = 'u' OR c.relam NOT IN (0::oid, 2::oid) OR c.reloptions IS NOT NULL OR c.relkind = 'f'
+        OR c.relrowsecurity OR c.relforcerowsecurity OR c.relreplident <> 'd' AND c.relkind IN ('r', 'p') THEN ARRAY[
         'unlogged', CASE WHEN c.relpersistence = 'u' THEN 'yes' ELSE '' END,
         'access method', coalesce((SELECT quote_ident(amname) FROM pg_am WHERE oid = c.relam AND amname <> 'heap'), ''),
         'parameters', coalesce((
             SELECT string_agg(format('%I = %L', option_name, option_value), ', ') FROM pg_options_to_table(c.reloptions)), ''),
+        'row security', CASE WHEN c.relrowsecurity THEN 'yes' ELSE '' END,
+        'force row security', CASE WHEN c.relforcerowsecurity THEN 'yes' ELSE '' END,
+        'replica identity', CASE
+            WHEN c.relkind NOT IN ('r', 'p') OR c.relreplident = 'd' THEN ''
+            WHEN c.relreplident = 'f' THEN 'FULL'
+            ELSE coalesce((
+                SELECT 'USING INDEX ' || quote_ident((SELECT relname FROM pg_class WHERE oid = indexrelid))
+                FROM pg_index WHERE indrelid = c.oid AND indisreplident), 'NOTHING')
+        END,
         'server', coalesce((
             SELECT quote_ident(srvname) FROM pg_foreign_server
             WHERE oid = (SELECT ftserver FROM pg_foreign_table WHERE ftrelid = c.oid)), ''),
@@ -18,7 +28,9 @@ SELECT wanted.schema, c.relkind, c.relname, NULL, c.oid,
     c.relnatts, c.relkind = 'p', c.relispartition
 FROM unnest($1::name[], $2::name[]) AS wanted (schema, name),
     LATERAL (
-        SELECT oid, relname, relkind, relpersistence, relam, reloptions, relnatts, relispartition FROM pg_class
+        SELECT oid, relname, relkind, relpersistence, relam, reloptions, relnatts, relispartition,
+            relrowsecurity, relforcerowsecurity, relreplident
+        FROM pg_class
         WHERE relname = wanted.name AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = wanted.schema)
           AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
         OFFSET 0

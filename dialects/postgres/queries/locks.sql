@@ -1,4 +1,4 @@
--- The relations on which an exclusive lock is held or awaited, and the views and routines that read them.
+-- The relations on which an exclusive lock is held or awaited, and the views, routines and policies' tables that read them.
 WITH locked AS MATERIALIZED (
     SELECT DISTINCT relation FROM pg_locks
     WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'
@@ -6,7 +6,7 @@ WITH locked AS MATERIALIZED (
 )
 SELECT relation FROM locked
 UNION
-SELECT coalesce((SELECT ev_class FROM pg_rewrite WHERE oid = d.objid), d.objid)
+SELECT coalesce((SELECT ev_class FROM pg_rewrite WHERE oid = d.objid), (SELECT polrelid FROM pg_policy WHERE oid = d.objid), d.objid)
 FROM locked,
     LATERAL (SELECT classid, objid FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = locked.relation OFFSET 0) d
-WHERE d.classid IN ('pg_rewrite'::regclass, 'pg_proc'::regclass)
+WHERE d.classid IN ('pg_rewrite'::regclass, 'pg_proc'::regclass, 'pg_policy'::regclass)

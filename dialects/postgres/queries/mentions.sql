@@ -6,7 +6,7 @@ WITH RECURSIVE named AS MATERIALIZED (
     FROM pg_depend
     -- A constraint trigger's other table is 'a', as is what a generated column names before version 15.
     WHERE (deptype = 'n' OR deptype = 'a' AND (objsubid > 0 OR classid = 'pg_trigger'::regclass)) AND refobjid >= 16384::oid
-      AND (classid IN ('pg_attrdef'::regclass, 'pg_rewrite'::regclass, 'pg_trigger'::regclass)
+      AND (classid IN ('pg_attrdef'::regclass, 'pg_rewrite'::regclass, 'pg_trigger'::regclass, 'pg_policy'::regclass)
         OR classid IN ('pg_class'::regclass, 'pg_type'::regclass, 'pg_proc'::regclass) AND refclassid <> 'pg_namespace'::regclass)
 ), expression (classid, objid, owner) AS (
     SELECT tableoid, oid, greatest(conrelid, contypid) FROM pg_constraint WHERE contype = 'c'
@@ -16,6 +16,7 @@ WITH RECURSIVE named AS MATERIALIZED (
             WHEN 'pg_attrdef'::regclass THEN (SELECT adrelid FROM pg_attrdef WHERE oid = objid)
             WHEN 'pg_rewrite'::regclass THEN (SELECT ev_class FROM pg_rewrite WHERE oid = objid)
             WHEN 'pg_trigger'::regclass THEN (SELECT tgrelid FROM pg_trigger WHERE oid = objid)
+            WHEN 'pg_policy'::regclass THEN (SELECT polrelid FROM pg_policy WHERE oid = objid)
             WHEN 'pg_class'::regclass THEN coalesce((SELECT indrelid FROM pg_index WHERE indexrelid = objid), objid)
             ELSE objid
         END,

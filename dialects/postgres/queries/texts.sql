@@ -12,6 +12,17 @@ SELECT position, CASE kind
     WHEN 'index' THEN pg_get_indexdef(id, part, part > 0)
     WHEN 'predicate' THEN (SELECT pg_get_expr(indpred, indrelid, true) FROM pg_index WHERE indexrelid = id)
     WHEN 'trigger' THEN pg_get_triggerdef(id)
+    WHEN 'policy' THEN (
+        SELECT concat_ws(' ',
+            CASE WHEN NOT polpermissive THEN 'AS RESTRICTIVE' END,
+            'FOR', CASE polcmd WHEN 'r' THEN 'SELECT' WHEN 'a' THEN 'INSERT' WHEN 'w' THEN 'UPDATE' WHEN 'd' THEN 'DELETE' ELSE 'ALL' END,
+            (SELECT 'TO ' || string_agg(quote_ident(rolname), ', ' ORDER BY rolname) FROM pg_roles WHERE oid = ANY (polroles)),
+            'USING (' || pg_get_expr(polqual, polrelid, true) || ')',
+            'WITH CHECK (' || pg_get_expr(polwithcheck, polrelid, true) || ')')
+        FROM pg_policy WHERE oid = id)
+    WHEN 'rule' THEN pg_get_ruledef(id) || (
+        SELECT CASE WHEN ev_enabled = 'D' THEN format(E'\n\nALTER TABLE %s DISABLE RULE %I', ev_class::regclass, rulename) ELSE '' END
+        FROM pg_rewrite WHERE oid = id)
     WHEN 'partition key' THEN pg_get_partkeydef(id)
     WHEN 'partition bound' THEN (SELECT pg_get_expr(relpartbound, 0) FROM pg_class WHERE oid = id)
     WHEN 'view' THEN pg_get_viewdef(id, true)

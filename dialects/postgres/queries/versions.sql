@@ -7,8 +7,10 @@ WITH part (oid, owner, state) AS MATERIALIZED (
     FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
     WHERE c.relkind IN ('i', 'I') AND c.relnamespace <> 'pg_toast'::regnamespace
     UNION ALL SELECT oid, tgrelid, xmin::text FROM pg_trigger WHERE NOT tgisinternal OR tgparentid <> 0::oid
+    UNION ALL SELECT oid, polrelid, concat(xmin, polroles::regrole[]) FROM pg_policy
 ), relation AS MATERIALIZED (
-    SELECT oid, relkind, relpersistence, relam, reloptions, relpartbound FROM pg_class WHERE relkind NOT IN ('i', 'I', 't')
+    SELECT oid, relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident
+    FROM pg_class WHERE relkind NOT IN ('i', 'I', 't')
 ), version (owner, shown, state) AS (
     SELECT attrelid, true, xmin::text || ' ' || total::text
     FROM (SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attnum > 0 GROUP BY attrelid, xmin) AS written
@@ -16,7 +18,8 @@ WITH part (oid, owner, state) AS MATERIALIZED (
     UNION ALL SELECT enumtypid, true, xmin::text FROM pg_enum
     UNION ALL SELECT seqrelid, true, xmin::text FROM pg_sequence
     -- pg_class counts by its content: TRUNCATE, CLUSTER and REFRESH write its rows anew.
-    UNION ALL SELECT oid, false, concat(relkind, relpersistence, relam, reloptions, relpartbound) FROM relation
+    UNION ALL SELECT oid, false, concat(relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident)
+    FROM relation
     UNION ALL SELECT owner, false, state FROM part
     UNION ALL SELECT ev_class, false, xmin::text FROM pg_rewrite
     UNION ALL SELECT inhrelid, false, xmin::text FROM pg_inherits

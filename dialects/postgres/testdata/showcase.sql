@@ -43,6 +43,13 @@ COMMENT ON TRIGGER quiet ON lab.scratch IS 'Off';
 CREATE TABLE lab.animal (name text NOT NULL DEFAULT '?', legs int CHECK (legs >= 0));
 CREATE TABLE lab.bird (wings int) INHERITS (lab.animal);
 ALTER TABLE lab.bird ALTER COLUMN legs SET DEFAULT 2;
+ALTER TABLE lab.animal ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY, REPLICA IDENTITY FULL;
+CREATE POLICY "Own rows" ON lab.animal FOR UPDATE TO pg_read_all_stats, pg_monitor USING (name = current_user) WITH CHECK (legs > 0);
+CREATE POLICY counted ON lab.animal AS RESTRICTIVE USING (legs IN (SELECT n FROM lab.fleeting));
+CREATE RULE tally AS ON INSERT TO lab.bird DO ALSO INSERT INTO lab.fleeting VALUES (NEW.wings);
+CREATE RULE undying AS ON DELETE TO lab.bird DO INSTEAD NOTHING;
+CREATE UNIQUE INDEX "Bird's name" ON lab.bird (name);
+ALTER TABLE lab.bird DISABLE RULE undying, REPLICA IDENTITY USING INDEX "Bird's name";
 
 CREATE TABLE lab.event (id int, day date, CHECK (id > 0), PRIMARY KEY (id, day)) PARTITION BY RANGE (day);
 CREATE INDEX ON lab.event (day);
