@@ -6,12 +6,34 @@ import (
 	"sync"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/display"
 	"schematree/metacache"
 )
 
-// Versions compares two snapshots of one connection, pairing databases by name.
+// Versions compares two snapshots of one connection, pairing databases by name. What differs
+// in a database that two reader versions read is unknown, as the schema may not have changed.
 func Versions(ctx context.Context, policy catalog.Policy, before, after *metacache.Snapshot) (*Result, error) {
-	return compare(ctx, policy, before, after, byName(before, after))
+	result, err := compare(ctx, policy, before, after, byName(before, after))
+	if err != nil {
+		return nil, err
+	}
+	doubtful := map[string]int{}
+	result.Differences = slices.DeleteFunc(result.Differences, func(d Difference) bool {
+		reread := readersDiffer(before.Database(d.Database), after.Database(d.Database))
+		if reread {
+			doubtful[d.Database]++
+		}
+		return reread
+	})
+	for database, count := range doubtful {
+		result.unknown(catalog.DatabaseScope(database), After, "another version of the reader read it, which may explain its "+display.Count(count, "difference"))
+	}
+	result.sort()
+	return result, nil
+}
+
+func readersDiffer(a, b *metacache.Database) bool {
+	return a != nil && b != nil && a.ReaderVersion != b.ReaderVersion && a.ReaderVersion != "" && b.ReaderVersion != ""
 }
 
 // Targets compares two connections. If each prefetches one database, those are
@@ -20,7 +42,7 @@ func Targets(ctx context.Context, policy catalog.Policy, before, after *metacach
 	if a, b := before.Prefetched(), after.Prefetched(); len(a) == 1 && len(b) == 1 {
 		return compare(ctx, policy, before, after, [][2]*metacache.Database{{a[0], b[0]}})
 	}
-	return Versions(ctx, policy, before, after)
+	return compare(ctx, policy, before, after, byName(before, after))
 }
 
 func byName(before, after *metacache.Snapshot) (pairs [][2]*metacache.Database) {
@@ -66,9 +88,13 @@ func compare(ctx context.Context, policy catalog.Policy, before, after *metacach
 			}
 		}
 	}
-	slices.SortStableFunc(c.Differences, func(a, b Difference) int { return catalog.CompareRefs(a.Scope().Ref, b.Scope().Ref) })
-	slices.SortStableFunc(c.Unknown, func(a, b Unknown) int { return catalog.CompareRefs(a.Scope().Ref, b.Scope().Ref) })
+	c.sort()
 	return c.Result, nil
+}
+
+func (r *Result) sort() {
+	slices.SortStableFunc(r.Differences, func(a, b Difference) int { return catalog.CompareRefs(a.Scope().Ref, b.Scope().Ref) })
+	slices.SortStableFunc(r.Unknown, func(a, b Unknown) int { return catalog.CompareRefs(a.Scope().Ref, b.Scope().Ref) })
 }
 
 func changedObjects(before, after *metacache.Snapshot) (map[string][]catalog.Ref, error) {

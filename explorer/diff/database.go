@@ -37,7 +37,7 @@ func (p *pairing) compare(ctx context.Context) error {
 	if !p.before.Listed || !p.after.Listed {
 		return nil
 	}
-	p.ReaderChanged = p.ReaderChanged || p.before.ReaderVersion != p.after.ReaderVersion && p.before.Complete() && p.after.Complete()
+	p.ReaderChanged = p.ReaderChanged || readersDiffer(p.before.Database, p.after.Database)
 	p.compareSchemas()
 	visit := p.visitAll
 	if p.before.Name == p.after.Name && p.before.isVouchedFor() && p.after.isVouchedFor() {

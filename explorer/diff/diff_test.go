@@ -182,7 +182,7 @@ func TestABrokenViewHasNotLostItsColumns(t *testing.T) {
 ? table public.v, on the second side: the database cannot describe it`)
 }
 
-func TestANewReaderIsNoDifferenceButIsNamed(t *testing.T) {
+func TestANewReaderIsNoChangeOfSchema(t *testing.T) {
 	reread := func(objects ...catalog.Description) *metacache.Snapshot {
 		s := snapshottest.Of(t, "shop", objects...)
 		return s.With(s.Database("shop").ReadBy("2", s.ReadAt()))
@@ -190,6 +190,8 @@ func TestANewReaderIsNoDifferenceButIsNamed(t *testing.T) {
 	before := snapshottest.Of(t, "shop", table("t"))
 	want(t, compare(t, diff.Versions, before, reread(table("t"))), "")
 	want(t, compare(t, diff.Versions, before, reread()), `
+? database shop, on the second side: another version of the reader read it, which may explain its 1 difference`)
+	want(t, compare(t, diff.Targets, before, reread()), `
 ? the two sides were read by different readers, which may explain differences
 - table public.t`)
 }
