@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
 	"schematree/explorer/search"
@@ -38,7 +39,7 @@ kind:view, kind:column, type:jsonb and schema:sales.`,
 					return err
 				}
 				p.drawsOn, p.unread = snapshot.Databases, unreadObjects(snapshot.Prefetched())
-				return a.printMatches(p, results, index.Unindexed())
+				return a.printMatches(p, conn.Dialect().Traits().Policy, results, index.Unindexed())
 			})
 		}),
 	}
@@ -46,7 +47,7 @@ kind:view, kind:column, type:jsonb and schema:sales.`,
 	return cmd
 }
 
-func (a *app) printMatches(p *page, results search.Results, unindexed search.Unindexed) error {
+func (a *app) printMatches(p *page, policy catalog.Policy, results search.Results, unindexed search.Unindexed) error {
 	if a.json {
 		results.Matches = orEmpty(results.Matches)
 		if err := p.json(results); err != nil {
@@ -55,7 +56,7 @@ func (a *app) printMatches(p *page, results search.Results, unindexed search.Uni
 	} else {
 		rows := make([][]string, len(results.Matches))
 		for i, match := range results.Matches {
-			rows[i] = []string{p.highlighted(match.Label), p.styled(faint, match.Noun()), display.Line(match.Type), p.highlighted(match.Excerpt)}
+			rows[i] = []string{p.highlighted(match.LabelUnder(policy)), p.styled(faint, match.Noun()), display.Line(match.Type), p.highlighted(match.Excerpt)}
 		}
 		p.table("", rows)
 	}

@@ -23,6 +23,16 @@ type Match struct {
 	Excerpt Highlighted `json:"-"`
 }
 
+// LabelUnder is Label without the schema, where the engine has just one and the query did not name it.
+func (m Match) LabelUnder(policy catalog.Policy) Highlighted {
+	if policy.Qualifier != catalog.Unqualified || m.Label[0].Matched {
+		return m.Label
+	}
+	label := slices.Clone(m.Label)
+	label[0].Text = strings.TrimPrefix(label[0].Text, display.Line(m.Schema)+".")
+	return label
+}
+
 // Noun says what the match is: "column", "materialized view".
 func (m Match) Noun() string {
 	if m.Column != "" {
