@@ -101,8 +101,8 @@ type refresh struct {
 	// outcome guards the rest, as databases load side by side.
 	outcome sync.Mutex
 	reason  metacache.Reason
-	// quiet says that a pulse stood still, so the list of databases has too.
-	quiet bool
+	// The list of databases is known to be as cached if some pulse stood still and none moved.
+	pulseStood, pulseMoved bool
 }
 
 func (r *refresh) runRepairing(ctx context.Context) error {
@@ -118,23 +118,13 @@ func (r *refresh) runRepairing(ctx context.Context) error {
 }
 
 func (r *refresh) run(ctx context.Context) error {
-	r.quiet = false
 	r.unfinished.keepOnly(r.generation)
 	if !r.State().Snapshot.Complete() {
 		if err := r.listDatabases(ctx); err != nil {
 			return err
 		}
 	}
-	names := r.tracked()
-	err := r.loadAll(ctx, names)
-	// The list is read after the pulses that will vouch for it.
-	if !r.quiet && !endsJob(err) {
-		listErr := r.listDatabases(ctx)
-		if listErr == nil {
-			listErr = r.loadAll(ctx, slices.DeleteFunc(r.tracked(), func(name string) bool { return slices.Contains(names, name) }))
-		}
-		err = cmp.Or(listErr, err)
-	}
+	err := r.loadTracked(ctx)
 	if ctx.Err() != nil || errors.Is(err, errSuperseded) || errors.Is(err, metacache.ErrDamaged) {
 		return orCause(ctx, cmp.Or(err, ctx.Err()))
 	}
@@ -145,6 +135,34 @@ func (r *refresh) run(ctx context.Context) error {
 		_ = r.keeper.slot.NoteChecks(r.State().Snapshot) // Without the note, the next check costs a little more.
 	}
 	return err
+}
+
+// loadTracked loads the databases, lists them, and loads any that are new. The
+// list is read after the pulses that will vouch for it.
+func (r *refresh) loadTracked(ctx context.Context) (failure error) {
+	loaded := map[string]bool{}
+	for names := r.tracked(); ; {
+		r.pulseStood, r.pulseMoved = false, false
+		err := r.loadAll(ctx, names)
+		if !endsJob(err) {
+			failure, err = cmp.Or(failure, err), nil
+			if r.pulseMoved || !r.pulseStood {
+				err = r.listDatabases(ctx)
+			}
+		}
+		if err != nil {
+			if r.pulseMoved {
+				r.publish(func(s *State) { s.Snapshot = s.Snapshot.WithoutPulses() })
+			}
+			return err
+		}
+		for _, name := range names {
+			loaded[name] = true
+		}
+		if names = slices.DeleteFunc(r.tracked(), func(name string) bool { return loaded[name] }); len(names) == 0 {
+			return failure
+		}
+	}
 }
 
 func (r *refresh) listDatabases(ctx context.Context) error {
@@ -185,13 +203,13 @@ func (r *refresh) tracked() []string {
 }
 
 // note keeps the weightiest of the reasons for which the databases were read.
-func (r *refresh) note(reason metacache.Reason, quiet bool) {
+func (r *refresh) note(reason metacache.Reason, pulseStood bool) {
 	r.outcome.Lock()
 	defer r.outcome.Unlock()
 	if r.reason == metacache.Unchanged || r.reason == metacache.SchemaChanged && reason != metacache.Unchanged {
 		r.reason = reason
 	}
-	r.quiet = r.quiet || quiet
+	r.pulseStood, r.pulseMoved = r.pulseStood || pulseStood, r.pulseMoved || !pulseStood
 }
 
 func (r *refresh) conclude(c *Connection, err error) Report {

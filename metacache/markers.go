@@ -105,3 +105,13 @@ func (d *Database) Confirm(stamp catalog.Stamp, at time.Time) *Database {
 	next.Stamp, next.CheckedAt = stamp, at
 	return next
 }
+
+// WithoutPulses forgets the pulses, for when they would vouch for a list of
+// databases that was not read after them.
+func (s *Snapshot) WithoutPulses() *Snapshot {
+	return s.withEach(func(d *Database) *Database {
+		next := d.clone()
+		next.Stamp.Pulse = ""
+		return next
+	})
+}

@@ -106,6 +106,19 @@ func (s *Snapshot) With(d *Database) *Snapshot {
 	return &next
 }
 
+// withEach returns s with each database replaced by what change makes of it.
+func (s *Snapshot) withEach(change func(*Database) *Database) *Snapshot {
+	next := *s
+	next.Databases = make([]*Database, len(s.Databases))
+	for i, d := range s.Databases {
+		next.Databases[i] = change(d)
+	}
+	if slices.Equal(s.Databases, next.Databases) {
+		return s
+	}
+	return &next
+}
+
 // Over returns s, except that no complete database of older gives way to an
 // incomplete one. So a checkpoint never takes the place of a complete read.
 func (s *Snapshot) Over(older *Snapshot) *Snapshot {

@@ -1,0 +1,105 @@
+package explorer_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest/fake"
+	"schematree/explorer"
+)
+
+func (w *world) addDatabases(count int) {
+	w.source.AllDatabases = true
+	for i := range count {
+		w.Put(fake.Object(catalog.Ref{Database: fmt.Sprint("tenant", i), Schema: "public", Kind: catalog.Table, Name: "t"}, "id"))
+	}
+}
+
+func TestDatabasesLoadSideBySide(t *testing.T) {
+	for configured, sessions := range map[int]int{0: 1, 3: 3, 50: explorer.MaxColumnConnections} {
+		inWorld(t, func(t *testing.T, w *world) {
+			w.addDatabases(12)
+			w.source.ColumnConnections = configured
+			release := w.stall(is(fake.Details))
+			c := w.start()
+			want(t, "sessions", w.Sessions(), sessions)
+			release()
+			w.wantCurrent(c.State().Snapshot)
+		})
+	}
+}
+
+func TestWorkGoesToThePrimaryConnectionWhenNoOtherOpens(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.addDatabases(5)
+		w.source.ColumnConnections = 3
+		var logins atomic.Int32
+		w.SetHook(func(_ context.Context, call fake.Call) error {
+			time.Sleep(time.Millisecond)
+			if call.Method == fake.Open && logins.Add(1) > 1 {
+				return &dialects.Error{Class: dialects.Busy, Cause: "too many connections"}
+			}
+			return nil
+		})
+		w.wantCurrent(w.refresh().Snapshot)
+		want(t, "logins", logins.Load(), 3)
+	})
+}
+
+func TestADatabaseThatRefusesEntryIsMarkedAndTheOthersLoad(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.addDatabases(3)
+		w.Deny("tenant0", "no CONNECT privilege")
+		w.SetHook(func(_ context.Context, call fake.Call) error {
+			if call.Database == "tenant0" || call.Database == "tenant1" {
+				return errDenied
+			}
+			return nil
+		})
+		snapshot := w.refresh().Snapshot
+		want(t, "by the list", snapshot.Database("tenant0").Denied, "no CONNECT privilege")
+		want(t, "at the door", snapshot.Database("tenant1").Denied, errDenied.Cause)
+		want(t, "the rest is complete", snapshot.Complete() && snapshot.Database("tenant2").Complete(), true)
+
+		w.SetHook(nil)
+		w.Deny("tenant0", "")
+		w.Drop(catalog.DatabaseScope("tenant2"))
+		snapshot = w.refresh().Snapshot
+		want(t, "databases", len(snapshot.Databases), 3)
+		w.wantCurrent(snapshot)
+	})
+}
+
+func TestADatabaseCreatedDuringACheckIsFoundByTheNext(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.addDatabases(1)
+		w.cached().SetHook(func(_ context.Context, call fake.Call) error {
+			if call.Method == fake.Survey && call.Database == "shop" {
+				w.Put(fake.Object(facts, "n"))
+			}
+			return nil
+		})
+		w.cached().SetHook(nil)
+		want(t, "listed", w.refresh().Snapshot.Database("mart") != nil, true)
+	})
+}
+
+func TestAListOfDatabasesThatWasNotReadIsReadAtTheNextCheck(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		c := w.cached().open()
+		w.Put(fake.Object(facts, "n"), fake.Object(orders, "altered"))
+		w.Fail(errDown, fake.Databases)
+		_, err := c.Refresh(t.Context(), explorer.Request{})
+		want(t, "failed", errors.Is(err, errDown), true)
+		w.SetHook(nil)
+		for _, c := range []*explorer.Connection{w.open(), c} {
+			want(t, "listed", must(c.Refresh(t.Context(), explorer.Request{})).Snapshot.Database("mart") != nil, true)
+		}
+	})
+}
