@@ -12,6 +12,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
+	"schematree/metacache/disk"
 )
 
 func (w *world) addDatabases(count int) {
@@ -101,5 +102,15 @@ func TestAListOfDatabasesThatWasNotReadIsReadAtTheNextCheck(t *testing.T) {
 		for _, c := range []*explorer.Connection{w.open(), c} {
 			want(t, "listed", must(c.Refresh(t.Context(), explorer.Request{})).Snapshot.Database("mart") != nil, true)
 		}
+	})
+}
+
+func TestADatabaseThatWasOnlySeenLiveIsFoundByTheNextProcess(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		lease := must(w.cached().store().Slot(w.source.Identity(), disk.Label{}).Acquire(t.Context()))
+		w.Put(fake.Object(facts, "n"))
+		must(w.open().Refresh(t.Context(), explorer.Request{}))
+		lease.Release()
+		want(t, "listed", w.refresh().Snapshot.Database("mart") != nil, true)
 	})
 }

@@ -131,8 +131,9 @@ func (r *refresh) run(ctx context.Context) error {
 	if saveErr := r.save(ctx); saveErr != nil {
 		return saveErr
 	}
-	if r.keeper.slot != nil && err == nil && r.reason == metacache.Unchanged {
-		_ = r.keeper.slot.NoteChecks(r.State().Snapshot) // Without the note, the next check costs a little more.
+	// The pulses vouch for the list of databases in memory, which must be the stored one.
+	if state := r.State(); r.keeper.slot != nil && err == nil && r.reason == metacache.Unchanged && state.isSaved() {
+		_ = r.keeper.slot.NoteChecks(state.Snapshot) // Without the note, the next check costs a little more.
 	}
 	return err
 }
