@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
+	"schematree/metacache"
 	"schematree/metacache/disk"
 )
 
@@ -112,5 +114,34 @@ func TestADatabaseThatWasOnlySeenLiveIsFoundByTheNextProcess(t *testing.T) {
 		must(w.open().Refresh(t.Context(), explorer.Request{}))
 		lease.Release()
 		want(t, "listed", w.refresh().Snapshot.Database("mart") != nil, true)
+	})
+}
+
+func BenchmarkACheckOfManyDatabases(b *testing.B) {
+	for _, count := range []int{250, 1000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			w := newWorld(b, b.TempDir())
+			w.addDatabases(count)
+			c := w.cached().open()
+			for b.Loop() {
+				must(c.Refresh(b.Context(), explorer.Request{}))
+				w.TakeCalls()
+			}
+		})
+	}
+}
+
+func TestAChangeInOneDatabaseOpensNoPayloadOfAnother(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		shop := w.cached().files("*/*.payload")
+		w.addDatabases(1)
+		w.cached().Put(fake.Object(catalog.Ref{Database: "tenant0", Schema: "public", Kind: catalog.Table, Name: "new"}, "id"))
+		for _, path := range shop {
+			must(0, os.Truncate(path, 0))
+		}
+		c := w.open()
+		want(t, "changes", len(must(c.Refresh(t.Context(), explorer.Request{})).Changes), 1)
+		want(t, "read and found damaged", c.State().Snapshot.Database("shop").Damaged(), false)
+		want(t, "reason in history", c.History()[len(c.History())-1].Reason, metacache.SchemaChanged)
 	})
 }

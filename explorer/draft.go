@@ -24,8 +24,13 @@ type draft struct {
 	progress func(stage Stage, done, total int)
 }
 
+// draftInPlace returns a draft whose steps fail if the database is not listed.
 func (j *job) draftInPlace(line *line, name string) *draft {
-	return &draft{job: j, line: line, name: name, previous: j.State().best().Database(name)}
+	d, state := &draft{job: j, line: line, name: name}, j.State()
+	if shown := state.Snapshot.Database(name); shown != nil {
+		d.previous = shown.Over(state.stored)
+	}
+	return d
 }
 
 // database returns the draft as it stands.

@@ -81,13 +81,12 @@ func (s *Snapshot) oldest(timeOf func(*Database) time.Time) time.Time {
 
 // WithoutExpired blanks the prefetched databases that have expired.
 func (s *Snapshot) WithoutExpired(now time.Time, ttl time.Duration) *Snapshot {
-	next := s
-	for _, d := range s.enterable() {
-		if d.Freshness(now, ttl) == Expired {
-			next = next.With(d.Blank())
+	return s.withEach(func(d *Database) *Database {
+		if s.isJudgedBy(d) && d.Freshness(now, ttl) == Expired {
+			return d.Blank()
 		}
-	}
-	return next
+		return d
+	})
 }
 
 // Reason is why a database was read.

@@ -125,13 +125,18 @@ func (s *Snapshot) Over(older *Snapshot) *Snapshot {
 	if !s.Listed {
 		return older
 	}
-	next := s
-	for _, d := range s.Databases {
-		if old := older.Database(d.Name); old != nil && old.Complete() && !d.Complete() {
-			next = next.With(old.Deny(d.Denied))
-		}
+	return s.withEach(func(d *Database) *Database { return d.Over(older) })
+}
+
+// Over is Snapshot.Over for one database.
+func (d *Database) Over(older *Snapshot) *Database {
+	if d.Complete() {
+		return d
 	}
-	return next
+	if old := older.Database(d.Name); old != nil && old.Complete() {
+		return old.Deny(d.Denied)
+	}
+	return d
 }
 
 // Complete reports whether every prefetched database that can be entered is complete.
@@ -139,9 +144,13 @@ func (s *Snapshot) Complete() bool {
 	return s.Listed && !slices.ContainsFunc(s.enterable(), func(d *Database) bool { return !d.Complete() })
 }
 
-// enterable returns the prefetched databases that the snapshot is judged by.
+// enterable returns the databases that the snapshot is judged by.
 func (s *Snapshot) enterable() []*Database {
-	return slices.DeleteFunc(s.Prefetched(), func(d *Database) bool { return d.Denied != "" })
+	return slices.DeleteFunc(slices.Clone(s.Databases), func(d *Database) bool { return !s.isJudgedBy(d) })
+}
+
+func (s *Snapshot) isJudgedBy(d *Database) bool {
+	return s.Prefetches(d) && d.Denied == ""
 }
 
 // DetailDecodes counts the pages of details decoded for this connection so far.

@@ -9,7 +9,7 @@ import (
 // Diff visits, in order, the rows that may differ between two tables. A side
 // that lacks the key is nil. Pages that both tables have are not read.
 func Diff[V any](a, b *Table[V], visit func(a, b *V) error) error {
-	if a == b {
+	if a == b || a.isStoredAs(b) {
 		return nil
 	}
 	pagesA, err := a.pages()

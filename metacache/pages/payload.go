@@ -74,6 +74,15 @@ func (t *Table[V]) Payload() (payload Payload, opened bool, err error) {
 	return Payload{Hash: xxh3.Hash(head), HeadSize: int64(len(head)), Rows: t.rows}, false, err
 }
 
+// isStoredAs reports whether t was opened from the payload that other has.
+func (t *Table[V]) isStoredAs(other *Table[V]) bool {
+	if t.stored == nil {
+		return false
+	}
+	payload, _, err := other.Payload()
+	return err == nil && payload == *t.stored
+}
+
 // Bytes implements Storable.
 func (t *Table[V]) Bytes() ([]byte, error) {
 	pages, err := t.pages()
