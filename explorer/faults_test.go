@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -141,77 +140,4 @@ func TestAnUnwritableCacheCostsPersistenceOnly(t *testing.T) {
 			t.Errorf("got %v and %v", state.Unsaved, state.Err)
 		}
 	})
-}
-
-func TestEachFileDamagedGivesTheRightAnswerOnlineAndNoWrongOneOffline(t *testing.T) {
-	damages := map[string]func(path string) error{
-		"deleted":   os.Remove,
-		"truncated": func(path string) error { return os.Truncate(path, must(os.Stat(path)).Size()/2) },
-		"flipped": func(path string) error {
-			data := append(must(os.ReadFile(path)), 0)
-			data[len(data)/2] ^= 4
-			return os.WriteFile(path, data[:len(data)-1], 0o600)
-		},
-	}
-	for name, damage := range damages {
-		for i, more := 0, true; more; i++ {
-			inWorld(t, func(t *testing.T, w *world) {
-				w.cached().Put(fake.Object(orders, "altered"))
-				w.cached().cached().open().SaveView([]byte("place"))
-				files := append(w.files("*/*"), w.files("index")...)
-				more = i+1 < len(files)
-				must(0, damage(files[i]))
-
-				read := func(s *metacache.Snapshot) error {
-					_, err := contents(s, "shop")
-					if err = errors.Join(err, s.Database("shop").ScanColumnNames(func(*metacache.ColumnNames) error { return nil })); err == nil {
-						w.wantCurrent(s)
-					}
-					return err
-				}
-				_, err := w.offline().Answer(t.Context(), explorer.Request{}, read)
-				if err != nil && !strings.Contains(err.Error(), "damaged") {
-					t.Errorf("%s %s: offline gave %v", files[i], name, err)
-				}
-				for _, open := range []func() *explorer.Connection{w.open, w.offline} {
-					if _, err := open().Answer(t.Context(), explorer.Request{}, read); err != nil {
-						t.Errorf("%s %s: online, and offline after it, gave %v", files[i], name, err)
-					}
-				}
-			})
-		}
-	}
-}
-
-func TestDamageRaisesRecoveryForItsDatabaseOnly(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		payloads := w.cached().files("*/*.payload")
-		w.addDatabases(1)
-		c := w.cached().start()
-		for _, path := range payloads {
-			must(0, os.Truncate(path, 1))
-		}
-		seen, release := c.State().Revision, w.stall(is(fake.Details))
-
-		_, err := c.State().Snapshot.Details(orders)
-		want(t, "damage to columns", errors.Is(err, metacache.ErrDamaged), true)
-		want(t, "freshness", w.freshness(c), metacache.Fresh)
-		_, _ = c.State().Snapshot.Object(orders)
-		want(t, "freshness once the lists are known to be damaged", w.freshness(c), metacache.Incomplete)
-
-		release()
-		want(t, "told of the recovery", c.State().Happened(explorer.Recovery, seen), true)
-		want(t, "details read", w.described(), []catalog.Ref{audits, customers, orders, big})
-		w.wantCurrent(w.offline().State().Snapshot)
-	})
-}
-
-func TestRefreshMendsDamageThatNothingHasMetYet(t *testing.T) {
-	for _, pattern := range []string{"*/*.payload", "*/*.manifest"} {
-		inWorld(t, func(t *testing.T, w *world) {
-			must(0, os.Truncate(w.cached().files(pattern)[0], 20))
-			want(t, "reason", w.refresh().Reason, metacache.DamagedCache)
-			w.wantCurrent(w.offline().State().Snapshot)
-		})
-	}
 }

@@ -69,9 +69,6 @@ func (l *load) begin() error {
 		return err
 	}
 	request := l.refresh.request
-	if request.Asked && !request.Full {
-		shown.Verify()
-	}
 	now, version := l.now(), l.Dialect().ReaderVersion()
 	l.reason = l.whyRead(cmp.Or(shown.RebuildReason(now, l.options.TTL, version), l.previous.RebuildReason(now, l.options.TTL, version)))
 	if l.reason == metacache.DamagedCache {

@@ -63,6 +63,9 @@ func (c *Connection) Refresh(ctx context.Context, request Request) (Report, erro
 
 	c.follow()
 	r := &refresh{request: request, before: c.State().best()}
+	if request.Asked && !request.Full {
+		r.before.Verify()
+	}
 	err := c.withPatience(ctx, request.Patience, func(ctx context.Context) error {
 		return c.runJob(request.Wait, func(j *job) error {
 			r.job = j
@@ -105,16 +108,22 @@ type refresh struct {
 	pulseStood, pulseMoved bool
 }
 
+// runRepairing runs again after damage. A commit stops at the first damaged
+// database that it meets, so all are verified before the next try.
 func (r *refresh) runRepairing(ctx context.Context) error {
-	err := r.run(ctx)
-	for range maxRepairs {
-		if errors.Is(err, metacache.ErrDamaged) {
-			// The files may be gone because the cache was cleared.
-			r.follow()
-			err = cmp.Or(r.admit(r.State()), r.run(ctx))
+	for repairs := 0; ; repairs++ {
+		err := r.run(ctx)
+		if !errors.Is(err, metacache.ErrDamaged) || repairs == maxRepairs {
+			return err
 		}
+		// The files may be gone because the cache was cleared.
+		r.follow()
+		state, err := r.current()
+		if err != nil {
+			return err
+		}
+		state.best().Verify()
 	}
-	return err
 }
 
 func (r *refresh) run(ctx context.Context) error {
@@ -128,8 +137,11 @@ func (r *refresh) run(ctx context.Context) error {
 	if ctx.Err() != nil || errors.Is(err, errSuperseded) || errors.Is(err, metacache.ErrDamaged) {
 		return orCause(ctx, cmp.Or(err, ctx.Err()))
 	}
-	if saveErr := r.save(ctx); saveErr != nil {
-		return saveErr
+	if err := r.apply(func(s *metacache.Snapshot) (*metacache.Snapshot, error) { return s.WithoutLostDatabases(), nil }); err != nil {
+		return err
+	}
+	if err := r.save(ctx); err != nil {
+		return err
 	}
 	// The pulses vouch for the list of databases in memory, which must be the stored one.
 	if state := r.State(); r.keeper.slot != nil && err == nil && r.reason == metacache.Unchanged && state.isSaved() {
@@ -185,18 +197,19 @@ func (r *refresh) reached() {
 	}
 }
 
-// tracked names the databases to bring up to date, the prefetched ones first.
+// tracked names the databases to bring up to date, the prefetched ones first. A
+// damaged one is always among them, as no commit can copy it.
 func (r *refresh) tracked() []string {
 	snapshot := r.State().Snapshot
-	databases := snapshot.Prefetched()
-	for _, d := range snapshot.Databases {
-		if _, opened := r.opened.Load(d.Name); !snapshot.Prefetches(d) && (opened || slices.Contains(r.request.Databases, d.Name)) {
-			databases = append(databases, d)
-		}
-	}
+	others := slices.DeleteFunc(slices.Clone(snapshot.Databases), snapshot.Prefetches)
 	var names []string
-	for _, d := range databases {
-		if !d.Barred && (r.request.only == "" || r.request.only == d.Name) {
+	for _, d := range append(snapshot.Prefetched(), others...) {
+		_, opened := r.opened.Load(d.Name)
+		wanted := opened || snapshot.Prefetches(d) || slices.Contains(r.request.Databases, d.Name)
+		if r.request.only != "" {
+			wanted = r.request.only == d.Name
+		}
+		if !d.Barred && (wanted || d.Damaged()) {
 			names = append(names, d.Name)
 		}
 	}

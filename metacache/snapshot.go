@@ -119,8 +119,8 @@ func (s *Snapshot) withEach(change func(*Database) *Database) *Snapshot {
 	return &next
 }
 
-// Over returns s, except that no complete database of older gives way to an
-// incomplete one. So a checkpoint never takes the place of a complete read.
+// Over returns s, except that no complete and sound database of older gives way
+// to an incomplete one. So a checkpoint never takes the place of a complete read.
 func (s *Snapshot) Over(older *Snapshot) *Snapshot {
 	if !s.Listed {
 		return older
@@ -133,7 +133,7 @@ func (d *Database) Over(older *Snapshot) *Database {
 	if d.Complete() {
 		return d
 	}
-	if old := older.Database(d.Name); old != nil && old.Complete() {
+	if old := older.Database(d.Name); old != nil && old.Complete() && !old.Damaged() {
 		return old.Deny(d.Denied)
 	}
 	return d

@@ -72,8 +72,23 @@ func (d *Database) Damaged() bool {
 }
 
 // Verify checks every stored page against its hash, so that Damaged knows.
-func (d *Database) Verify() {
-	for _, table := range d.tables() {
-		_, _ = table.Bytes() // The table remembers a failure.
+func (s *Snapshot) Verify() {
+	for _, d := range s.Databases {
+		for _, table := range d.tables() {
+			_, _ = table.Bytes() // The table remembers a failure.
+		}
 	}
+}
+
+// WithoutLostDatabases blanks the databases that are damaged and cannot be
+// entered. They can be neither mended nor stored.
+func (s *Snapshot) WithoutLostDatabases() *Snapshot {
+	return s.withEach(func(d *Database) *Database {
+		if d.Denied == "" || !d.Damaged() {
+			return d
+		}
+		blank := d.Blank()
+		blank.Denied, blank.Barred = d.Denied, d.Barred
+		return blank
+	})
 }
