@@ -145,3 +145,19 @@ func TestAChangeInOneDatabaseOpensNoPayloadOfAnother(t *testing.T) {
 		want(t, "reason in history", c.History()[len(c.History())-1].Reason, metacache.SchemaChanged)
 	})
 }
+
+func TestManySmallDatabasesAreCheckpointedToo(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.addDatabases(9)
+		w.stall(func(call fake.Call) bool {
+			time.Sleep(time.Second)
+			return call.Database == "tenant8"
+		})
+		c := w.start()
+		pass(2 * time.Minute)
+		c.Close()
+		checkpoint := w.offline()
+		want(t, "freshness", w.freshness(checkpoint), metacache.Incomplete)
+		want(t, "columns", columnsOf(checkpoint, customers), []string{"id"})
+	})
+}

@@ -22,6 +22,7 @@ func (r *refresh) loadAll(ctx context.Context, names []string) error {
 		pending <- name
 	}
 	close(pending)
+	isFilling := !r.State().Snapshot.Complete()
 
 	var mu sync.Mutex
 	var failure error
@@ -29,6 +30,9 @@ func (r *refresh) loadAll(ctx context.Context, names []string) error {
 	work := func(line *line) error {
 		for name := range pending {
 			err := r.loadOrDeny(ctx, line, name)
+			if err == nil && isFilling && len(pending) > 0 {
+				err = r.checkpoint(ctx)
+			}
 			if endsJob(err) {
 				return err
 			}
