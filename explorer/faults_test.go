@@ -141,3 +141,20 @@ func TestAnUnwritableCacheCostsPersistenceOnly(t *testing.T) {
 		}
 	})
 }
+
+func TestAPasswordRefusedMidSessionIsNotSentAgainByAWaitingRead(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		// An engine may log in again for each database, within one reader.
+		w.SetHook(func(_ context.Context, call fake.Call) error {
+			if call.Method != fake.Details {
+				return nil
+			}
+			time.Sleep(time.Second)
+			return errPassword
+		})
+		c := w.start()
+		c.Want(catalog.ObjectScope(orders))
+		pass(time.Minute)
+		want(t, "tries", w.count(fake.Details), 1)
+	})
+}

@@ -71,9 +71,12 @@ func (l *line) use(ctx context.Context, call func(context.Context, dialects.Read
 	ctx, cancel := context.WithTimeoutCause(ctx, readTimeout, l.login.silence(readTimeout))
 	defer cancel()
 	err := orCause(ctx, call(ctx, l.reader))
-	if class := dialects.ClassOf(err); class == dialects.BadPassword {
+	class := dialects.ClassOf(err)
+	if class == dialects.BadPassword {
 		l.login.refusal.Store(&err)
-	} else if class.Transient() || ctx.Err() != nil {
+	}
+	// A reader that logs in again by itself must not outlive its password.
+	if class == dialects.BadPassword || class.Transient() || ctx.Err() != nil {
 		l.hangUp()
 	}
 	return err
