@@ -207,3 +207,18 @@ func TestHistoryOutlivesExpiry(t *testing.T) {
 		want(t, "the first version", must(contents(must(c.Version(c.History()[0])), "shop")), first)
 	})
 }
+
+func TestARereadDoesNotPassANewReaderOffAsAChangeOfSchema(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.cached().SetReaderVersion("2")
+		w.Put(view("SELECT 1 -- as the new reader has it"))
+		w.Fail(errPassword)
+		c := w.start()
+		w.SetHook(nil)
+		c.Reread(catalog.ObjectScope(big))
+		synctest.Wait()
+		w.wantCurrent(c.State().Snapshot)
+		want(t, "changes", c.State().Changes, nil)
+		want(t, "reason in history", c.History()[1].Reason, metacache.ReaderChanged)
+	})
+}

@@ -63,8 +63,9 @@ func (j *job) reread(ctx context.Context, scope catalog.Scope) error {
 	if db == nil || db.Schema(scope.Ref.Schema) == nil {
 		return nil
 	}
-	if db.Damaged() || db.Freshness(j.now(), j.options.TTL) == metacache.Expired {
-		// Neither may be the base of a merge.
+	reason := db.RebuildReason(j.now(), j.options.TTL, j.Dialect().ReaderVersion())
+	if reason != metacache.Unchanged && (reason != metacache.TTLPassed || db.Freshness(j.now(), j.options.TTL) == metacache.Expired) {
+		// Of the databases that are due for a rebuild, only a stale one may be the base of a merge.
 		j.Reread(catalog.DatabaseScope(name))
 		return nil
 	}
