@@ -222,3 +222,17 @@ func TestARereadDoesNotPassANewReaderOffAsAChangeOfSchema(t *testing.T) {
 		want(t, "reason in history", c.History()[1].Reason, metacache.ReaderChanged)
 	})
 }
+
+func TestAListedVersionStillLoadsAfterACommitThatKeepsIt(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		c := w.start()
+		listed := c.History()
+		c.Rebuild()
+		synctest.Wait()
+		snapshot, err := c.Version(listed[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.wantCurrent(snapshot)
+	})
+}

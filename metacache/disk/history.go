@@ -40,6 +40,12 @@ func (s *Slot) History() []Version {
 
 // LoadVersion returns a version from History as a successor of base.
 func (s *Slot) LoadVersion(version Version, base *metacache.Snapshot) (*metacache.Snapshot, error) {
+	// Any commit since the history was read may have moved the version to a newer manifest.
+	for _, current := range s.History() {
+		if current.Number == version.Number && current.SeenAt.Equal(version.SeenAt) {
+			version = current
+		}
+	}
 	snapshot, _, err := s.open(version.Manifest, base, nil)
 	return snapshot, err
 }
