@@ -118,7 +118,8 @@ func (j *job) claim(ctx context.Context) (leased bool, err error) {
 // save commits the snapshot if it has changed and the lease can be had. A disk
 // that cannot be written is no failure of the job's.
 func (j *job) save(ctx context.Context) error {
-	for !j.State().isSaved() {
+	// A stored snapshot counts as listed, so an empty one would pass for a server with no databases.
+	for j.State().best().Listed && !j.State().isSaved() {
 		if leased, err := j.claim(ctx); !leased || err != nil {
 			return err
 		}

@@ -136,3 +136,10 @@ func TestACacheDirectoryRemovedByHandIsWrittenAgain(t *testing.T) {
 		w.wantCurrent(c.State().Snapshot)
 	})
 }
+
+func TestNothingIsStoredBeforeTheDatabasesAreListed(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		must(0, w.open().Invalidate(t.Context(), "shop", "ops"))
+		want(t, "passes for a complete catalog", w.offline().State().Snapshot.Complete(), false)
+	})
+}
