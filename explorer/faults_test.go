@@ -139,6 +139,8 @@ func TestAnUnwritableCacheCostsPersistenceOnly(t *testing.T) {
 		if state := c.State(); state.Unsaved == nil || state.Err != nil {
 			t.Errorf("got %v and %v", state.Unsaved, state.Err)
 		}
+		report := must(c.Refresh(t.Context(), explorer.Request{}))
+		want(t, "what a command says", report.Unsaved.Error(), "the cache cannot be written: "+c.State().Unsaved.Error())
 	})
 }
 

@@ -154,7 +154,7 @@ func (j *job) checkpoint(ctx context.Context) error {
 
 func (j *job) cannotSave(err error) {
 	j.unsaved = fmt.Errorf("the cache cannot be written: %w", err)
-	j.publish(func(s *State) { s.Unsaved = j.unsaved })
+	j.publish(func(s *State) { s.Unsaved = err })
 }
 
 func (c *Connection) report(progress Progress) {

@@ -23,7 +23,7 @@ type State struct {
 	Err error
 	// RetryAt, unless zero, is when the failed refresh will be tried again.
 	RetryAt time.Time
-	// Unsaved is why the cache could not be written, if it could not.
+	// Unsaved is the bare cause of a failure to write the cache, for a front end to put in words.
 	Unsaved error
 	// Changes are those of the latest SchemaChanged event.
 	Changes []metacache.Change
