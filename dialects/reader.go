@@ -10,16 +10,15 @@ import (
 //
 // A reader never writes, and between calls it holds no transaction or lock.
 // Every call ends promptly once its context does, and reflects the database as
-// it was at some moment during the call or, between a Survey that found a change
-// and the next, as it was surveyed. Results are in any order, belong to the
-// caller, and leave out the engine's own schemas and objects. What is read of an
-// object does not vary with the search path or with what else is asked for.
-// Errors are *Error values.
+// it was at some moment during the call, except as Survey says. Results are in
+// any order, belong to the caller, and leave out the engine's own schemas and
+// objects. What is read of an object does not vary with the search path or with
+// what else is asked for. Errors are *Error values.
 type Reader interface {
 	Databases(ctx context.Context) ([]catalog.Database, error)
 	// Survey takes a database's change markers. If its stamp shows no change
-	// from known, it may leave the marks out. If it shows one, the calls that
-	// directly follow may answer from what it read, once for each object.
+	// from known, it may leave the marks out. If it shows one, the calls up to
+	// the next Survey may answer from what it read, once for each object.
 	Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error)
 	Schemas(ctx context.Context, database string) (Schemas, error)
 	// Objects lists names quickly: it is what the first screen waits for.
