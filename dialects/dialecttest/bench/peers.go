@@ -139,7 +139,8 @@ var rainfrogColumns = &metric{"rainfrog", seconds, func(s *site) (float64, error
 				return 0, err
 			}
 		}
-		return screen.press("1", s.tables[0].Own)
+		// It lists columns in no fixed order, so the sign of them is their heading.
+		return screen.press("1", "table_catalog")
 	})
 }}
 
