@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"schematree/dialects"
@@ -78,10 +79,9 @@ func needsItsAge(conn *explorer.Connection, report explorer.Report, freshness me
 
 // verify finds any damage to the prefetched databases now, rather than half-way through their use.
 func verify(snapshot *metacache.Snapshot) error {
-	for _, d := range snapshot.Prefetched() {
-		if d.Verify(); d.Damaged() {
-			return metacache.ErrDamaged
-		}
+	snapshot.Verify()
+	if slices.ContainsFunc(snapshot.Prefetched(), (*metacache.Database).Damaged) {
+		return metacache.ErrDamaged
 	}
 	return nil
 }
