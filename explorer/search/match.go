@@ -17,6 +17,8 @@ type Match struct {
 	Comment string `json:"comment,omitempty"`
 	// InComment says that the comment matched, rather than the name.
 	InComment bool `json:"in_comment,omitempty"`
+	// Close says that the name matched, and by more than scattered letters.
+	Close bool `json:"-"`
 	// Label is the dotted name, with its database unless that is the current one.
 	Label Highlighted `json:"-"`
 	// Excerpt is the comment on one line, from shortly before what matched in it.
@@ -78,7 +80,7 @@ func (h Highlighted) with(plain string, matched marks) Highlighted {
 
 func (x *Index) spell(h hit, q *query) Match {
 	d := &x.databases[h.database]
-	m := Match{Ref: d.objects.ref(d.name, h.object), InComment: h.reading == byComment}
+	m := Match{Ref: d.objects.ref(d.name, h.object), InComment: h.reading == byComment, Close: h.rank < rank(commented)*tierUnit}
 	comment := d.objects.comments.text(d.objects.list[h.object].comment)
 	names := []string{qualifierOf(m.Ref), m.Name}
 	if h.column != noColumn {

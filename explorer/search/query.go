@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,8 +50,13 @@ func (x *Index) parse(typed string) (*query, error) {
 			name.WriteString(term)
 		}
 	}
-	q.read(strings.TrimSpace(name.String()))
+	q.read(withoutWildcards(strings.TrimSpace(name.String())))
 	return q, nil
+}
+
+// withoutWildcards reads order* and %_id as shells and LIKE do, since any part of a name matches already.
+func withoutWildcards(name string) string {
+	return cmp.Or(strings.Trim(name, "*%"), name)
 }
 
 // cutTerm splits text before the first space that follows a word and is not in quotes.

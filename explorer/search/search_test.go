@@ -106,6 +106,16 @@ func TestTiesGoToTablesAndTheSearchPath(t *testing.T) {
 	})
 }
 
+func TestWildcardsRoundANameAreNotLookedFor(t *testing.T) {
+	wantResults(t, indexOf(t, table("public", "rates", "tax_%", "tax_id")), map[string][]string{
+		"rat*":    {"public.[rat]es"},
+		"%_id%":   {"public.rates.tax[_id]"},
+		"rates.*": {"public.[rates].tax_%", "public.[rates].tax_id"},
+		"%":       {"public.rates.tax_[%]"},
+		`"x_%"`:   {"public.rates.ta[x_%]"},
+	})
+}
+
 func TestDotsQualifyNames(t *testing.T) {
 	wantResults(t, indexOf(t, shop()...), map[string][]string{
 		"archive.ord":         {"[archive].[ord]ers"},
