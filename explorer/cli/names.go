@@ -10,11 +10,8 @@ import (
 	"schematree/config"
 	"schematree/dialects/catalog"
 	"schematree/explorer"
-	"schematree/explorer/search"
 	"schematree/metacache"
 )
-
-const mostSuggestions = 3
 
 // errUnchecked sends a look-up round again, for a database that it did not know to check.
 var errUnchecked = errors.New("the database named has not been checked")
@@ -86,19 +83,11 @@ func resolve(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.P
 	if unread := unreadObjects(databases); len(unread) > 0 {
 		missing = withNext(fmt.Errorf("no object named %s is known", quote(typed)), "It may be in what is unread:\n  %s", strings.Join(unread, "\n  "))
 	}
-	alike, err := suggestions(ctx, snapshot, policy, name.Object.Text)
-	if err == nil && len(alike) == 0 && name.Schema != nil {
-		// It may be table.column.
-		alike, err = suggestions(ctx, snapshot, policy, name.Schema.Text)
-	}
-	switch {
-	case err != nil:
+	next, err := advice(ctx, snapshot, policy, name)
+	if err != nil {
 		return nil, err
-	case len(alike) > 0:
-		return nil, withNext(missing, "Did you mean %s?", strings.Join(alike, " or "))
-	default:
-		return nil, withNext(missing, "`schematree search` finds one by part of its name.")
 	}
+	return nil, withNext(missing, "%s", next)
 }
 
 func noSuchDatabase(snapshot *metacache.Snapshot, typed string) error {
@@ -111,50 +100,4 @@ func noSuchDatabase(snapshot *metacache.Snapshot, typed string) error {
 		next = "did you mean " + nearest + "?"
 	}
 	return fmt.Errorf("there is no database named %s; %s", quote(typed), next)
-}
-
-// suggestions returns names that would resolve: the best matches of a search, or else the nearest spelling.
-func suggestions(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.Policy, word string) ([]string, error) {
-	index, err := search.Build(ctx, snapshot, nil)
-	if err != nil {
-		return nil, err
-	}
-	// A name that is no valid query has no matches.
-	results, _ := index.Search(ctx, word, 50)
-	var refs []catalog.Ref
-	for _, match := range results.Matches {
-		if match.Column == "" && !match.InComment && len(refs) < mostSuggestions {
-			refs = append(refs, match.Ref)
-		}
-	}
-	if len(refs) == 0 {
-		if refs, err = spelledLike(snapshot, word); err != nil {
-			return nil, err
-		}
-	}
-	alike := make([]string, len(refs))
-	for i, ref := range refs {
-		if alike[i] = policy.QualifyRef(ref); ref.Database != snapshot.Current && policy.Qualifier == catalog.BySchema {
-			alike[i] = policy.Quote(ref.Database) + "." + alike[i]
-		}
-	}
-	return alike, nil
-}
-
-func spelledLike(snapshot *metacache.Snapshot, word string) ([]catalog.Ref, error) {
-	var names []string
-	var refs []catalog.Ref
-	for _, d := range snapshot.Prefetched() {
-		err := d.ScanObjects(func(object *catalog.Object) error {
-			names, refs = append(names, object.Ref.Name), append(refs, object.Ref)
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	if nearest := config.Nearest(word, names); nearest != "" {
-		return []catalog.Ref{refs[slices.Index(names, nearest)]}, nil
-	}
-	return nil, nil
 }
