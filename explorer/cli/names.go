@@ -10,6 +10,7 @@ import (
 	"schematree/config"
 	"schematree/dialects/catalog"
 	"schematree/explorer"
+	"schematree/explorer/display"
 	"schematree/metacache"
 )
 
@@ -46,6 +47,10 @@ func respondAbout(ctx context.Context, conn *explorer.Connection, typed []string
 			}
 			if found[i], err = resolve(ctx, snapshot, policy, name, typed[i]); err != nil {
 				return err
+			}
+			if ref := found[i][0].Ref; policy.Qualifier == catalog.BySchema && len(databasesOf(snapshot, policy, name)) > 1 {
+				// The answer itself names no database.
+				p.notices = append(p.notices, display.QualifiedName(policy, ref)+" is taken from database "+ref.Database+"; db.schema.table names another's")
 			}
 			p.drawsOn = slices.Compact(append(p.drawsOn, snapshot.Database(found[i][0].Ref.Database)))
 		}
