@@ -161,3 +161,37 @@ func TestManySmallDatabasesAreCheckpointedToo(t *testing.T) {
 		want(t, "columns", columnsOf(checkpoint, customers), []string{"id"})
 	})
 }
+
+func TestALateRereadIsNotVouchedForByTheRefreshThatOvertookIt(t *testing.T) {
+	inWorld(t, func(_ *testing.T, w *world) {
+		w.source.AllDatabases, w.source.ColumnConnections = true, 2
+		w.Put(fake.Object(facts, "order_id"))
+		c := w.cached().start()
+
+		// The check reads mart on its extra connection, while the reread's links are late on the primary one.
+		isFirstSurvey, isFirstLinks := first(fake.Survey), first(fake.Links)
+		w.SetHook(func(_ context.Context, call fake.Call) error {
+			switch {
+			case call.Database == "mart" && isFirstSurvey(call):
+				time.Sleep(5 * time.Second)
+			case isFirstLinks(call):
+				time.Sleep(10 * time.Second)
+			case call.Method == fake.Open:
+				time.Sleep(time.Millisecond)
+			case call.Database == "shop":
+				time.Sleep(10 * time.Millisecond)
+			}
+			return nil
+		})
+		w.PutSchema("mart", catalog.Schema{Name: "staging"})
+		c.Check()
+		pass(time.Second)
+		c.Reread(catalog.ObjectScope(facts))
+		pass(time.Second)
+		w.Put(fake.Referring(fake.Object(facts, "order_id"), "order_id", orders))
+		pass(time.Minute)
+		c.Check()
+		pass(time.Minute)
+		w.wantCurrent(c.State().Snapshot)
+	})
+}

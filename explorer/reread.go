@@ -86,10 +86,12 @@ func (j *job) reread(ctx context.Context, scope catalog.Scope) error {
 	if err != nil {
 		return err
 	}
-	if err := d.describe(ctx, refs, nil, nil); err != nil {
+	if _, err := d.link(ctx, refs); err != nil {
 		return err
 	}
-	if _, err := d.link(ctx, refs); err != nil {
+	// Details come last because they take the objects' markers away, even those
+	// of a refresh that has overtaken the relationships read here.
+	if err := d.describe(ctx, refs, nil, nil); err != nil {
 		return err
 	}
 	return j.save(ctx)
