@@ -44,6 +44,6 @@ func (l *load) sliceIsDue(db *metacache.Database) bool {
 	case l.refresh.request.Asked || status == metacache.SliceMissing && db.ReadAt.IsZero():
 		return true
 	default:
-		return status != metacache.SliceUnavailable && l.unfinished.takeSliceRetry(l.name, l.now())
+		return status.IsRetried() && l.unfinished.takeSliceRetry(l.name, l.now())
 	}
 }

@@ -151,3 +151,18 @@ func TestALookUpAnswersFromTheCacheAfterThreeSecondsOfSilence(t *testing.T) {
 		}
 	})
 }
+
+func TestAMissingSliceIsRetriedWhenItsTurnComes(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		c := w.cached().start()
+		for range 2 {
+			must(0, c.Invalidate(t.Context(), "shop", "ops"))
+			pass(explorer.NudgeGap)
+			c.Nudge()
+			synctest.Wait()
+		}
+		want(t, "status", c.State().Snapshot.Database("shop").Slice.Status, metacache.SliceMissing)
+		pass(5 * time.Minute)
+		w.wantCurrent(c.State().Snapshot)
+	})
+}

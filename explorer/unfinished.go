@@ -87,13 +87,13 @@ func (u *unfinished) takeSliceRetry(database string, now time.Time) bool {
 	return true
 }
 
-// nextSliceRetry returns how long it is until a failed slice of the snapshot is due, or zero.
+// nextSliceRetry returns how long it is until a missing or failed slice of the snapshot is due, or zero.
 func (u *unfinished) nextSliceRetry(snapshot *metacache.Snapshot, now time.Time) time.Duration {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	var soonest time.Duration
 	for name, retries := range u.slices {
-		if d := snapshot.Database(name); d != nil && d.Slice.Status == metacache.SliceFailed && retries.used < maxSliceRetries {
+		if d := snapshot.Database(name); d != nil && d.Slice.Status.IsRetried() && retries.used < maxSliceRetries {
 			soonest = sooner(soonest, retries.due.Sub(now))
 		}
 	}

@@ -42,6 +42,11 @@ func (s SliceStatus) String() string {
 	}
 }
 
+// IsRetried reports whether a slice in this state is read again without being asked for.
+func (s SliceStatus) IsRetried() bool {
+	return s == SliceMissing || s == SliceFailed
+}
+
 // WithSlice records that the relationships are not complete, and why.
 func (d *Database) WithSlice(status SliceStatus, cause string) *Database {
 	next := d.clone()
