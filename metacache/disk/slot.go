@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -65,8 +66,8 @@ func (s *Slot) open(name string, base *metacache.Snapshot, onDamage func()) (*me
 		return nil, nil, err
 	}
 	return base.Restore(m.Snapshot, func(payload pages.Payload) pages.Source {
-		open := func() (*os.File, error) { return os.Open(inside(s.dir, payloadFile(payload))) }
-		return &payloadSource{file: sync.OnceValues(open), pin: pin, onDamage: onDamage}
+		open := func() (*io.SectionReader, error) { return openPayload(inside(s.dir, payloadFile(payload))) }
+		return &payloadSource{contents: sync.OnceValues(open), pin: pin, onDamage: onDamage}
 	}), pin, nil
 }
 
@@ -82,29 +83,42 @@ func pinManifest(path string) (*flock.Flock, error) {
 	return pin, nil
 }
 
+// smallPayload is the most that is read whole, so that a server with a thousand
+// databases does not take thousands of descriptors.
+const smallPayload = 64 << 10
+
+func openPayload(path string) (*io.SectionReader, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() <= smallPayload {
+		data, err := os.ReadFile(path)
+		return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err
+	}
+	file, err := os.Open(path)
+	return io.NewSectionReader(file, 0, info.Size()), err
+}
+
 // payloadSource opens its file at the first read and keeps it until it is
 // garbage, so that not even a clear can cut short a read that has begun.
 type payloadSource struct {
-	file     func() (*os.File, error)
+	contents func() (*io.SectionReader, error)
 	pin      *flock.Flock
 	onDamage func()
 }
 
 func (p *payloadSource) Read(offset, size int64) ([]byte, error) {
 	defer runtime.KeepAlive(p.pin)
-	file, err := p.file()
+	contents, err := p.contents()
 	if err != nil {
 		return nil, err
 	}
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if offset < 0 || size < 0 || size > info.Size()-offset {
-		return nil, fmt.Errorf("%s: %w", file.Name(), io.ErrUnexpectedEOF)
+	if offset < 0 || size < 0 || size > contents.Size()-offset {
+		return nil, io.ErrUnexpectedEOF
 	}
 	data := make([]byte, size)
-	_, err = file.ReadAt(data, offset)
+	_, err = contents.ReadAt(data, offset)
 	return data, err
 }
 
