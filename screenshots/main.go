@@ -14,7 +14,7 @@ import (
 	"schematree/tui/terminaltest"
 )
 
-const columns, rows = 112, 31
+const columns, rows = 120, 31
 
 // shot is a picture, and the steps from launch that lead to it.
 type shot struct {

@@ -10,10 +10,11 @@ import (
 
 func TestTheManualListsTheKeysOfTheTable(t *testing.T) {
 	const path = "../docs/usage.md"
-	reference := "<!-- keys -->\n| Keys | Does | Action |\n|---|---|---|\n"
+	var reference strings.Builder
+	reference.WriteString("<!-- keys -->\n| Keys | Does | Action |\n|---|---|---|\n")
 	for _, topic := range topics() {
 		for _, action := range topic.actions {
-			reference += fmt.Sprintf("| `%s` | %s | `%s` |\n", strings.Join(action.keys, "` `"), action.help, action.name)
+			fmt.Fprintf(&reference, "| `%s` | %s | `%s` |\n", strings.Join(action.keys, "` `"), action.help, action.name)
 		}
 	}
 	manual, err := os.ReadFile(path)
@@ -21,7 +22,7 @@ func TestTheManualListsTheKeysOfTheTable(t *testing.T) {
 	if err != nil || !section.Match(manual) {
 		t.Fatalf("the manual has no key reference (%v)", err)
 	}
-	wantFile(t, path, section.ReplaceAllLiteralString(string(manual), reference+"<!-- /keys -->"))
+	wantFile(t, path, section.ReplaceAllLiteralString(string(manual), reference.String()+"<!-- /keys -->"))
 }
 
 func TestNoTwoActionsShareAKey(t *testing.T) {

@@ -158,12 +158,16 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// windClock asks for a frame when an age or a countdown will next read differently.
+// windClock asks for a frame to keep ages and countdowns current. Each one wakes
+// the renderer for half a second, so they thin out as the ages grow.
 func (m *model) windClock() tea.Cmd {
 	now, wait := time.Now(), time.Minute/2
 	for _, s := range m.sessions {
-		if s.state.RetryAt.After(now) || now.Sub(s.state.Snapshot.CheckedAt()) < time.Minute {
+		switch age := now.Sub(s.state.Snapshot.CheckedAt()).Abs(); {
+		case s.state.RetryAt.After(now) || age < 5*time.Second:
 			wait = time.Second
+		case age < time.Minute:
+			wait = min(wait, 5*time.Second)
 		}
 	}
 	if due := now.Add(wait); !m.clockDue.After(now) || due.Before(m.clockDue) {

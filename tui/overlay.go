@@ -32,6 +32,13 @@ type closer interface {
 	dismissed(m *model) tea.Cmd
 }
 
+// The model finds these abilities by assertion, so a slip in a signature would go unseen.
+var (
+	_ = []editor{(*searchBox)(nil), (*passwordPrompt)(nil), (*profileForm)(nil)}
+	_ = []late{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*reader)(nil)}
+	_ = []closer{(*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
+)
+
 // panel is an overlay, drawn.
 type panel struct {
 	paint.Box

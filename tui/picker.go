@@ -89,9 +89,13 @@ func (p *picker) connect(m *model, choice workspace.Choice) tea.Cmd {
 	})
 }
 
+// welcome adds a picked connection, and folds the others to make room for it.
 func (m *model) welcome(s *session, saved place) tea.Cmd {
-	m.adopt(s, saved)
-	if source := len(m.sessions) - 1; source > 0 {
+	source := len(m.sessions)
+	for other := range source {
+		m.tree.folds = m.tree.folds.With(false, tree.NodeOf(other, catalog.Scope{}))
+	}
+	if m.adopt(s, saved); source > 0 {
 		m.focus = theTree
 		m.jump(tree.NodeOf(source, catalog.Scope{}))
 	}

@@ -38,7 +38,7 @@ func (m *model) placeIn(source int) place {
 	}
 	for node, unfolded := range m.tree.folds {
 		switch {
-		case node.Source != source:
+		case node.Source != source || node.Level == tree.AtConnection:
 		case unfolded:
 			p.Unfolded = append(p.Unfolded, node)
 		case node.Level != tree.AtObject: // Objects are folded anyway.

@@ -121,6 +121,36 @@ func TestAnUnwritableCacheGetsOneNotice(t *testing.T) {
 	})
 }
 
+func TestAPickedConnectionJoinsTheTreeAndBackReturns(t *testing.T) {
+	inWorld(t, func(w *world) {
+		crm := fake.New("crm")
+		crm.Put(fake.Object(catalog.Ref{Database: "crm", Schema: "public", Kind: catalog.Table, Name: "leads"}, "id"))
+		w.others = []dialects.Dialect{crm}
+		u := w.launch().press("cG", "enter", "crm", "enter", crm.Redacted(), "enter").sees("▸ shop", "▾ crm", "leads")
+		u.press("backspace").isOn("customers")
+	})
+}
+
+func TestBlockedTextSaysHowOldItIs(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.refresh()
+		time.Sleep(time.Hour)
+		view := fake.Object(ref(catalog.View, "big_orders"), "id", "total")
+		view.Details.Blocked = true
+		w.Put(view)
+		w.launch().press("/big", "enter", "4").sees("1h ago", "SELECT id FROM orders")
+	})
+}
+
+func TestADatabaseThatWasOpenedHasItsOwnAge(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.launch().press("g", "enter").sees("facts").leave()
+		time.Sleep(explorer.DefaultTTL + time.Hour)
+		w.refresh().offline = true
+		w.launch().sees("mart ○ stale 13h ago", "stale · checked 13h ago").press("G").sees("fresh · checked 0s ago")
+	})
+}
+
 func TestSeveralConnectionsShareTheTreeAndTheSearch(t *testing.T) {
 	inWorld(t, func(w *world) {
 		crm := fake.New("crm")

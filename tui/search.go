@@ -109,7 +109,7 @@ func (m *model) reindex(s *session) tea.Cmd {
 
 // run searches for what is typed, in place of any search under way.
 func (b *searchBox) run(m *model) tea.Cmd {
-	b.dismissed(m)
+	b.halt()
 	finders := make([]finder, len(b.sources))
 	for i, source := range b.sources {
 		finders[i] = m.sessions[source].finder
@@ -128,7 +128,7 @@ func (b *searchBox) run(m *model) tea.Cmd {
 					b.at = list{}
 				}
 				b.found = result
-				b.dismissed(m)
+				b.halt()
 				b.move(m, 0)
 			}
 			return nil
@@ -167,11 +167,15 @@ func (b *searchBox) isPending() bool {
 	return b.awaitsIndex || b.stop != nil
 }
 
-func (b *searchBox) dismissed(*model) tea.Cmd {
+func (b *searchBox) halt() {
 	if b.stop != nil {
 		b.stop()
 		b.stop = nil
 	}
+}
+
+func (b *searchBox) dismissed(*model) tea.Cmd {
+	b.halt()
 	return nil
 }
 

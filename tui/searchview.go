@@ -13,10 +13,14 @@ import (
 // searchHead is the lines above the hits: the query and a rule.
 const searchHead = 2
 
+// widestSearch leaves the panes in sight around the box.
+const widestSearch = 84
+
 // leastSearchHeight keeps the box from jumping with each letter as the last few hits go.
 const leastSearchHeight = 12
 
 func (b *searchBox) draw(m *model, room image.Point) panel {
+	room.X = min(room.X, widestSearch)
 	p := panel{inside: room, Box: paint.Box{Title: paint.Strong.Text(b.title), Footer: b.unindexed(m)}}
 	b.query.addTo(&p, paint.Accent.Text("›"), true)
 	p.Body = append(p.Body, paint.Rule.Repeat("─", room.X))

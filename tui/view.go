@@ -11,8 +11,8 @@ import (
 const (
 	// splitWidth is the least at which both panes show.
 	splitWidth = 76
-	// The tree takes a little under half of the width, within these bounds.
-	narrowestTree, widestTree = 36, 60
+	// The tree takes a little under half of the width, within these bounds, and a third of a wide screen.
+	narrowestTree, widestTree = 36, 44
 	// Below this size there is no room for a pane.
 	leastWidth, leastHeight = 20, 7
 )
@@ -35,7 +35,7 @@ func (m *model) layout() layout {
 	}
 	l := layout{tree: body, detail: body, body: body}
 	if size.X >= splitWidth && !m.zoomed {
-		l.tree.Max.X = clamp(size.X*9/20, narrowestTree, widestTree)
+		l.tree.Max.X = clamp(size.X*9/20, narrowestTree, max(widestTree, size.X/3))
 		l.detail.Min.X = l.tree.Max.X
 	}
 	return l

@@ -115,7 +115,7 @@ func (w *writer) columns(d *catalog.Description) error {
 		}
 		notes := paint.Between(paint.Muted.Text(", "), paint.Link.Text(strings.Join(c.Targets, ", ")), paint.Muted.Text(strings.Join(c.Notes, ", ")))
 		w.annotated(paint.Join(Badges(c.Keys).Fit(badges), lines[i], paint.Space(aligned-lines[i].Width())), notes, badges+hang)
-		w.remark(badges+hang, paint.Muted, c.Comment)
+		w.remark(badges+hang, c.Comment)
 	}
 	return nil
 }
@@ -177,7 +177,7 @@ func (w *writer) part(p display.Part) {
 		}
 		w.add(paint.Words(bullet, lines[0]))
 		w.add(paint.Indent(hang, lines[1:])...)
-		w.remark(hang, paint.Muted, p.Remarks())
+		w.remark(hang, p.Remarks())
 	}
-	w.remark(hang, paint.Muted, p.Comment)
+	w.remark(hang, p.Comment)
 }

@@ -116,9 +116,9 @@ func (w *writer) paragraph(ink paint.Ink, text string) {
 }
 
 // remark adds text that belongs to the line above.
-func (w *writer) remark(indent int, ink paint.Ink, text string) {
+func (w *writer) remark(indent int, text string) {
 	if text != "" {
-		w.add(paint.Indent(indent, ink.Wrap(text, w.width-indent))...)
+		w.add(paint.Indent(indent, paint.Muted.Wrap(text, w.width-indent))...)
 	}
 }
 
@@ -131,7 +131,7 @@ func (w *writer) annotated(line, notes paint.Line, indent int) {
 		w.add(line, paint.Join(paint.Space(indent), notes))
 	default:
 		w.add(line)
-		w.remark(indent, paint.Muted, notes.String())
+		w.remark(indent, notes.String())
 	}
 }
 

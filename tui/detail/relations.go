@@ -97,6 +97,6 @@ func (w *writer) bundle(bundle tree.Bundle) {
 			w.link(link.Target.As(link.Kind))
 		}
 		w.annotated(line, notes, 2*hang)
-		w.remark(2*hang, paint.Muted, key.Comment)
+		w.remark(2*hang, key.Comment)
 	}
 }

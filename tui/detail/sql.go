@@ -33,8 +33,8 @@ func SQL(policy catalog.Policy, text string) []paint.Line {
 		}
 	}
 	for token := range sqltext.Scan(policy, text) {
-		ink, isWord := paint.Plain, token.Kind == sqltext.Word
-		switch {
+		var ink paint.Ink
+		switch isWord := token.Kind == sqltext.Word; {
 		case token.Kind == sqltext.Comment:
 			ink = paint.Muted
 		case token.Kind == sqltext.String:

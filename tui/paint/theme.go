@@ -93,7 +93,7 @@ func Colourless() *Theme {
 
 func byAttributes(ink ansi.Style, ground Ground) ansi.Style {
 	if ground == Cursor {
-		return ink.DefaultForegroundColor().Reverse(true)
+		return ink.ForegroundColor(nil).Reverse(true)
 	}
 	return ink.Underline(true)
 }
