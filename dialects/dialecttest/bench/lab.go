@@ -90,6 +90,9 @@ func (l *lab) site(key probe) (*site, error) {
 		return nil, err
 	}
 	s := &site{options: l.options, db: db, target: db.target(db.port), tables: db.catalog.SortedTables(0, max(l.repeats+1, browsedTables))}
+	if !slices.Contains([]dataset{small, large, huge}, key.data) {
+		s.repeats = (s.repeats + 2) / 3
+	}
 	// Under a fixed name, what an interrupted run has left goes with the next.
 	s.home = filepath.Join(l.dir, fmt.Sprintf("home-%s-%t", key.data, key.remote))
 	if err := cmp.Or(os.RemoveAll(s.home), os.Mkdir(s.home, 0o700)); err != nil {

@@ -46,9 +46,9 @@ func parseFlags() (o options, err error) {
 	flag.StringVar(&o.binary, "binary", "bin/schematree", "the `program` to measure")
 	flag.StringVar(&o.dir, "dir", cmp.Or(os.Getenv("SCHEMATREE_BENCH_DIR"), ".bench"), "the `directory` that keeps generated data between runs")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the catalogs")
-	flag.IntVar(&o.repeats, "repeats", 15, "the most samples of one measurement")
+	flag.IntVar(&o.repeats, "repeats", 15, "the most samples of one measurement on 200, 10k and 100k; other shapes take a third")
 	flag.DurationVar(&o.budget, "budget", 3*time.Second, "the time for one measurement's samples; the first three get three times this")
-	flag.DurationVar(&o.limit, "limit", 30*time.Second, "give up on a peer after this long")
+	flag.DurationVar(&o.limit, "limit", time.Minute, "give up on a peer's command after this long, and on its screen after a quarter of it")
 	flag.BoolVar(&o.generateOnly, "generate", false, "make the data and measure nothing")
 	shapes := flag.String("shapes", strings.Join(names, ","), "the data to measure on")
 	rows := flag.String("rows", "", "measure only the rows that match this `regexp`, whatever their case")
@@ -78,7 +78,7 @@ func run(o options) error {
 	if o.generateOnly {
 		return nil
 	}
-	fmt.Printf("Medians of up to %d runs, seed %d, on %d cores of %s/%s. Remote adds a round trip of %s.\n\n",
+	fmt.Printf("Medians of up to %d runs (fewer of slow ones), seed %d, on %d cores of %s/%s. Remote adds a round trip of %s.\n\n",
 		o.repeats, o.seed, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, roundTrip)
 	fmt.Println("| Data | What | schematree | Beside | Its figure | Ratio | Target | Result |")
 	fmt.Println("|---|---|--:|---|--:|--:|--:|---|")

@@ -26,7 +26,7 @@ func (s *site) peerCommand(program string, args ...string) (float64, error) {
 		done, err := finish(cmd, false)
 		switch {
 		case err != nil && ctx.Err() != nil:
-			return 0, s.overLimit()
+			return 0, over(s.limit)
 		case err != nil && strings.Contains(err.Error(), "max_locks_per_transaction"):
 			return 0, excuse("runs out of locks")
 		}
@@ -34,8 +34,8 @@ func (s *site) peerCommand(program string, args ...string) (float64, error) {
 	})
 }
 
-func (s *site) overLimit() error {
-	return excuse("over " + s.limit.String())
+func over(limit time.Duration) error {
+	return excuse(fmt.Sprintf("over %g s", limit.Seconds()))
 }
 
 var pgDump = &metric{"pg_dump -s", seconds, func(s *site) (float64, error) {
@@ -101,6 +101,9 @@ var searchSQL = &metric{"SQL that searches all columns", seconds, func(s *site) 
 	})
 }}
 
+// screenShare divides the limit for a peer that only has to show a screen.
+const screenShare = 4
+
 // rainfrog starts the peer explorer, and waits for table names.
 func (s *site) rainfrog() (*screen, error) {
 	program, err := findPeer("rainfrog")
@@ -113,9 +116,9 @@ func (s *site) rainfrog() (*screen, error) {
 	// Without a password in the URL it asks for one. The server ignores it.
 	cmd := exec.Command(program, "--url", strings.Replace(s.target, "@", ":unused@", 1))
 	cmd.Env = s.environment("")
-	screen, err := s.launch(cmd, s.limit)
+	screen, err := s.launch(cmd, s.limit/screenShare)
 	if errors.Is(err, terminaltest.ErrTimeout) {
-		s.db.tooSlow = s.overLimit()
+		s.db.tooSlow = over(s.limit / screenShare)
 		return nil, s.db.tooSlow
 	}
 	return screen, err
@@ -126,6 +129,10 @@ var rainfrogLaunch = &metric{"rainfrog", seconds, func(s *site) (float64, error)
 }}
 
 var rainfrogColumns = &metric{"rainfrog", seconds, func(s *site) (float64, error) {
+	// Its list of schemas squeezes out the menu that leads to columns.
+	if s.db.catalog.Schemas > screenHeight {
+		return 0, excuse("not timed: too many schemas")
+	}
 	return s.median(s.repeats, func(int) (time.Duration, error) {
 		// Showing columns takes the focus from its list, so each sample starts afresh.
 		screen, err := s.rainfrog()

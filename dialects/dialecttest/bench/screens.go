@@ -15,6 +15,8 @@ import (
 )
 
 const (
+	screenWidth, screenHeight = 160, 45
+
 	// browsedTables is how many tables count as browsing.
 	browsedTables = 100
 	idlePeriod    = 3 * time.Second
@@ -35,7 +37,7 @@ type screen struct {
 }
 
 func (s *site) launch(cmd *exec.Cmd, limit time.Duration) (*screen, error) {
-	terminal, err := terminaltest.Start(cmd, terminaltest.Options{Width: 160, Height: 45, Timeout: limit})
+	terminal, err := terminaltest.Start(cmd, terminaltest.Options{Width: screenWidth, Height: screenHeight, Timeout: limit})
 	if err != nil {
 		return nil, err
 	}
