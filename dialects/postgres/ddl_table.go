@@ -130,6 +130,9 @@ func (s *script) triggers() {
 		if trigger.Disabled {
 			s.add("ALTER TABLE ONLY", s.name, "DISABLE TRIGGER", policy.Quote(trigger.Name))
 		}
+		if mode := s.option(optionOf(optionTrigger, trigger.Name)); mode != "" {
+			s.add("ALTER TABLE ONLY", s.name, "ENABLE", mode, "TRIGGER", policy.Quote(trigger.Name))
+		}
 	}
 }
 

@@ -14,10 +14,11 @@ const (
 	optionRowSecurity      catalog.OptionName = "row security"
 	optionForceRowSecurity catalog.OptionName = "force row security"
 	optionReplicaIdentity  catalog.OptionName = "replica identity"
-	// optionPolicy and optionRule are followed by a space and a name as SQL, so that each
-	// is compared on its own. A policy's value is its clauses, and a rule's its statements.
-	optionPolicy catalog.OptionName = "policy"
-	optionRule   catalog.OptionName = "rule"
+	// These three go through optionOf. The values are a policy's clauses, a rule's
+	// statements, and ALWAYS or REPLICA for a trigger that is enabled so.
+	optionTrigger catalog.OptionName = "trigger"
+	optionPolicy  catalog.OptionName = "policy"
+	optionRule    catalog.OptionName = "rule"
 
 	// optionSerial names, without quotes, a column that could be declared serial.
 	optionSerial catalog.OptionName = "serial"
@@ -44,3 +45,8 @@ const (
 	categoryRange     = "range"
 	categoryAggregate = "aggregate"
 )
+
+// optionOf names the option of one part of a table, so that each is compared on its own.
+func optionOf(noun catalog.OptionName, part string) catalog.OptionName {
+	return noun + " " + catalog.OptionName(policy.Quote(part))
+}

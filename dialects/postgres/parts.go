@@ -96,13 +96,16 @@ func (d *reading) scanTrigger(o *object, row *row) {
 	o.Triggers = append(o.Triggers, catalog.Trigger{
 		Name: row.text(), Fires: fires(row.int()), Disabled: row.bool(), Inherited: row.bool(), Comment: row.text(),
 	})
+	if mode := row.text(); mode != "" {
+		o.addOption(optionOf(optionTrigger, o.Triggers[at].Name), mode)
+	}
 	d.request(o, triggerText, id, 0, func(text string) { o.Triggers[at].Definition = text })
 }
 
 // scanRewrite takes a policy or a rule. Its noun is both a kind of text and the start of an option's name.
 func (d *reading) scanRewrite(o *object, row *row) {
 	id, noun, at := row.oid(), row.text(), len(o.Options)
-	o.addOption(catalog.OptionName(noun+" "+policy.Quote(row.text())), "")
+	o.addOption(optionOf(catalog.OptionName(noun), row.text()), "")
 	d.request(o, textKind(noun), id, 0, func(text string) { o.Options[at].Value = trimQuery(text) })
 }
 

@@ -121,7 +121,7 @@ func TestDDLOfEveryKindReplaysToTheSameCatalog(t *testing.T) {
 	dialecttest.Equal(t, "objects", s.All(), before, cmpopts.IgnoreFields(catalog.Object{}, "Rows"))
 }
 
-func TestRowSecurityRulesAndReplicaIdentityAreRead(t *testing.T) {
+func TestRowSecurityRulesAndReplicationSettingsAreRead(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, showcase(t)).open()
 	options := func(name string) []catalog.Option {
@@ -134,6 +134,7 @@ func TestRowSecurityRulesAndReplicaIdentityAreRead(t *testing.T) {
 		{Name: `policy "Own rows"`, Value: "FOR UPDATE TO pg_monitor, pg_read_all_stats USING (name = CURRENT_USER) WITH CHECK (legs > 0)"},
 		{Name: "policy counted", Value: "AS RESTRICTIVE FOR ALL USING ((legs IN ( SELECT fleeting.n\n   FROM lab.fleeting)))"},
 	})
+	dialecttest.Equal(t, "trigger", options("fleeting"), []catalog.Option{{Name: "unlogged", Value: "yes"}, {Name: "trigger copied", Value: "REPLICA"}})
 	bird := options("bird")
 	dialecttest.Equal(t, "replica identity", bird[0].Value, `USING INDEX "Bird's name"`)
 	dialecttest.Equal(t, "rule", bird[2], catalog.Option{

@@ -50,6 +50,8 @@ CREATE RULE tally AS ON INSERT TO lab.bird DO ALSO INSERT INTO lab.fleeting VALU
 CREATE RULE undying AS ON DELETE TO lab.bird DO INSTEAD NOTHING;
 CREATE UNIQUE INDEX "Bird's name" ON lab.bird (name);
 ALTER TABLE lab.bird DISABLE RULE undying, REPLICA IDENTITY USING INDEX "Bird's name";
+CREATE TRIGGER copied AFTER INSERT ON lab.fleeting FOR EACH ROW EXECUTE FUNCTION keep();
+ALTER TABLE lab.fleeting ENABLE REPLICA TRIGGER copied;
 
 CREATE TABLE lab.event (id int, day date, CHECK (id > 0), PRIMARY KEY (id, day)) PARTITION BY RANGE (day);
 CREATE INDEX ON lab.event (day);
