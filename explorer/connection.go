@@ -128,8 +128,11 @@ func (c *Connection) Close() {
 	}
 }
 
-// Cancel stops the background reads under way. They do not resume until the next check.
+// Cancel stops the background reads under way, and those that wait their turn.
+// They do not resume until the next check.
 func (c *Connection) Cancel() {
+	c.checks.take()
+	c.rereads.take()
 	c.renewWork().cancel()
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"schematree/dialects"
@@ -193,5 +194,37 @@ func TestALateRereadIsNotVouchedForByTheRefreshThatOvertookIt(t *testing.T) {
 		c.Check()
 		pass(time.Minute)
 		w.wantCurrent(c.State().Snapshot)
+	})
+}
+
+func TestRebuildingOneDatabaseDoesNotCallOffTheRetryOfTheOthers(t *testing.T) {
+	inWorld(t, func(_ *testing.T, w *world) {
+		w.addDatabases(2)
+		w.dropAt(orders)
+		c := w.start()
+		w.SetHook(nil)
+		c.Reread(catalog.DatabaseScope("tenant0"))
+		pass(time.Minute)
+		w.wantCurrent(c.State().Snapshot)
+	})
+}
+
+func TestCancelStopsTheRebuildsThatWaitTheirTurn(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.addDatabases(2)
+		release := w.cached().stall(first(fake.Survey))
+		c := w.start()
+		c.Reread(catalog.DatabaseScope("tenant0"))
+		c.Reread(catalog.DatabaseScope("tenant1"))
+		w.stall(is(fake.Details))
+		release()
+		c.Reread(catalog.DatabaseScope("shop"))
+		c.Reread(catalog.ObjectScope(orders))
+		synctest.Wait()
+		c.Reread(catalog.ObjectScope(customers))
+		w.TakeCalls()
+		c.Cancel()
+		pass(time.Minute)
+		want(t, "calls", w.TakeCalls(), nil)
 	})
 }

@@ -51,6 +51,11 @@ func (c *Connection) scheduleChecks() {
 		case <-c.checks.ready:
 		case <-due:
 		}
+		work := c.work.Load()
+		// The rebuild of one database must not take the place of a retry of all.
+		if c.State().Err != nil {
+			c.checks.add(check{})
+		}
 		checks := merged(c.checks.take())
 		if wait := c.untilSettled(); wait > 0 && !checks[0].asked {
 			due = time.After(wait)
@@ -58,7 +63,7 @@ func (c *Connection) scheduleChecks() {
 		}
 		var err error
 		for _, next := range checks {
-			_, err = c.Refresh(c.work.Load(), Request{Asked: next.asked, Full: next.full, only: next.only})
+			_, err = c.Refresh(work, Request{Asked: next.asked, Full: next.full, only: next.only})
 		}
 
 		wait := sooner(c.options.Watch, c.unfinished.nextSliceRetry(c.State().Snapshot, c.now()))
