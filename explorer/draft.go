@@ -94,10 +94,10 @@ func (d *draft) schemasOf(ctx context.Context, reader dialects.Reader) (dialects
 	return schemas, err
 }
 
-func (d *draft) setSchemas(schemas dialects.Schemas) error {
-	return d.update(func(db *metacache.Database) (*metacache.Database, error) {
+func setSchemas(schemas dialects.Schemas) step {
+	return func(db *metacache.Database) (*metacache.Database, error) {
 		return db.SetSchemas(schemas.All, schemas.SearchPath)
-	})
+	}
 }
 
 // wholeLists is the listing that covers some lists of some schemas.

@@ -70,11 +70,12 @@ func (l *load) begin() error {
 	}
 	request := l.refresh.request
 	now, version := l.now(), l.Dialect().ReaderVersion()
-	l.reason = l.whyRead(cmp.Or(shown.RebuildReason(now, l.options.TTL, version), l.previous.RebuildReason(now, l.options.TTL, version)))
+	due := shown.RebuildReason(now, l.options.TTL, version)
+	l.reason = l.whyRead(cmp.Or(due, l.previous.RebuildReason(now, l.options.TTL, version)))
 	if l.reason == metacache.DamagedCache {
 		l.publish(func(s *State) { s.raise(Recovery) })
 	}
-	fromEmpty := request.Full || shown.RebuildReason(now, l.options.TTL, version) != metacache.Unchanged
+	fromEmpty := request.Full || due != metacache.Unchanged
 
 	if shown.ReadAt.IsZero() {
 		if fromEmpty && shown.Listed {
@@ -208,7 +209,7 @@ func (l *load) listOutdated(ctx context.Context, tree *metacache.MarkerTree) (ou
 	if err != nil {
 		return nil, err
 	}
-	if err := l.setSchemas(schemas); err != nil {
+	if err := l.update(setSchemas(schemas)); err != nil {
 		return nil, err
 	}
 	for _, next := range []struct {

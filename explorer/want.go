@@ -107,9 +107,7 @@ func (d *draft) fillFirstScreen(ctx context.Context) error {
 	isMissing := func(db *metacache.Database) bool { return !db.Listed }
 	err := d.fillOnce(ctx, isMissing, func(ctx context.Context, reader dialects.Reader, _ *metacache.Database) (step, error) {
 		schemas, err := d.schemasOf(ctx, reader)
-		return func(db *metacache.Database) (*metacache.Database, error) {
-			return db.SetSchemas(schemas.All, schemas.SearchPath)
-		}, err
+		return setSchemas(schemas), err
 	})
 	if err != nil {
 		return err
