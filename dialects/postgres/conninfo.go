@@ -71,7 +71,7 @@ func parseURL(scheme, rest string) (settings, error) {
 	if !strings.HasSuffix(scheme, "//") {
 		rest = "/" + rest
 	}
-	login, rest := cutLogin(rest)
+	login, rest := dialects.CutLogin(rest)
 	rest, query, _ := strings.Cut(rest, "?")
 	authority, database, _ := strings.Cut(rest, "/")
 	if strings.Contains(database, "@") {
@@ -103,19 +103,6 @@ func parseURL(scheme, rest string) (settings, error) {
 		return nil, malformedURL()
 	}
 	return given, given.addParameters(parameters, jdbc)
-}
-
-// cutLogin splits off user:password@. As in libpq the password may hold a bare
-// ? or #. It may also hold an @.
-func cutLogin(text string) (login, rest string) {
-	head, _, _ := strings.Cut(text, "/")
-	if equals := strings.LastIndex(head, "="); equals >= 0 {
-		if query := strings.LastIndex(head[:equals], "?"); query >= 0 {
-			head = head[:query]
-		}
-	}
-	at := strings.LastIndex(head, "@")
-	return text[:max(at, 0)], text[at+1:]
 }
 
 // splitAuthority turns "a:1,b:2" into the lists "a,b" and "1,2".
