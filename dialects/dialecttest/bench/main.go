@@ -48,7 +48,7 @@ func parseFlags() (o options, err error) {
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the catalogs")
 	flag.IntVar(&o.repeats, "repeats", 15, "the most samples of one measurement on 200, 10k and 100k; other shapes take a third")
 	flag.DurationVar(&o.budget, "budget", 3*time.Second, "the time for one measurement's samples; the first three get three times this")
-	flag.DurationVar(&o.limit, "limit", time.Minute, "give up on a peer's command after this long, and on its screen after a quarter of it")
+	flag.DurationVar(&o.limit, "limit", 2*time.Minute, "give up on a peer's command after this long, and on its screen after an eighth of it")
 	flag.BoolVar(&o.generateOnly, "generate", false, "make the data and measure nothing")
 	shapes := flag.String("shapes", strings.Join(names, ","), "the data to measure on")
 	rows := flag.String("rows", "", "measure only the rows that match this `regexp`, whatever their case")

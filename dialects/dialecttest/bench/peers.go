@@ -102,7 +102,7 @@ var searchSQL = &metric{"SQL that searches all columns", seconds, func(s *site) 
 }}
 
 // screenShare divides the limit for a peer that only has to show a screen.
-const screenShare = 4
+const screenShare = 8
 
 // rainfrog starts the peer explorer, and waits for table names.
 func (s *site) rainfrog() (*screen, error) {
