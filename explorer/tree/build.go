@@ -153,7 +153,7 @@ func (b *builder) groups(parent Node, db *metacache.Database, schema *metacache.
 		node := NodeOf(parent.Source, catalog.GroupScope(db.Name, schema.Name, group.Kind))
 		isHome := isCurrent && group.Kind == catalog.Table
 		b.parent(Row{Node: node, Count: Count{Known: group.Count}}, isHome, func() {
-			if b.Cursor == (Node{}) && b.rows.Cursor == 0 && isHome {
+			if b.Cursor == (Node{}) && b.rows.Cursor == 0 && isHome && node.Source == 0 {
 				b.rows.Cursor = b.rows.len
 			}
 			b.group(node, db, group)
