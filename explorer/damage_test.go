@@ -135,3 +135,18 @@ func TestDamageToAnotherDatabaseNeverBlocksACommit(t *testing.T) {
 		})
 	}
 }
+
+func TestOneCheckMendsAnyNumberOfDamagedDatabases(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.addDatabases(6)
+		for _, path := range w.cached().files("*/*.payload") {
+			must(0, os.Remove(path))
+		}
+		w.source.AllDatabases = false
+		w.Put(fake.Object(orders, "altered"))
+		_, err := w.open().Refresh(t.Context(), explorer.Request{})
+		want(t, "failure", err, nil)
+		w.source.AllDatabases = true
+		w.wantCurrent(w.offline().State().Snapshot)
+	})
+}

@@ -10,7 +10,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
@@ -47,12 +46,18 @@ func TestWorkGoesToThePrimaryConnectionWhenNoOtherOpens(t *testing.T) {
 		w.SetHook(func(_ context.Context, call fake.Call) error {
 			time.Sleep(time.Millisecond)
 			if call.Method == fake.Open && logins.Add(1) > 1 {
-				return &dialects.Error{Class: dialects.Busy, Cause: "too many connections"}
+				return errRefused
 			}
 			return nil
 		})
-		w.wantCurrent(w.refresh().Snapshot)
+		c := w.start()
+		pass(time.Minute)
+		w.wantCurrent(c.State().Snapshot)
 		want(t, "logins", logins.Load(), 3)
+
+		w.SetHook(nil)
+		_, err := c.Refresh(t.Context(), explorer.Request{})
+		want(t, "failure of the next check", err, nil)
 	})
 }
 
@@ -226,5 +231,13 @@ func TestCancelStopsTheRebuildsThatWaitTheirTurn(t *testing.T) {
 		c.Cancel()
 		pass(time.Minute)
 		want(t, "calls", w.TakeCalls(), nil)
+	})
+}
+
+func TestBeingDeniedTheTargetsOwnDatabaseIsAFailure(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.Fail(errDenied, fake.Schemas)
+		_, err := w.open().Refresh(t.Context(), explorer.Request{})
+		want(t, "denied", errors.Is(err, errDenied), true)
 	})
 }

@@ -160,3 +160,51 @@ func TestAPasswordRefusedMidSessionIsNotSentAgainByAWaitingRead(t *testing.T) {
 		want(t, "tries", w.count(fake.Details), 1)
 	})
 }
+
+func TestACheckpointDoesNotVouchForKeysThatItDidNotReadAgain(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		isFirst := first(fake.Links)
+		w.SetHook(func(_ context.Context, call fake.Call) error {
+			if isFirst(call) {
+				w.Put(fake.Object(orders, "without_a_key"))
+			} else if call.Method == fake.Links {
+				return errDown
+			}
+			return nil
+		})
+		_, err := w.open().Refresh(t.Context(), explorer.Request{})
+		want(t, "interrupted", errors.Is(err, errDown), true)
+		w.SetHook(nil)
+		w.wantCurrent(must(w.open().Refresh(t.Context(), explorer.Request{})).Snapshot)
+	})
+}
+
+func TestARefusedLoginIsSentOnceHoweverManyConnectionsAreAllowed(t *testing.T) {
+	for _, refusal := range []error{errPassword, errRefused} {
+		inWorld(t, func(t *testing.T, w *world) {
+			w.addDatabases(5)
+			w.source.ColumnConnections = 3
+			w.cached().SetHook(func(context.Context, fake.Call) error {
+				time.Sleep(time.Millisecond)
+				return refusal
+			})
+			w.openWith(explorer.Options{Store: w.store(), Watch: time.Second}).Start()
+			pass(time.Minute)
+			want(t, refusal.Error(), w.count(fake.Open), 1)
+		})
+	}
+}
+
+func TestARereadThatFindsTheConnectionLostStartsTheRetries(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		c := w.cached().start()
+		w.Fail(errDown)
+		c.Reread(catalog.ObjectScope(orders))
+		synctest.Wait()
+		w.SetHook(nil)
+		w.Put(fake.Object(orders, "altered"))
+		pass(time.Second)
+		want(t, "failure", c.State().Failure(catalog.ObjectScope(orders)), nil)
+		w.wantCurrent(c.State().Snapshot)
+	})
+}

@@ -25,6 +25,7 @@ const ttl = explorer.DefaultTTL
 var (
 	errDown     = &dialects.Error{Class: dialects.Unreachable, Cause: "connection refused"}
 	errPassword = &dialects.Error{Class: dialects.BadPassword, Cause: "wrong password"}
+	errRefused  = &dialects.Error{Class: dialects.Refused, Cause: "the role may not log in"}
 	errTimeout  = &dialects.Error{Class: dialects.TimedOut, Cause: "statement timeout"}
 	errDenied   = &dialects.Error{Class: dialects.Denied, Cause: "permission denied"}
 

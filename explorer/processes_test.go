@@ -1,6 +1,7 @@
 package explorer_test
 
 import (
+	"context"
 	"os"
 	"sync/atomic"
 	"testing"
@@ -141,5 +142,71 @@ func TestNothingIsStoredBeforeTheDatabasesAreListed(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		must(0, w.open().Invalidate(t.Context(), "shop", "ops"))
 		want(t, "passes for a complete catalog", w.offline().State().Snapshot.Complete(), false)
+	})
+}
+
+// overtakenAfterItsRead starts an explorer that has read an altered table but
+// not stored it, and alters the table again.
+func (w *world) overtakenAfterItsRead() (c *explorer.Connection, release func()) {
+	w.cached().Put(fake.Object(orders, "altered"))
+	var surveys atomic.Int32
+	release = w.stall(func(call fake.Call) bool { return call.Method == fake.Survey && surveys.Add(1) == 2 })
+	c = w.start()
+	w.Put(fake.Object(orders, "altered_again"))
+	return c, release
+}
+
+func TestAResultBegunBeforeAFollowedCommitIsDiscarded(t *testing.T) {
+	inWorld(t, func(_ *testing.T, w *world) {
+		late, release := w.overtakenAfterItsRead()
+		w.jump(disk.LeaseTerm)
+		w.refresh()
+		pass(time.Second)
+		release()
+		w.wantCurrent(late.State().Snapshot)
+		w.wantCurrent(w.offline().State().Snapshot)
+	})
+}
+
+func TestALiveReaderChecksAgainAfterFollowingAnOlderCommit(t *testing.T) {
+	inWorld(t, func(_ *testing.T, w *world) {
+		_, release := w.overtakenAfterItsRead()
+		live := w.start()
+		release()
+		pass(2 * time.Second)
+		w.wantCurrent(live.State().Snapshot)
+	})
+}
+
+func TestAnothersCheckpointDoesNotReplaceWhatWasReadLive(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		isFirst := first(fake.Details)
+		w.SetHook(func(_ context.Context, call fake.Call) error {
+			if !isFirst(call) {
+				return nil
+			}
+			time.Sleep(time.Second)
+			return errPassword
+		})
+		w.start()
+		live := w.start()
+		w.TakeCalls()
+		pass(time.Minute)
+		want(t, "on disk", w.freshness(w.offline()), metacache.Incomplete)
+		want(t, "calls", w.TakeCalls(), nil)
+		w.wantCurrent(live.State().Snapshot)
+	})
+}
+
+func TestAnInterruptedRebuildIsDroppedOnceAnotherProcessHasDoneIt(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.cached().jump(ttl)
+		w.dropAt(orders)
+		c := w.start()
+		w.SetHook(nil)
+		w.cached()
+		pass(time.Minute)
+		want(t, "details read", w.described(), nil)
+		want(t, "freshness", w.freshness(c), metacache.Fresh)
 	})
 }

@@ -1,0 +1,50 @@
+package metacache_test
+
+import (
+	"testing"
+	"time"
+
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+// marked lists one view under a marker, without its details.
+func marked(marker catalog.Marker) *metacache.Database {
+	listing := metacache.Listing{Selection: selection([]string{"public"}), Objects: objects(big), Lists: metacache.BothLists}
+	d, _, err := listed("public").Database("shop").MergeObjects(listing, metacache.Marks{big: marker})
+	return must(d, err)
+}
+
+func surveyed(marker catalog.Marker) *metacache.MarkerTree {
+	return metacache.NewMarkerTree(catalog.Survey{Stamp: catalog.Stamp{Marker: 100 + marker}, Marks: []catalog.Mark{{Ref: big, Marker: marker}}})
+}
+
+var bigsDetails = metacache.Reading{Asked: []catalog.Ref{big}, Found: []catalog.Details{{Ref: big}}}
+
+func TestAMarkerDoesNotVouchForDetailsReadBeforeIt(t *testing.T) {
+	for atStart, wantLacking := range map[catalog.Marker]int{7: 1, 8: 0} {
+		d := must(marked(8).FillDetails(bigsDetails, marked(atStart)))
+		if lacking := must(d.Lacking([]catalog.Ref{big}, surveyed(8).Marks)); len(lacking) != wantLacking {
+			t.Errorf("after a read begun under marker %d, marker 8 leaves %v to be read", atStart, lacking)
+		}
+	}
+}
+
+func TestAnObjectWithoutAMarkerIsAlwaysOutdated(t *testing.T) {
+	for marker, want := range map[catalog.Marker]int{0: 1, 7: 0} {
+		if outdated := marked(marker).OutdatedSchemas(surveyed(marker), metacache.ObjectList); len(outdated) != want {
+			t.Errorf("under marker %d, %v are outdated", marker, outdated)
+		}
+	}
+}
+
+func TestACheckOfAnotherStateConfirmsNothing(t *testing.T) {
+	d := must(marked(7).FillDetails(bigsDetails, marked(7))).Vouch(surveyed(7), noon)
+	later := noon.Add(time.Hour)
+	if other := d.Confirm(surveyed(8).Stamp, later); other.Stamp != d.Stamp || !other.CheckedAt.Equal(noon) {
+		t.Errorf("confirmed by another marker: %+v", other.Outline)
+	}
+	if same := d.Confirm(surveyed(7).Stamp, later); !same.CheckedAt.Equal(later) {
+		t.Errorf("not confirmed by its own marker: %+v", same.Outline)
+	}
+}
