@@ -30,11 +30,12 @@ func newShelves() *shelves {
 		}),
 		details: pages.NewShelf(pages.Layout[catalog.Details]{
 			Key:      func(d *catalog.Details) *catalog.Ref { return &d.Ref },
-			PageRows: 64, CachedPages: 32,
+			PageRows: 128, CachedPages: 16,
+			Codec: detailsCodec{},
 		}),
 		links: pages.NewShelf(pages.Layout[catalog.Links]{
 			Key:      func(l *catalog.Links) *catalog.Ref { return &l.Ref },
-			PageRows: 128, CachedPages: 128,
+			PageRows: 256, CachedPages: 64,
 			Mentions: func(l *catalog.Links, mention func(pages.Tag)) {
 				for i := range l.ForeignKeys {
 					mention(relationTag(l.ForeignKeys[i].Target))
@@ -46,7 +47,7 @@ func newShelves() *shelves {
 		}),
 		names: pages.NewShelf(pages.Layout[ColumnNames]{
 			Key:      func(n *ColumnNames) *catalog.Ref { return &n.Ref },
-			PageRows: 512, CachedPages: 2,
+			PageRows: 1024, CachedPages: 2,
 			Codec: namesCodec{},
 		}),
 	}

@@ -2,7 +2,6 @@ package metacache
 
 import (
 	"encoding/binary"
-	"errors"
 
 	"schematree/dialects/catalog"
 	"schematree/metacache/block"
@@ -40,27 +39,28 @@ func namesOf(details *catalog.Details) ColumnNames {
 type namesCodec struct{}
 
 type namesPage struct {
-	Keys       pages.Keys   `cbor:"1,keyasint"`
-	Dictionary []ColumnName `cbor:"2,keyasint"`
-	// Rows holds, for each key, a varint per column: its place in Dictionary.
-	Rows [][]byte `cbor:"3,keyasint"`
+	Keys       pages.Keys                `cbor:"1,keyasint"`
+	Dictionary packedColumns[ColumnName] `cbor:"2,keyasint"`
+	// Distinct is the number of columns in Dictionary.
+	Distinct uint64 `cbor:"3,keyasint"`
+	// Rows holds, for each key, a varint per column: its place in Dictionary,
+	// counted from one, or zero for the first that has not been used yet.
+	Rows [][]byte `cbor:"4,keyasint"`
 }
 
 func (namesCodec) Encode(keys pages.Keys, rows []ColumnNames) ([]byte, error) {
 	page := namesPage{Keys: keys, Rows: make([][]byte, len(rows))}
-	places := map[ColumnName]uint64{}
+	places, pack := map[ColumnName]uint64{}, page.Dictionary.packer()
 	for i, row := range rows {
-		packed := make([]byte, 0, 2*len(row.Columns))
+		page.Rows[i] = make([]byte, 0, 2*len(row.Columns))
 		for _, column := range row.Columns {
-			place, known := places[*column]
-			if !known {
-				place = uint64(len(page.Dictionary))
-				places[*column] = place
-				page.Dictionary = append(page.Dictionary, *column)
+			place := places[*column]
+			if page.Rows[i] = binary.AppendUvarint(page.Rows[i], place); place == 0 {
+				page.Distinct++
+				places[*column] = page.Distinct
+				pack(column.Name, ColumnName{Type: column.Type, Comment: column.Comment})
 			}
-			packed = binary.AppendUvarint(packed, place)
 		}
-		page.Rows[i] = packed
 	}
 	return block.Encode(&page)
 }
@@ -70,18 +70,25 @@ func (namesCodec) Decode(data []byte) (pages.Keys, []ColumnNames, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	dictionary, err := page.Dictionary.unpack(page.Distinct, func(c *ColumnName) *string { return &c.Name })
+	if err != nil {
+		return nil, nil, err
+	}
 	rows := make([]ColumnNames, len(page.Rows))
+	var used uint64
 	for i, packed := range page.Rows {
-		columns := make([]*ColumnName, 0, len(packed))
+		rows[i].Columns = make([]*ColumnName, 0, len(packed))
 		for len(packed) > 0 {
 			place, size := binary.Uvarint(packed)
-			if size <= 0 || place >= uint64(len(page.Dictionary)) {
-				return nil, nil, errors.New("a column is not in its page's dictionary")
+			if place == 0 {
+				used++
+				place = used
 			}
-			columns = append(columns, &page.Dictionary[place])
-			packed = packed[size:]
+			if size <= 0 || place > page.Distinct {
+				return nil, nil, errPacking
+			}
+			rows[i].Columns, packed = append(rows[i].Columns, &dictionary[place-1]), packed[size:]
 		}
-		rows[i].Columns = columns
 	}
 	return page.Keys, rows, nil
 }

@@ -13,9 +13,9 @@ import (
 // what a block that lies about its size can make Decode allocate.
 const MaxSize = 256 << 20
 
-// maxElements is far above any real list, and stops a block of tiny elements
+// MaxElements is far above any real list, and stops a block of tiny elements
 // from decoding into gigabytes of structs.
-const maxElements = 1 << 22
+const MaxElements = 1 << 22
 
 type codec struct {
 	encoding     cbor.EncMode
@@ -28,7 +28,7 @@ var shared = sync.OnceValue(func() codec {
 	return codec{
 		encoding: must(cbor.EncOptions{Time: cbor.TimeRFC3339NanoUTC, Sort: cbor.SortCanonical}.EncMode()),
 		// Catalog text keeps its exact bytes, valid UTF-8 or not.
-		decoding: must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: maxElements}.DecMode()),
+		decoding: must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: MaxElements}.DecMode()),
 		// Whoever stores a block stores its hash, so zstd's own checksum is spared.
 		compressor: must(zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(2),
 			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))),
