@@ -2,6 +2,7 @@ package explorer_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -234,5 +235,34 @@ func TestAListedVersionStillLoadsAfterACommitThatKeepsIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		w.wantCurrent(snapshot)
+	})
+}
+
+func TestASchemaThatNeverStoodStillIsNotVouchedFor(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		comment := func(text string) { w.PutSchema("shop", catalog.Schema{Name: "ops", Comment: text}) }
+		passes := 0
+		w.cached().SetHook(func(_ context.Context, call fake.Call) error {
+			switch call.Method {
+			case fake.Survey:
+				comment("passing")
+			case fake.Schemas:
+				passes++
+				comment(fmt.Sprint(passes))
+			}
+			return nil
+		})
+		comment("0")
+		w.cached().SetHook(nil)
+		beforeTheLastPass := fmt.Sprint(passes - 1)
+		comment(beforeTheLastPass)
+		want(t, "comment", w.refresh().Snapshot.Database("shop").Schema("ops").Comment, beforeTheLastPass)
+	})
+}
+
+func TestAnOldCheckDoesNotAgeALaterRead(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.cached().cached().jump(ttl)
+		want(t, "time since the check", w.now().Sub(w.cached().offline().State().Snapshot.CheckedAt()), 0)
 	})
 }
