@@ -2,7 +2,9 @@ package filedb
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/zeebo/xxh3"
@@ -44,11 +46,16 @@ func (c *Contents) find(ref catalog.Ref) *catalog.Description {
 func (c *Contents) survey() (catalog.Marker, []catalog.Mark) {
 	if c.marks == nil {
 		c.marks = make([]catalog.Mark, len(c.Objects))
-		for i, object := range c.Objects {
-			listing := object.Object
-			listing.Rows = 0
-			c.marks[i] = catalog.Mark{Ref: listing.Ref, Marker: markerOf(listing.Ref, listing, &object.Details, &object.Links)}
+		var workers sync.WaitGroup
+		cores := runtime.GOMAXPROCS(0)
+		for first := range cores {
+			workers.Go(func() {
+				for i := first; i < len(c.marks); i += cores {
+					c.marks[i] = markOf(c.Objects[i])
+				}
+			})
 		}
+		workers.Wait()
 	}
 	if c.Marker == 0 {
 		var sum catalog.Marker
@@ -58,6 +65,12 @@ func (c *Contents) survey() (catalog.Marker, []catalog.Mark) {
 		c.Marker = markerOf(c.Database, c.Schemas, sum)
 	}
 	return c.Marker, slices.Clone(c.marks)
+}
+
+func markOf(object *catalog.Description) catalog.Mark {
+	listing := object.Object
+	listing.Rows = 0
+	return catalog.Mark{Ref: listing.Ref, Marker: markerOf(listing.Ref, listing, &object.Details, &object.Links)}
 }
 
 func markerOf(parts ...any) catalog.Marker {

@@ -17,6 +17,9 @@ const MaxSize = 256 << 20
 // from decoding into gigabytes of structs.
 const MaxElements = 1 << 22
 
+// Concurrency is how many blocks are compressed at once. Each has megabytes of tables.
+const Concurrency = 2
+
 type codec struct {
 	encoding     cbor.EncMode
 	decoding     cbor.DecMode
@@ -30,9 +33,9 @@ var shared = sync.OnceValue(func() codec {
 		// Catalog text keeps its exact bytes, valid UTF-8 or not.
 		decoding: must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: MaxElements}.DecMode()),
 		// Whoever stores a block stores its hash, so zstd's own checksum is spared.
-		compressor: must(zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(2),
+		compressor: must(zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(Concurrency),
 			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))),
-		decompressor: must(zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxSize), zstd.WithDecoderConcurrency(2))),
+		decompressor: must(zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxSize), zstd.WithDecoderConcurrency(Concurrency))),
 	}
 })
 

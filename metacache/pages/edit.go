@@ -5,8 +5,10 @@ import (
 	"sort"
 
 	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/errgroup"
 
 	"schematree/dialects/catalog"
+	"schematree/metacache/block"
 )
 
 // edit puts row under key, or deletes key if row is nil.
@@ -26,14 +28,15 @@ func (t *Table[V]) Edit(puts []V, deletes []catalog.Ref) (*Table[V], error) {
 		return nil, err
 	}
 	edits := t.shelf.sortedEdits(puts, deletes)
-	next := builder[V]{shelf: t.shelf, pages: make([]page, 0, len(old)+1)}
+	next := builder[V]{shelf: t.shelf, pages: make([]*page, 0, len(old)+1)}
+	next.encoding.SetLimit(block.Concurrency)
 	for p := range old {
 		own := len(edits)
 		if p < len(old)-1 || t.shelf.endsPage(old[p].Last) {
 			own = sort.Search(own, func(i int) bool { return catalog.CompareRefs(edits[i].key, old[p].Last) > 0 })
 		}
 		if own == 0 && len(next.open) == 0 {
-			next.pages = append(next.pages, old[p])
+			next.pages = append(next.pages, &old[p])
 			continue
 		}
 		rows, err := t.rowsOf(&old[p])
@@ -44,11 +47,11 @@ func (t *Table[V]) Edit(puts []V, deletes []catalog.Ref) (*Table[V], error) {
 		edits = edits[own:]
 	}
 	next.merge(nil, edits)
-	next.closePage()
-	if next.err != nil {
-		return nil, next.err
+	edited, err := next.finish()
+	if err != nil {
+		return nil, err
 	}
-	return t.shelf.table(next.pages, t.damaged), nil
+	return t.shelf.table(edited, t.damaged), nil
 }
 
 func (s *Shelf[V]) sortedEdits(puts []V, deletes []catalog.Ref) []edit[V] {
@@ -65,10 +68,10 @@ func (s *Shelf[V]) sortedEdits(puts []V, deletes []catalog.Ref) []edit[V] {
 
 // builder cuts a sorted stream of rows into pages.
 type builder[V any] struct {
-	shelf *Shelf[V]
-	pages []page
-	open  []V
-	err   error
+	shelf    *Shelf[V]
+	pages    []*page
+	open     []*V
+	encoding errgroup.Group
 }
 
 func (b *builder[V]) merge(rows []V, edits []edit[V]) {
@@ -93,26 +96,43 @@ func (b *builder[V]) merge(rows []V, edits []edit[V]) {
 }
 
 func (b *builder[V]) add(row *V) {
-	b.open = append(b.open, *row)
+	b.open = append(b.open, row)
 	if b.shelf.endsPage(b.shelf.key(row)) {
 		b.closePage()
 	}
 }
 
+// closePage has the open rows encoded in the background.
 func (b *builder[V]) closePage() {
-	rows := b.open
-	b.open = b.open[:0]
-	if len(rows) == 0 || b.err != nil {
+	if len(b.open) == 0 {
 		return
 	}
-	var data []byte
-	data, b.err = b.shelf.encode(rows)
-	b.pages = append(b.pages, page{
-		Last: b.shelf.key(&rows[len(rows)-1]),
-		Rows: len(rows),
-		Size: int64(len(data)),
-		Hash: xxh3.Hash(data),
-		Tags: b.shelf.tagsOf(rows),
-		data: data,
+	open, closed := b.open, new(page)
+	b.open, b.pages = nil, append(b.pages, closed)
+	b.encoding.Go(func() error {
+		rows := make([]V, len(open))
+		for i, row := range open {
+			rows[i] = *row
+		}
+		data, err := b.shelf.encode(rows)
+		*closed = page{
+			Last: b.shelf.key(&rows[len(rows)-1]),
+			Rows: len(rows),
+			Size: int64(len(data)),
+			Hash: xxh3.Hash(data),
+			Tags: b.shelf.tagsOf(rows),
+			data: data,
+		}
+		return err
 	})
+}
+
+func (b *builder[V]) finish() ([]page, error) {
+	b.closePage()
+	err := b.encoding.Wait()
+	pages := make([]page, len(b.pages))
+	for i, p := range b.pages {
+		pages[i] = *p
+	}
+	return pages, err
 }
