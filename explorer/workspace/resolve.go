@@ -58,6 +58,9 @@ func (r resolver) resolve(text string) (dialects.Target, error) {
 		}
 	}
 	text = strings.TrimSpace(text)
+	if inner := unwrap(text); inner != text {
+		return r.resolve(inner)
+	}
 	for _, dialect := range r.dialects {
 		target, err := dialect.Parse(text)
 		switch {
@@ -71,6 +74,22 @@ func (r resolver) resolve(text string) (dialects.Target, error) {
 		}
 	}
 	return nil, r.unknown(text)
+}
+
+// assignment is a line of a .env file or a shell script. The keys of connection strings are lower case.
+var assignment = regexp.MustCompile(`^(?:export\s+)?[A-Z][A-Z0-9_]*\s*=\s*(["']?[A-Za-z][\w+.:-]*:\.{0,2}/.*)$`)
+
+// unwrap takes off the variable's name or the quotes that were copied with a target.
+func unwrap(text string) string {
+	if match := assignment.FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	for _, quote := range []string{`"`, `'`} {
+		if parts := strings.SplitN(text, quote, 3); len(parts) == 3 && parts[0] == "" && parts[2] == "" {
+			return parts[1]
+		}
+	}
+	return text
 }
 
 func (r resolver) pathOf(name string) string {
@@ -163,6 +182,8 @@ func unreadable(path string, err error) error {
 
 var (
 	urlScheme = regexp.MustCompile(`^((?i:jdbc:)?[A-Za-z][\w+.-]{0,30})://`)
+	// bareAddress is a URL without its scheme: it has a user or a port.
+	bareAddress = regexp.MustCompile(`^([^/=]+@[^/=@]+|[^/=@]+:\d+)(/|$)`)
 	// plainPath begins as only a path does, so a lone : = or @ in it is part of a name.
 	plainPath = regexp.MustCompile(`^(/|\.\.?/|~/)`)
 )
@@ -191,6 +212,8 @@ func (r resolver) unknown(text string) error {
 	switch {
 	case text == "":
 		return invalid(forms, "the target is empty")
+	case bareAddress.MatchString(text):
+		return invalid("begin it with postgres:// or mysql://", "the target, left out here as it may hold a password, looks like an address but names no engine")
 	case mayHoldSecret(text):
 		return invalid(forms, "the target, left out here as it may hold a password, is no URL, connection string or existing file")
 	}

@@ -35,6 +35,19 @@ func TestAFileIsKnownByItsHeaderWhateverItsName(t *testing.T) {
 	}
 }
 
+func TestATargetMayBePastedWithItsQuotesOrItsVariable(t *testing.T) {
+	h := newHome(t, "")
+	const url = "postgres://u:" + secret + "@h:6432/d?sslmode=require"
+	want := open(t, h.workspace(), url).Source().Target.Redacted()
+	for _, form := range []string{`"%s"`, " '%s'\r\n", "DATABASE_URL=%s", `export DIRECT_URL = "%s"`} {
+		if got := open(t, h.workspace(), fmt.Sprintf(form, url)).Source().Target.Redacted(); got != want {
+			t.Errorf("%s: got %s, want %s", form, got, want)
+		}
+	}
+	path := h.database("sqlite3", "my shop.db")
+	wantFile(t, h.workspace(), "'"+path+"' ", "sqlite", path)
+}
+
 func TestAProfileComesBeforeAFileOfItsName(t *testing.T) {
 	h := newHome(t, "[profiles.shop]\nurl = 'host=db.internal dbname=sales'")
 	t.Chdir(h.dir)
@@ -106,7 +119,10 @@ func TestEachBadTargetGivesOneClearMessageAndCreatesNothing(t *testing.T) {
 		{"dump.sql", dialects.Invalid, "is not a SQLite or DuckDB database"},
 		{"postgress://u:" + secret + "@h/d", dialects.Invalid, "did you mean postgres://?"},
 		{"mongodb://u:" + secret + "@h/d", dialects.Invalid, "mongodb:// is not a known kind of URL; use one of postgres, sqlite"},
-		{"u:" + secret + "@h/d", dialects.Invalid, "may hold a password"},
+		{"u:" + secret + "@h/d", dialects.Invalid, "begin it with postgres://"},
+		{"db.internal:5432/shop", dialects.Invalid, "begin it with postgres://"},
+		{"DATABASE_URL='mongodb://u:" + secret + "@h/d'", dialects.Invalid, "mongodb:// is not a known kind of URL"},
+		{"PGPASSWORD=" + secret + ":x", dialects.Invalid, "may hold a password"},
 		{"Server=h;Pwd=" + secret, dialects.Invalid, "may hold a password"},
 		{"staging", dialects.Invalid, "config.toml:1: profiles.staging.url: "},
 		{"gone", dialects.Missing, "config.toml:2: profiles.gone.url: there is no file at"},
