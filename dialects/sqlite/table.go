@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -25,7 +26,9 @@ type tableReader struct {
 func (s statement) readTable(object *catalog.Description) {
 	r := tableReader{statement: s, details: &object.Details, links: &object.Links}
 	definitions, options := s.tokens.Group()
-	for r.rest = range definitions.Items() {
+	items := slices.Collect(definitions.Items())
+	r.details.Columns = make([]catalog.Column, 0, len(items))
+	for _, r.rest = range items {
 		r.column, r.name = nil, ""
 		if !r.rest.At(0).IsAny("constraint", "primary", "unique", "check", "foreign") {
 			r.readColumn()
