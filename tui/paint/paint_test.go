@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
@@ -58,5 +59,17 @@ func TestReflowBreaksBetweenWordsAndHangs(t *testing.T) {
 	}
 	if want := "  id   integer not|      null check|      (0 < id)"; strings.Join(got, "|") != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+// Inside tmux, and on many terminals, colours are rounded to a palette of 256.
+func TestAnUnfocusedCursorStaysGreyIn256Colours(t *testing.T) {
+	for _, theme := range []*paint.Theme{paint.Dark(), paint.Light()} {
+		var rounded strings.Builder
+		writer := colorprofile.Writer{Forward: &rounded, Profile: colorprofile.ANSI256}
+		_, err := writer.WriteString(theme[paint.Plain][paint.Trace])
+		if greys := regexp.MustCompile(`48;5;2(3[2-9]|[45]\d)m`); err != nil || !greys.MatchString(rounded.String()) {
+			t.Errorf("got %q, %v", rounded.String(), err)
+		}
 	}
 }

@@ -60,7 +60,7 @@ func Dark() *Theme {
 		muted: ansi.HexColor("#8a93a8"), rule: ansi.HexColor("#4b5368"), accent: ansi.HexColor("#7aa2f7"),
 		teal: ansi.HexColor("#6cc7bd"), gold: ansi.HexColor("#e5b567"), violet: ansi.HexColor("#bb9af7"),
 		green: ansi.HexColor("#9ece6a"), orange: ansi.HexColor("#ff9e64"), red: ansi.HexColor("#f7768e"),
-		cursor: ansi.HexColor("#323c58"), trace: ansi.HexColor("#2a2d36"),
+		cursor: ansi.HexColor("#323c58"), trace: ansi.HexColor("#2d2d2f"),
 	})
 }
 
