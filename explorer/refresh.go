@@ -181,7 +181,8 @@ func (r *refresh) loadTracked(ctx context.Context) (failure error) {
 func (r *refresh) listDatabases(ctx context.Context) error {
 	r.report(Progress{Stage: StageDatabases})
 	listed, err := ask(ctx, r.primary, func(ctx context.Context, reader dialects.Reader) ([]catalog.Database, error) {
-		return reader.Databases(ctx)
+		all, err := reader.Databases(ctx)
+		return r.source.chosen(all), err
 	})
 	if err != nil {
 		return err

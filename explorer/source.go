@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"schematree/dialects"
+	"schematree/dialects/catalog"
 	"schematree/metacache/disk"
 )
 
@@ -51,14 +52,26 @@ func (s Source) prefetchesAll() bool {
 	return s.AllDatabases || s.Target.Address().Database == ""
 }
 
+// chosen applies the filter to an engine whose databases are its schemas. The target's own always stays.
+func (s Source) chosen(databases []catalog.Database) []catalog.Database {
+	if s.Target.Dialect().Traits().Policy.Qualifier != catalog.ByDatabase {
+		return databases
+	}
+	return slices.DeleteFunc(databases, func(d catalog.Database) bool { return !d.Current && !s.Filter.Allows(d.Name) })
+}
+
 // SchemaFilter chooses schemas by patterns in the syntax of path.Match. With no
 // Include, all that are not excluded are chosen.
 type SchemaFilter struct {
 	Include, Exclude []string
 }
 
-// Allows reports whether a schema is loaded at all.
+// Allows reports whether a schema is loaded at all. One without a name always
+// is: it stands for its database, which the filter chooses instead.
 func (f SchemaFilter) Allows(schema string) bool {
+	if schema == "" {
+		return true
+	}
 	matches := func(pattern string) bool {
 		matched, _ := path.Match(pattern, schema) // A malformed pattern is still a name.
 		return matched || pattern == schema
