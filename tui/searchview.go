@@ -2,9 +2,7 @@ package tui
 
 import (
 	"image"
-	"strings"
 
-	"schematree/dialects/catalog"
 	"schematree/explorer/search"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
@@ -81,10 +79,7 @@ func (b *searchBox) drawHits(m *model, hits []hit, width int) []paint.Line {
 		if h.Column != "" && h.Type != "" {
 			kind = paint.Type.Text(h.Type)
 		}
-		label := highlight(h.Label, paint.Plain)
-		if schema := h.Schema + "."; m.sessions[h.source].traits.Policy.Qualifier == catalog.Unqualified && strings.HasPrefix(label.String(), schema) {
-			label = label.Slice(len(schema), label.Width())
-		}
+		label := highlight(h.LabelUnder(m.sessions[h.source].traits.Policy), paint.Plain)
 		rows[i] = []paint.Line{connection, label.Cut(width * 3 / 4), kind, highlight(h.Excerpt, paint.Muted)}
 	}
 	return paint.Table(rows, width)

@@ -15,6 +15,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/lsp"
 )
@@ -232,5 +233,15 @@ func TestSymbolsLeadToTheDDL(t *testing.T) {
 		symbol := result.(protocol.SymbolInformationSlice)[0]
 		want(t, "name", symbol.Name, "public.orders.total")
 		want(t, "location", symbol.Location, b.definition("tot"))
+	})
+}
+
+func TestSymbolsLeaveOutAnEnginesOnlySchema(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *site) {
+		s.prod.Policy.Qualifier = catalog.Unqualified
+		b := startEditor(t, s.process(false), "prod").open(query, "select total from orders")
+		b.diagnostics()
+		result := must(b.server.Symbols(t.Context(), &protocol.WorkspaceSymbolParams{Query: "ord.tot"}))(t)
+		want(t, "name", result.(protocol.SymbolInformationSlice)[0].Name, "orders.total")
 	})
 }

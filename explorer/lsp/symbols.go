@@ -60,7 +60,7 @@ func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolPa
 			return nil, err
 		}
 		if location != nil {
-			symbol := protocol.BaseSymbolInformation{Name: match.Label.String(), Kind: symbolKind(match), ContainerName: new(match.Noun())}
+			symbol := protocol.BaseSymbolInformation{Name: match.LabelUnder(schema.Policy).String(), Kind: symbolKind(match), ContainerName: new(match.Noun())}
 			symbols = append(symbols, protocol.SymbolInformation{BaseSymbolInformation: symbol, Location: *location})
 		}
 	}
