@@ -79,19 +79,19 @@ func compare(ctx context.Context, connection *explorer.Connection, older, newer 
 	}
 	inks := map[diff.Sign]paint.Ink{diff.Plus: paint.Good, diff.Minus: paint.Bad, diff.Tilde: paint.Key, diff.Question: paint.Warning, diff.Context: paint.Muted}
 	var lines []paint.Line
-	if result.ReaderChanged {
-		lines = append(lines, paint.Warning.Text("read by different versions of schematree, which may explain differences"))
-	}
 	for _, line := range result.Lines() {
 		lines = append(lines, inks[line.Sign].Text(line.String()))
 	}
 	if len(lines) == 0 {
 		lines = append(lines, paint.Muted.Text("no differences"))
 	}
-	return reader{aside: paint.Muted.Text(result.Summary()), text: func(int) []paint.Line { return lines }}, nil
+	return reader{aside: paint.Muted.Text(result.Summary()), text: func(width int) []paint.Line { return paint.Reflow(lines, width) }}, nil
 }
 
 func (h *history) hints(m *model) []paint.Line {
+	if len(h.versions) == 0 {
+		return []paint.Line{m.keys.hint(cancelAction, "close")}
+	}
 	return []paint.Line{m.keys.hint(openAction, "show what changed"), m.keys.hint(cancelAction, "close")}
 }
 

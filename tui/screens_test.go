@@ -160,3 +160,12 @@ func TestSeveralConnectionsShareTheTreeAndTheSearch(t *testing.T) {
 		u.press("/custom").sees("public.customers").press("down", "enter").isOn("customer_notes")
 	})
 }
+
+func TestHistoryWrapsLongLinesSoThatTheDifferenceShows(t *testing.T) {
+	inWorld(t, func(w *world) {
+		u, customers := w.launch(), fake.Object(table("customers"), "id", "name")
+		customers.Object.Comment = strings.Repeat("very ", 20) + "loyal"
+		w.Put(customers)
+		u.press("R").press("H", "enter").resize(60, 20).sees("loyal")
+	})
+}
