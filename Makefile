@@ -10,7 +10,7 @@ SERVERS ?= /var/tmp/schematree-servers-$(shell id -u)
 
 DIST = schematree-$(VERSION)-$(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
 
-.PHONY: build run test lint completions install dist screenshots stress bench test-postgres-versions test-mysql clean
+.PHONY: build run test lint completions install dist screenshots stress bench test-postgres-versions test-mysql test-diagrams clean
 
 build:
 	$(GO) build $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/schematree .
@@ -63,6 +63,10 @@ test-postgres-versions: $(POSTGRES_VERSIONS:%=$(SERVERS)/postgres-%/bin/initdb)
 
 test-mysql: $(SERVERS)/mysql/bin/mysqld
 	SCHEMATREE_MYSQL_BIN=$(<D) $(GO) test $(TAGS) $(TESTFLAGS) -count 1 ./dialects/mysql
+
+test-diagrams: | $(SERVERS)
+	npm install --silent --prefix $(SERVERS)/parsers mermaid@13.0.0 @dbml/core@12.0.0 jsdom@24
+	SCHEMATREE_NODE_MODULES=$(SERVERS)/parsers/node_modules $(GO) test $(TAGS) -count 1 -run NodeParsers ./explorer/relations
 
 $(SERVERS)/postgres-%/bin/initdb: | $(SERVERS)
 	micromamba create -y -q -p $(SERVERS)/postgres-$* -c conda-forge postgresql=$*
