@@ -160,8 +160,9 @@ func (r request) position(rows *tree.Rows) list {
 }
 
 // subjectOf is the node that the detail pane shows for a row: for a link, its other end.
+// Merely passing over a link must not load a database.
 func subjectOf(row tree.Row) tree.Node {
-	if destination, leadsOn := row.Destination(); leadsOn {
+	if destination, leadsOn := row.Destination(); leadsOn && !row.Link.Unopened {
 		return destination
 	}
 	return tree.NodeOf(row.Source, row.Scope())

@@ -200,3 +200,18 @@ func TestTheMouseSelectsOpensAndScrolls(t *testing.T) {
 		u.send(slices.Repeat([]tea.Msg{notch}, 100)...).sees("t290").misses("refunds")
 	})
 }
+
+func TestAKeyIntoAnUnopenedDatabaseLoadsItOnlyWhenFollowed(t *testing.T) {
+	for _, keys := range []string{"jjj", "tab", "3 tab G"} {
+		inWorld(t, func(w *world) {
+			facts := catalog.Ref{Database: "mart", Schema: "public", Kind: catalog.Table, Name: "facts"}
+			w.Put(fake.Referring(fake.Object(table("notes"), "fact_id"), "fact_id", facts))
+			u := w.launch().press("z/notes", "enter").sees("facts not loaded").press("z")
+			w.TakeCalls()
+			if u.press(strings.Fields(keys)...); len(w.TakeCalls()) > 0 {
+				t.Errorf("%s read the database", keys)
+			}
+			u.press("enter").isOn("facts").press("backspace").misses("not loaded")
+		})
+	}
+}

@@ -105,8 +105,8 @@ func drawField(field *tree.Field, width int) paint.Line {
 
 func drawLink(row tree.Row) paint.Line {
 	name := display.ShortName(row.Link.Target, row.Ref)
-	if row.Link.Kind == "" {
-		return paint.Words(paint.Muted.Text(name), paint.Warning.Text("unavailable"))
+	if absence := row.Link.Absence(); absence != "" {
+		return paint.Words(paint.Muted.Text(name), paint.Warning.Text(absence))
 	}
 	if row.Link.Key == nil {
 		return paint.Plain.Text(name)

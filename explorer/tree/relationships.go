@@ -1,8 +1,6 @@
 package tree
 
 import (
-	"cmp"
-
 	"schematree/dialects/catalog"
 	"schematree/metacache"
 )
@@ -31,10 +29,11 @@ func Relationships(snapshot *metacache.Snapshot, ref catalog.Ref) ([]Bundle, err
 	if err != nil {
 		return nil, err
 	}
-	var references, referencedBy, uses, usedBy []Link
-	for i, key := range outgoing.ForeignKeys {
-		references = append(references, Link{Target: key.Target, Key: &outgoing.ForeignKeys[i]})
+	references, err := KeyLinks(snapshot, outgoing.ForeignKeys)
+	if err != nil {
+		return nil, err
 	}
+	var referencedBy, uses, usedBy []Link
 	for i, reference := range incoming.ReferencedBy {
 		referencedBy = append(referencedBy, Link{Target: reference.From.Relation(), Kind: reference.From.Kind, Key: &incoming.ReferencedBy[i].Key})
 	}
@@ -48,7 +47,16 @@ func Relationships(snapshot *metacache.Snapshot, ref catalog.Ref) ([]Bundle, err
 	return []Bundle{
 		{References, references, own}, {ReferencedBy, referencedBy, incoming.Slice},
 		{Uses, uses, own}, {UsedBy, usedBy, incoming.Slice},
-	}, cmp.Or(findKinds(snapshot, references), findKinds(snapshot, uses))
+	}, findKinds(snapshot, uses)
+}
+
+// KeyLinks returns a link for each of a table's foreign keys.
+func KeyLinks(snapshot *metacache.Snapshot, keys []catalog.ForeignKey) ([]Link, error) {
+	links := make([]Link, len(keys))
+	for i := range keys {
+		links[i] = Link{Target: keys[i].Target, Key: &keys[i]}
+	}
+	return links, findKinds(snapshot, links)
 }
 
 func findKinds(snapshot *metacache.Snapshot, links []Link) error {
@@ -59,6 +67,8 @@ func findKinds(snapshot *metacache.Snapshot, links []Link) error {
 		}
 		if target != nil {
 			links[i].Kind = target.Ref.Kind
+		} else if db := snapshot.Database(links[i].Target.Database); db != nil {
+			links[i].Unopened = !db.Listed
 		}
 	}
 	return nil

@@ -64,8 +64,36 @@ type Link struct {
 	Target catalog.Relation
 	// Kind is empty if the target is not in the loaded catalog.
 	Kind catalog.Kind
+	// Unopened says that the target's database is listed, but has not been read.
+	Unopened bool
 	// Key is nil unless the link is a foreign key.
 	Key *catalog.ForeignKey
+}
+
+// Absence says why the target is not in the loaded catalog. It is empty if it is there.
+func (l Link) Absence() string {
+	switch {
+	case l.Kind != "":
+		return ""
+	case l.Unopened:
+		return "not loaded"
+	default:
+		return "unavailable"
+	}
+}
+
+// Destination is the node that the link leads to, if any. Going there opens its database.
+func (l Link) Destination(source int) (Node, bool) {
+	switch {
+	case l.Kind != "":
+		return ObjectNode(source, l.Target.As(l.Kind), ""), true
+	case l.Unopened && l.Key != nil:
+		return ObjectNode(source, l.Target.As(catalog.Table), ""), true
+	case l.Unopened: // It may be a table or a view.
+		return NodeOf(source, catalog.DatabaseScope(l.Target.Database)), true
+	default:
+		return Node{}, false
+	}
 }
 
 // Note says why a node has nothing, or not everything, to show.
@@ -88,8 +116,8 @@ const (
 
 // Destination is the node that a link leads to, if the row is a link that leads anywhere.
 func (r Row) Destination() (Node, bool) {
-	if r.Link == nil || r.Link.Kind == "" {
+	if r.Link == nil {
 		return Node{}, false
 	}
-	return ObjectNode(r.Source, r.Link.Target.As(r.Link.Kind), ""), true
+	return r.Link.Destination(r.Source)
 }

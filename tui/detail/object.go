@@ -7,6 +7,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/tree"
 	"schematree/metacache"
 	"schematree/tui/paint"
 )
@@ -91,7 +92,7 @@ func (w *writer) summary(d *catalog.Description) error {
 }
 
 func (w *writer) columns(d *catalog.Description) error {
-	targets, err := targetsOf(w.snapshot, d.Links)
+	links, err := linksOf(w.snapshot, d.Links.ForeignKeys)
 	columns := display.Columns(&d.Details, d.Links)
 	if len(columns) == 0 || err != nil {
 		return err
@@ -110,9 +111,7 @@ func (w *writer) columns(d *catalog.Description) error {
 	for i, c := range columns {
 		name := d.Details.Columns[i].Name
 		w.columnLines[name] = len(w.Lines)
-		if target, leadsOn := targets[name]; leadsOn {
-			w.link(target)
-		}
+		w.link(links[name])
 		notes := paint.Between(paint.Muted.Text(", "), paint.Link.Text(strings.Join(c.Targets, ", ")), paint.Muted.Text(strings.Join(c.Notes, ", ")))
 		w.annotated(paint.Join(Badges(c.Keys).Fit(badges), lines[i], paint.Space(aligned-lines[i].Width())), notes, badges+hang)
 		w.remark(badges+hang, c.Comment)
@@ -120,21 +119,18 @@ func (w *writer) columns(d *catalog.Description) error {
 	return nil
 }
 
-// targetsOf finds the table that each column's first foreign key leads to.
-func targetsOf(snapshot *metacache.Snapshot, links catalog.Links) (map[string]catalog.Ref, error) {
-	targets := map[string]catalog.Ref{}
-	for _, key := range links.ForeignKeys {
-		target, err := snapshot.Relation(key.Target)
-		if err != nil {
-			return nil, err
-		}
-		for _, column := range key.Columns {
-			if _, isTaken := targets[column]; target != nil && !isTaken {
-				targets[column] = target.Ref
+// linksOf finds each column's first foreign key that leads anywhere.
+func linksOf(snapshot *metacache.Snapshot, keys []catalog.ForeignKey) (map[string]tree.Link, error) {
+	links, err := tree.KeyLinks(snapshot, keys)
+	byColumn := map[string]tree.Link{}
+	for _, link := range links {
+		for _, column := range link.Key.Columns {
+			if _, leadsOn := byColumn[column].Destination(0); !leadsOn {
+				byColumn[column] = link
 			}
 		}
 	}
-	return targets, nil
+	return byColumn, err
 }
 
 func (w *writer) indexes(details *catalog.Details) {

@@ -141,9 +141,11 @@ func (w *writer) heading(title string, count int) {
 	w.add(paint.Words(label, paint.Rule.Repeat("─", w.width-label.Width()-1)))
 }
 
-// link makes the next line lead to an object.
-func (w *writer) link(to catalog.Ref) {
-	w.Links[len(w.Lines)] = tree.ObjectNode(w.Node.Source, to, "")
+// link makes the next line lead where a link does, if anywhere.
+func (w *writer) link(link tree.Link) {
+	if destination, leadsOn := link.Destination(w.Node.Source); leadsOn {
+		w.Links[len(w.Lines)] = destination
+	}
 }
 
 // absent says why the node's contents are not there.

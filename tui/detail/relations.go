@@ -91,11 +91,10 @@ func (w *writer) bundle(bundle tree.Bundle) {
 			key = *link.Key
 		}
 		notes := paint.Key.Text(strings.Join(display.KeyNotes(key), ", "))
-		if link.Kind == "" {
-			notes = paint.Warning.Text("unavailable")
-		} else {
-			w.link(link.Target.As(link.Kind))
+		if absence := link.Absence(); absence != "" {
+			notes = paint.Warning.Text(absence)
 		}
+		w.link(link)
 		w.annotated(line, notes, 2*hang)
 		w.remark(2*hang, key.Comment)
 	}
