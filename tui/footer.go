@@ -90,16 +90,27 @@ type notice struct {
 	text, tail paint.Line
 }
 
-// noticeOf returns the most pressing notice of any connection, or nil.
+// noticeOf returns the most pressing notice of the cursor's connection, else of any other, or nil.
 func (m *model) noticeOf() *notice {
-	for _, find := range []func(*session) (text, tail paint.Line){m.failureNotice, m.newsNotice, m.unsavedNotice} {
-		for _, s := range m.sessions {
+	if len(m.sessions) == 0 {
+		return nil
+	}
+	for _, s := range append([]*session{m.session()}, m.sessions...) {
+		for _, find := range []func(*session) (text, tail paint.Line){m.failureNotice, m.newsNotice, m.unsavedNotice} {
 			if text, tail := find(s); text != nil {
 				return &notice{s, text, tail}
 			}
 		}
 	}
 	return nil
+}
+
+// hintFor is empty unless the cursor is in s, as the key would act on another connection.
+func (m *model) hintFor(s *session, action, does string) paint.Line {
+	if s != m.session() {
+		return nil
+	}
+	return m.keys.hint(action, does)
 }
 
 func (m *model) failureNotice(s *session) (text, tail paint.Line) {
@@ -113,7 +124,7 @@ func (m *model) failureNotice(s *session) (text, tail paint.Line) {
 	case wait > 0:
 		tail = paint.Muted.Text("retry in " + display.Age(wait+time.Second-1))
 	default:
-		tail = m.keys.hint(checkAction, "retry")
+		tail = m.hintFor(s, checkAction, "retry")
 	}
 	return paint.Bad.Text("✗ " + display.Inline(s.state.Err.Error())), tail
 }
@@ -122,7 +133,7 @@ func (m *model) newsNotice(s *session) (text, tail paint.Line) {
 	if s.news.summary == "" {
 		return nil, nil
 	}
-	return paint.Warning.Text("• " + s.news.summary), m.keys.hint(historyAction, "history")
+	return paint.Warning.Text("• " + s.news.summary), m.hintFor(s, historyAction, "history")
 }
 
 func (m *model) unsavedNotice(s *session) (text, tail paint.Line) {

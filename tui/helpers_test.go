@@ -97,6 +97,14 @@ func shop() []catalog.Description {
 	}
 }
 
+// crm adds a second server.
+func (w *world) crm() *fake.Server {
+	crm := fake.New("crm")
+	crm.Put(fake.Object(catalog.Ref{Database: "crm", Schema: "public", Kind: catalog.Table, Name: "customer_notes"}, "id"))
+	w.others = append(w.others, crm)
+	return crm
+}
+
 func (w *world) workspace() *workspace.Workspace {
 	return workspace.New(workspace.Settings{
 		Dialects: append([]dialects.Dialect{w.Server}, w.others...), Config: w.config, Store: disk.NewStore(w.dir, time.Now), Offline: w.offline,

@@ -153,10 +153,7 @@ func TestADatabaseThatWasOpenedHasItsOwnAge(t *testing.T) {
 
 func TestSeveralConnectionsShareTheTreeAndTheSearch(t *testing.T) {
 	inWorld(t, func(w *world) {
-		crm := fake.New("crm")
-		crm.Put(fake.Object(catalog.Ref{Database: "crm", Schema: "public", Kind: catalog.Table, Name: "customer_notes"}, "id"))
-		w.others = []dialects.Dialect{crm}
-		u := w.build(w.Server, crm).start().golden("two-connections")
+		u := w.build(w.Server, w.crm()).start().golden("two-connections")
 		u.press("/custom").sees("public.customers").press("down", "enter").isOn("customer_notes")
 	})
 }
@@ -167,5 +164,16 @@ func TestHistoryWrapsLongLinesSoThatTheDifferenceShows(t *testing.T) {
 		customers.Object.Comment = strings.Repeat("very ", 20) + "loyal"
 		w.Put(customers)
 		u.press("R").press("H", "enter").resize(60, 20).sees("loyal")
+	})
+}
+
+func TestANoticeOffersOnlyKeysThatActOnItsConnection(t *testing.T) {
+	inWorld(t, func(w *world) {
+		crm := w.crm()
+		crm.Fail(&dialects.Error{Class: dialects.Refused, Cause: "no entry"})
+		u := w.build(w.Server, crm).start().sees("crm ✗ no entry").misses("R retry")
+		w.Put(fake.Object(table("addresses"), "id"))
+		u.press("R").sees("shop • 1 table added", "H history")
+		u.press("G").sees("crm ✗ no entry", "R retry")
 	})
 }
