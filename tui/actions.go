@@ -46,6 +46,7 @@ const (
 	searchAction  = "search"
 	previewAction = "preview"
 	pickerAction  = "connections"
+	closeAction   = "close_connection"
 	copyAction    = "copy_name"
 	rereadAction  = "refresh"
 	checkAction   = "check"
@@ -94,6 +95,7 @@ func topics() []topic {
 			{"join_path", keys("J"), "Join path to another table", inPanes, (*model).openJoin},
 			{historyAction, keys("H"), "History of the schema", inPanes, (*model).openHistory},
 			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
+			{closeAction, keys("x"), "Close this connection", inPanes, (*model).closeConnection},
 			{copyAction, keys("y"), "Copy the name, or a join path", overOverlays, (*model).copyName},
 			{"copy_ddl", keys("Y"), "Copy the DDL", inPanes, (*model).copyDDL},
 		}},

@@ -36,6 +36,9 @@ func (m *model) hints() []paint.Line {
 	if len(m.tree.trail) > 0 {
 		hints = append(hints, hint(backAction, "back"))
 	}
+	if m.stage.row.Level == tree.AtConnection {
+		hints = append(hints, hint(closeAction, "close"))
+	}
 	if len(m.stage.page.Tabs) < 2 {
 		tabs = nil
 	}

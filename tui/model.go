@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"slices"
+	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -36,6 +37,8 @@ type model struct {
 	// typedAhead waits for the scene or the results that it is meant for.
 	typedAhead []tea.Msg
 	clockDue   time.Time
+	// closing counts the connections that have left the screen, until they have stopped.
+	closing sync.WaitGroup
 	// failure is why the explorer has to leave.
 	failure error
 }
@@ -75,6 +78,9 @@ func newModel(ctx context.Context, options Options, terminal terminal) *model {
 	}
 	for _, connection := range options.Connections {
 		m.adopt(newSession(connection), decodePlace(connection.SavedView()))
+	}
+	if len(m.sessions) == 1 {
+		m.sessions[0].isSole = true
 	}
 	m.failure = m.deadEnd()
 	m.show(m.request().load())
@@ -175,14 +181,4 @@ func (m *model) windClock() tea.Cmd {
 		return m.after(wait, func(*model) tea.Cmd { return nil })
 	}
 	return nil
-}
-
-// close stores each connection's place, and closes those that the picker opened.
-func (m *model) close() {
-	for i, s := range m.sessions {
-		s.connection.SaveView(m.placeIn(i).encode())
-		if s.picked {
-			s.connection.Close()
-		}
-	}
 }

@@ -23,12 +23,14 @@ func needsPassword(err error) bool {
 	return dialects.ClassOf(err) == dialects.BadPassword
 }
 
+// isAskedFor reports whether an overlay is the prompt for the session's password.
+func (s *session) isAskedFor(o overlay) bool {
+	prompt, isPrompt := o.(*passwordPrompt)
+	return isPrompt && prompt.session == s
+}
+
 func (m *model) askForPassword(s *session) {
-	isAsking := slices.ContainsFunc(m.overlays, func(o overlay) bool {
-		prompt, isPrompt := o.(*passwordPrompt)
-		return isPrompt && prompt.session == s
-	})
-	if isAsking || s.declinedPassword || !needsPassword(s.state.Err) {
+	if slices.ContainsFunc(m.overlays, s.isAskedFor) || s.declinedPassword || !needsPassword(s.state.Err) {
 		return
 	}
 	prompt := &passwordPrompt{session: s, password: newField("")}

@@ -23,7 +23,7 @@ const framesPerSecond = 120
 type Options struct {
 	// Workspace supplies the picker.
 	Workspace *workspace.Workspace
-	// Connections are started by Run and closed by the caller. With none, the picker opens.
+	// Connections are started by Run, and closed by the caller even if the user has. With none, the picker opens.
 	Connections []*explorer.Connection
 	Config      *config.Config
 }

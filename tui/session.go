@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -27,6 +28,8 @@ type session struct {
 	state      *explorer.State
 	// picked says that the picker opened the connection.
 	picked bool
+	// isSole says that the explorer was started on this connection alone.
+	isSole bool
 	// hadContent says that there has been something to browse.
 	hadContent bool
 	// stopped says that the user cancelled, and nothing has been read since.
@@ -111,6 +114,9 @@ func newsOf(changes []metacache.Change) *news {
 
 // follow takes a connection's next state.
 func (m *model) follow(s *session, state *explorer.State, latest *news) tea.Cmd {
+	if !slices.Contains(m.sessions, s) {
+		return nil
+	}
 	before := s.state
 	s.state = state
 	s.hadContent = s.hadContent || state.Snapshot.Listed
@@ -137,7 +143,7 @@ func (m *model) deadEnd() error {
 		return nil
 	}
 	s := m.sessions[0]
-	if s.picked || s.hadContent || needsPassword(s.state.Err) && !s.declinedPassword {
+	if !s.isSole || s.hadContent || needsPassword(s.state.Err) && !s.declinedPassword {
 		return nil
 	}
 	return s.state.Err

@@ -71,15 +71,20 @@ type request struct {
 }
 
 func (m *model) request() request {
-	r := request{
-		view:  tree.View{Folds: m.tree.folds, Cursor: m.tree.anchor, Now: time.Now()},
-		sizes: m.layout().sizes(), tab: m.detail.tab, at: m.tree.at, motion: m.tree.motion, page: m.stage.page,
-	}
-	for _, s := range m.sessions {
-		r.view.Sources, r.connections = append(r.view.Sources, s.source()), append(r.connections, s.connection)
-	}
+	r := m.requestFor(m.sessions, m.tree)
 	if m.stage.outdated < theRows {
 		r.rows = m.stage.rows
+	}
+	return r
+}
+
+func (m *model) requestFor(sessions []*session, pane treePane) request {
+	r := request{
+		view:  tree.View{Folds: pane.folds, Cursor: pane.anchor, Now: time.Now()},
+		sizes: m.layout().sizes(), tab: m.detail.tab, at: pane.at, motion: pane.motion, page: m.stage.page,
+	}
+	for _, s := range sessions {
+		r.view.Sources, r.connections = append(r.view.Sources, s.source()), append(r.connections, s.connection)
 	}
 	return r
 }

@@ -215,3 +215,26 @@ func TestAKeyIntoAnUnopenedDatabaseLoadsItOnlyWhenFollowed(t *testing.T) {
 		})
 	}
 }
+
+func TestAClosedConnectionStopsAndTheOthersKeepTheirPlace(t *testing.T) {
+	inWorld(t, func(w *world) {
+		u := w.build(w.Server, w.crm()).start().press("/customer_notes", "enter", "/refunds", "enter")
+		u.press("x").sees("closed shop", "▾ customer_notes").misses("refunds")
+		w.TakeCalls()
+		u.wait(time.Minute).send(tea.FocusMsg{}).press("backspace").isOn("customer_notes")
+		if calls := w.TakeCalls(); len(calls) > 0 {
+			t.Errorf("the closed connection sent %v", calls)
+		}
+		u.press("x").sees("Connections", "esc quit").clickOn("shop").isOn("refunds")
+	})
+}
+
+func TestClosingOneConnectionDoesNotQuitOverAnothersFailure(t *testing.T) {
+	inWorld(t, func(w *world) {
+		crm := w.crm()
+		crm.Fail(errDown)
+		if u := w.build(w.Server, crm).start().press("x").wait(time.Minute).sees("connection refused"); u.hasQuit {
+			t.Error("the explorer quit")
+		}
+	})
+}
