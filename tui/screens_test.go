@@ -12,6 +12,8 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
+	"schematree/metacache"
+	"schematree/tui/paint"
 )
 
 func TestEachPane(t *testing.T) {
@@ -176,4 +178,13 @@ func TestANoticeOffersOnlyKeysThatActOnItsConnection(t *testing.T) {
 		u.press("R").sees("shop • 1 table added", "H history")
 		u.press("G").sees("crm ✗ no entry", "R retry")
 	})
+}
+
+func TestAnEnginesOwnDatabasesAreMuted(t *testing.T) {
+	snapshot := metacache.New(false).SetDatabases([]catalog.Database{{Name: "shop"}, {Name: "sys", System: true}})
+	s := &session{state: &explorer.State{Snapshot: snapshot}}
+	got, want := []paint.Line{s.drawDatabase("shop"), s.drawDatabase("sys")}, []paint.Line{paint.Strong.Text("shop"), paint.Muted.Text("sys")}
+	if theme := paint.Dark(); theme.Render(got) != theme.Render(want) {
+		t.Errorf("got %q", theme.Render(got))
+	}
 }

@@ -31,7 +31,7 @@ func (s *session) label(row tree.Row, width int) paint.Line {
 	case tree.AtConnection:
 		return paint.Words(paint.Heading.Text(s.name()), s.freshness(nil, time.Now()).brief())
 	case tree.AtDatabase:
-		return paint.Words(paint.Strong.Text(row.Ref.Database), s.databaseAside(row.Ref.Database))
+		return s.drawDatabase(row.Ref.Database)
 	case tree.AtSchema:
 		if row.Fold == tree.Unfolded || row.Count.Partial {
 			return paint.Plain.Text(row.Ref.Schema)
@@ -50,17 +50,21 @@ func (s *session) label(row tree.Row, width int) paint.Line {
 	}
 }
 
-// databaseAside gives a database that loads only when opened its own age.
-func (s *session) databaseAside(name string) paint.Line {
-	switch db := s.state.Snapshot.Database(name); {
+// drawDatabase lets the engine's own databases recede, and gives one that loads only when opened its own age.
+func (s *session) drawDatabase(name string) paint.Line {
+	db, label := s.state.Snapshot.Database(name), paint.Strong.Text(name)
+	if db != nil && db.System {
+		label = label.In(paint.Muted)
+	}
+	switch {
 	case db == nil:
-		return nil
+		return label
 	case db.Denied != "":
-		return paint.Warning.Text("no access")
+		return paint.Words(label, paint.Warning.Text("no access"))
 	case db.Listed && !s.state.Snapshot.Prefetches(db):
-		return s.freshness(db, time.Now()).brief()
+		return paint.Words(label, s.freshness(db, time.Now()).brief())
 	default:
-		return nil
+		return label
 	}
 }
 
