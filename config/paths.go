@@ -32,3 +32,11 @@ func ExpandHome(path string) string {
 	}
 	return path
 }
+
+// ShortenHome is the reverse of ExpandHome, for paths that people read.
+func ShortenHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
+		return "~" + path[len(home):]
+	}
+	return path
+}

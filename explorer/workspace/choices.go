@@ -119,7 +119,7 @@ func (w *Workspace) AddProfile(name, text string) (Choice, error) {
 
 // Where says in a few words which database an identity stands for.
 func Where(identity disk.Identity) string {
-	where := identity.File + identity.Host
+	where := config.ShortenHome(identity.File) + identity.Host
 	if identity.Port != 0 {
 		where = net.JoinHostPort(where, strconv.Itoa(identity.Port))
 	}

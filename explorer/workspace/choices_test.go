@@ -10,6 +10,8 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/dialecttest/servers"
+	"schematree/explorer/workspace"
+	"schematree/metacache/disk"
 )
 
 func TestChoicesAreTheProfilesAndThenTheRestOfTheCache(t *testing.T) {
@@ -67,4 +69,13 @@ func TestAnAddedProfileOpensAtOnceAndStoresNoPassword(t *testing.T) {
 		t.Errorf("got %+v", choices)
 	}
 	wantError(t, refresh(t, open(t, h.workspace(), "p")), dialects.BadPassword, "needs a password")
+}
+
+func TestAFileUnderTheHomeDirectoryShowsWithATilde(t *testing.T) {
+	t.Setenv("HOME", "/home/me")
+	for file, want := range map[string]string{"/home/me/a.db": "~/a.db", "/home/meg/a.db": "/home/meg/a.db"} {
+		if got := workspace.Where(disk.Identity{File: file}); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }
