@@ -19,7 +19,7 @@ func (s *script) table(noun string, partition bool) {
 		if partition || !column.Inherited {
 			items = append(items, s.columnClause(column))
 		} else {
-			afterwards = append(afterwards, inheritedColumnChanges(column)...)
+			afterwards = append(afterwards, s.inheritedColumnChanges(column))
 		}
 	}
 	for _, constraint := range s.Constraints {
@@ -68,13 +68,18 @@ func (s *script) columnClause(c catalog.Column) string {
 		when(!c.Nullable && c.Identity == "", "NOT NULL"))
 }
 
-func inheritedColumnChanges(c catalog.Column) (changes []string) {
+// inheritedColumnChanges states all that a child may have changed, as what its parent has is not known here.
+func (s *script) inheritedColumnChanges(c catalog.Column) string {
 	alter := "ALTER COLUMN " + policy.Quote(c.Name)
-	if c.Default != "" {
-		changes = append(changes, alter+" SET DEFAULT "+c.Default)
+	changes := alter + " SET NOT NULL"
+	if c.Nullable {
+		changes = alter + " DROP NOT NULL"
 	}
-	if !c.Nullable {
-		changes = append(changes, alter+" SET NOT NULL")
+	switch {
+	case c.Default != "":
+		changes += ", " + alter + " SET DEFAULT " + c.Default
+	case c.Generated == "" && !s.Blocked:
+		changes += ", " + alter + " DROP DEFAULT"
 	}
 	return changes
 }

@@ -42,7 +42,7 @@ COMMENT ON TRIGGER quiet ON lab.scratch IS 'Off';
 
 CREATE TABLE lab.animal (name text NOT NULL DEFAULT '?', legs int CHECK (legs >= 0));
 CREATE TABLE lab.bird (wings int) INHERITS (lab.animal);
-ALTER TABLE lab.bird ALTER COLUMN legs SET DEFAULT 2;
+ALTER TABLE lab.bird ALTER COLUMN legs SET DEFAULT 2, ALTER COLUMN name DROP DEFAULT;
 ALTER TABLE lab.animal ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY, REPLICA IDENTITY FULL;
 CREATE POLICY "Own rows" ON lab.animal FOR UPDATE TO pg_read_all_stats, pg_monitor USING (name = current_user) WITH CHECK (legs > 0);
 CREATE POLICY counted ON lab.animal AS RESTRICTIVE USING (legs IN (SELECT n FROM lab.fleeting));
