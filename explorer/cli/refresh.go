@@ -79,7 +79,7 @@ func (a *app) printRefresh(conn *explorer.Connection, report explorer.Report) er
 	case metacache.Unchanged:
 		p.line(fmt.Sprintf("%s: unchanged, %s", name, objects))
 	case metacache.SchemaChanged:
-		p.line(fmt.Sprintf("%s: %s, %s", name, report.Reason, objects))
+		p.line(fmt.Sprintf("%s: %s, %s in all", name, report.Reason, objects))
 	default:
 		p.line(fmt.Sprintf("%s: read %s (%s)", name, objects, report.Reason))
 	}
