@@ -1,11 +1,14 @@
 package tui
 
 import (
+	"slices"
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"schematree/explorer/display"
 	"schematree/explorer/relations"
-	"schematree/explorer/search"
+	"schematree/metacache"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
 )
@@ -20,7 +23,7 @@ func (m *model) openJoin() tea.Cmd {
 	s := m.session()
 	return m.pushSearch(&searchBox{
 		title: "Join " + from.Name + " to", query: newField("a table"), sources: []int{m.stage.row.Source},
-		only: func(match search.Match) bool { return match.Column == "" && match.Kind.IsRelation() },
+		filter: relationFilter(s.state.Snapshot),
 		choose: func(m *model, to hit) tea.Cmd {
 			ctx, snapshot, policy := m.ctx, s.state.Snapshot, s.traits.Policy
 			return m.read("Join "+from.Name+" to "+to.Name, func() (reader, error) {
@@ -34,4 +37,19 @@ func (m *model) openJoin() tea.Cmd {
 			})
 		},
 	})
+}
+
+// relationFilter is the start of a query that finds only tables and views.
+func relationFilter(snapshot *metacache.Snapshot) string {
+	var names []string
+	for _, db := range snapshot.Databases {
+		for i := range db.Schemas {
+			for _, group := range db.Schemas[i].Groups {
+				if name := string(group.Kind); group.Kind.IsRelation() && !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return "kind:" + strings.Join(names, ",") + " "
 }

@@ -28,8 +28,8 @@ type searchBox struct {
 	title string
 	// sources are the sessions to search.
 	sources []int
-	// only, if set, narrows the matches.
-	only   func(search.Match) bool
+	// filter, if set, goes before what is typed.
+	filter string
 	choose func(*model, hit) tea.Cmd
 
 	query field
@@ -144,7 +144,7 @@ func (b *searchBox) find(ctx context.Context, finders []finder, query string) fo
 		if f.err != nil {
 			return found{query: query, err: f.err}
 		}
-		results, err := f.index.Search(ctx, query, mostHits)
+		results, err := f.index.Search(ctx, b.filter+query, mostHits)
 		if err != nil {
 			return found{query: query, err: err}
 		}
@@ -152,13 +152,10 @@ func (b *searchBox) find(ctx context.Context, finders []finder, query string) fo
 	}
 	for rank := range mostHits {
 		for i, ranked := range matches {
-			if rank < len(ranked) && (b.only == nil || b.only(ranked[rank])) {
+			if rank < len(ranked) {
 				result.hits = append(result.hits, hit{ranked[rank], b.sources[i]})
 			}
 		}
-	}
-	if b.only != nil {
-		result.total = len(result.hits)
 	}
 	return result
 }

@@ -35,7 +35,7 @@ func (b *searchBox) draw(m *model, room image.Point) panel {
 		p.menu(at, len(hits), func(place int) paint.Line { return lines[place-at.top] })
 	case b.found.query != "":
 		p.say(paint.Muted, "nothing matches")
-	case b.only == nil:
+	case b.filter == "":
 		p.Body = append(p.Body, paint.Indent(margin, searchExamples(room.X-2*margin))...)
 	}
 	p.inside.Y = clamp(len(p.Body), min(leastSearchHeight, room.Y), room.Y)

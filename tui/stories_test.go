@@ -238,3 +238,12 @@ func TestClosingOneConnectionDoesNotQuitOverAnothersFailure(t *testing.T) {
 		}
 	})
 }
+
+func TestColumnsDoNotCrowdTablesOutOfAJoinsSearch(t *testing.T) {
+	inWorld(t, func(w *world) {
+		for i := range mostHits {
+			w.Put(fake.Object(table(fmt.Sprintf("t%03d", i)), "order"))
+		}
+		w.launch().press("J", "order").sees("public.orders", "big_orders", "1 of 2").misses("order_status")
+	})
+}
