@@ -188,3 +188,13 @@ func TestAnEnginesOwnDatabasesAreMuted(t *testing.T) {
 		t.Errorf("got %q", theme.Render(got))
 	}
 }
+
+func TestANarrowDetailPaneKeepsWholeTypesAndFollowsAWrappedKey(t *testing.T) {
+	inWorld(t, func(w *world) {
+		visits := fake.Referring(fake.Object(table("visits"), "returning_customer_id", "at"), "returning_customer_id", table("customers"))
+		visits.Details.Columns[1].Type = "timestamp with time zone"
+		w.Put(visits)
+		u := w.launch().resize(80, 24).press("/visits", "enter").sees("timestamp with time zone")
+		u.press("tab", "j", "enter").isOn("customers")
+	})
+}

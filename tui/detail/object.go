@@ -111,9 +111,17 @@ func (w *writer) columns(d *catalog.Description) error {
 	for i, c := range columns {
 		name := d.Details.Columns[i].Name
 		w.columnLines[name] = len(w.Lines)
-		w.link(links[name])
 		notes := paint.Between(paint.Muted.Text(", "), paint.Link.Text(strings.Join(c.Targets, ", ")), paint.Muted.Text(strings.Join(c.Notes, ", ")))
-		w.annotated(paint.Join(Badges(c.Keys).Fit(badges), lines[i], paint.Space(aligned-lines[i].Width())), notes, badges+hang)
+		keys := Badges(c.Keys).Fit(badges)
+		line := paint.Join(keys, lines[i], paint.Space(aligned-lines[i].Width()))
+		if lines[i].Width() > w.width-badges || !strings.HasPrefix(lines[i].String(), c.Name) {
+			// What would be cut short shows in full, with the type below the name.
+			whole := append([]paint.Line{paint.Join(keys, rows[i][0])}, paint.Indent(badges+hang, paint.Type.Wrap(c.Type, w.width-badges-hang))...)
+			w.add(whole[:len(whole)-1]...)
+			line = whole[len(whole)-1]
+		}
+		w.annotated(line, notes, badges+hang)
+		w.link(w.columnLines[name], links[name])
 		w.remark(badges+hang, c.Comment)
 	}
 	return nil

@@ -141,10 +141,12 @@ func (w *writer) heading(title string, count int) {
 	w.add(paint.Words(label, paint.Rule.Repeat("─", w.width-label.Width()-1)))
 }
 
-// link makes the next line lead where a link does, if anywhere.
-func (w *writer) link(link tree.Link) {
+// link makes the lines from a place on lead where a link does, if anywhere.
+func (w *writer) link(from int, link tree.Link) {
 	if destination, leadsOn := link.Destination(w.Node.Source); leadsOn {
-		w.Links[len(w.Lines)] = destination
+		for line := from; line < len(w.Lines); line++ {
+			w.Links[line] = destination
+		}
 	}
 }
 

@@ -94,8 +94,9 @@ func (w *writer) bundle(bundle tree.Bundle) {
 		if absence := link.Absence(); absence != "" {
 			notes = paint.Warning.Text(absence)
 		}
-		w.link(link)
+		first := len(w.Lines)
 		w.annotated(line, notes, 2*hang)
+		w.link(first, link)
 		w.remark(2*hang, key.Comment)
 	}
 }
