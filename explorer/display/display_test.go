@@ -77,6 +77,7 @@ func TestWording(t *testing.T) {
 		{index.Text + " " + index.Remarks(), "(n % 2, t desc) unique, include (x), where n > 1"},
 		{display.List(display.KeyNotes(key)), "on delete set null (a), deferred"},
 		{display.Constraint(catalog.Constraint{Kind: catalog.Unique, Columns: []string{"a", "b"}}).Text, "UNIQUE (a, b)"},
+		{display.Constraint(catalog.Constraint{Kind: catalog.Check, Columns: []string{"n"}}).Text, "CHECK on n"},
 		{display.Slice(metacache.Slice{Status: metacache.SliceComplete}, now), ""},
 		{display.Slice(metacache.Slice{Status: metacache.SliceFailed, Cause: "timeout", ReadAt: now.Add(-3 * time.Hour)}, now), "relationships could not be read: timeout (last read 3h ago)"},
 		{display.Rows(1_234_567), "~1.2M rows"},

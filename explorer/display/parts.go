@@ -46,7 +46,12 @@ func Index(index catalog.Index) Part {
 // Constraint words a constraint.
 func Constraint(c catalog.Constraint) Part {
 	text := strings.ToUpper(string(c.Kind))
-	if len(c.Columns) > 0 {
+	switch {
+	case len(c.Columns) == 0:
+	case c.Kind == catalog.Check:
+		// In parentheses they would pass for the expression, which is not read.
+		text += " on " + List(c.Columns)
+	default:
 		text += " (" + List(c.Columns) + ")"
 	}
 	return Part{Line(c.Name), cmp.Or(Inline(c.Definition), text), words{}.add(c.Inherited, "inherited"), Inline(c.Comment)}
