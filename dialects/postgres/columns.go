@@ -63,7 +63,7 @@ func (d *reading) scanColumn(o *object, row *row) {
 		typ = &columnType{}
 		d.types[key] = typ
 	}
-	c.Nullable, c.Inherited = !row.bool(), !row.bool()
+	c.Nullable, c.Inherited = !row.bool(), row.bool()
 	identity, generated := row.char(), row.char()
 	switch identity {
 	case 'a':
@@ -82,38 +82,6 @@ func scanColumnComment(o *object, row *row) {
 	if number := row.int(); o.has(number) {
 		o.Columns[number-1].Comment = row.text()
 	}
-}
-
-// scanDefault takes the columns that share one expression, which is printed once.
-// A generated column's holds column numbers, and so is printed for each table.
-func (d *reading) scanDefault(row *row) {
-	tables, numbers, callsNextval := row.ints(), row.ints(), row.bool()
-	var sharing []columnKey
-	for i := range min(len(tables), len(numbers)) {
-		key := columnKey{d.relations[oid(tables[i])], numbers[i]}
-		switch {
-		case key.table == nil || !key.table.has(key.number):
-		case key.table.attributes[key.number-1].generated:
-			d.request(key.table, generatedText, key.table.id, key.number, func(text string) { key.column().Generated = text })
-		default:
-			sharing = append(sharing, key)
-		}
-	}
-	if len(sharing) == 0 {
-		return
-	}
-	if callsNextval {
-		d.numbered = append(d.numbered, sharing...)
-	}
-	shared := text{kind: defaultText, id: sharing[0].table.id, part: sharing[0].number, deliver: func(text string) {
-		for _, key := range sharing {
-			key.column().Default = text
-		}
-	}}
-	for _, key := range sharing {
-		shared.owners = append(shared.owners, key.table)
-	}
-	d.texts = append(d.texts, shared)
 }
 
 func (d *reading) queueColumnTypes(p *pipeline) {

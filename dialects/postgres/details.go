@@ -31,6 +31,8 @@ type reading struct {
 	relations map[oid]*object
 	domains   map[oid]*object
 	types     map[typeKey]*columnType
+	// defaults is keyed by an expression's tree.
+	defaults map[string]*sharedDefault
 	// numbered holds the columns that may own a sequence.
 	numbered []columnKey
 	owned    []ownedSequence
@@ -63,7 +65,8 @@ func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Det
 func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, error) {
 	d := &reading{
 		database: refs[0].Database, wanted: setOf(refs), locked: map[oid]bool{},
-		relations: make(map[oid]*object, len(refs)), domains: map[oid]*object{}, types: map[typeKey]*columnType{},
+		relations: make(map[oid]*object, len(refs)), domains: map[oid]*object{},
+		types: map[typeKey]*columnType{}, defaults: map[string]*sharedDefault{},
 	}
 	find := func(p *pipeline) { d.queueFind(p, refs) }
 	if err := r.readTwice(ctx, d.database, probing, find, d.queueRows); err != nil || len(d.objects) == 0 {
@@ -169,7 +172,7 @@ func (d *reading) queueRows(p *pipeline) {
 	if len(d.relations) > 0 {
 		p.add(query("columns"), d.ofRelation(d.scanColumn), relations)
 		p.add(query("column_comments"), d.ofRelation(scanColumnComment), relations)
-		p.add(query("defaults"), d.scanDefault, relations)
+		p.add(query("defaults"), d.ofRelation(d.scanDefault), relations)
 		p.add(query("parents"), d.ofRelation(scanParent), relations)
 		p.add(query("indexes"), d.ofRelation(d.scanIndex), relations)
 		p.add(query("triggers"), d.ofRelation(d.scanTrigger), relations)

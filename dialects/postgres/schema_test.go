@@ -214,3 +214,27 @@ func TestRoundTripsDoNotGrowWithTheCatalog(t *testing.T) {
 		t.Errorf("120 views were locked in %d transactions", transactions)
 	}
 }
+
+func TestDefaultsThatDifferOnlyInWhereTheyWereWrittenArePrintedOnce(t *testing.T) {
+	t.Parallel()
+	// More columns than one transaction prints texts, and a name that looks like a location.
+	columns := make([]string, 1200)
+	for i := range columns {
+		columns[i] = fmt.Sprintf("c%d int DEFAULT 1 + %d", i, i%2)
+	}
+	s := newDatabase(t, "CREATE TABLE wide ("+strings.Join(columns, ", ")+`);
+		CREATE TABLE named (a xml DEFAULT xmlelement(NAME ":location"), b text DEFAULT ' :location 1', c text DEFAULT ' :location 2')`).open()
+	defaults := func(table string) (texts []string) {
+		for _, c := range s.Describe(s.Ref(catalog.Table, table)).Details.Columns {
+			texts = append(texts, c.Default)
+		}
+		return texts
+	}
+	dialecttest.Equal(t, "wide", defaults("wide"), slices.Repeat([]string{"(1 + 0)", "(1 + 1)"}, len(columns)/2))
+	transactions := 0
+	for _, statement := range s.Statements() {
+		transactions += strings.Count(statement.SQL, "WITH HOLD")
+	}
+	dialecttest.Equal(t, "transactions that print", transactions, 1)
+	dialecttest.Equal(t, "named", defaults("named"), []string{`XMLELEMENT(NAME ":location")`, "' :location 1'::text", "' :location 2'::text"})
+}
