@@ -30,6 +30,8 @@ type markGraph struct {
 	objects []listed
 	// schemas covers the schemas and their comments.
 	schemas uint64
+	// columns is a checksum's sum of pg_attribute.
+	columns string
 }
 
 func (g *markGraph) node(id oid) *node {
@@ -47,9 +49,14 @@ func queueMarks(p *pipeline, database string) *markGraph {
 	p.add(query("schemas"), func(row *row) { g.schemas += hashOf(row.text(), row.text()) })
 	p.list(catalog.Selection{Database: database}, g.add)
 	p.add(query("versions"), func(row *row) {
-		n := g.node(row.oid())
-		n.face += hashOf(row.text())
-		n.body += hashOf(row.text())
+		id, shown, rest := row.oid(), row.text(), row.text()
+		if id == 0 {
+			g.columns = shown
+			return
+		}
+		n := g.node(id)
+		n.face += hashOf(shown)
+		n.body += hashOf(rest)
 	})
 	p.add(query("mentions"), func(row *row) {
 		user, used := g.node(row.oid()), g.node(row.oid())

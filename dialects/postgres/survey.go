@@ -20,19 +20,24 @@ type pulse struct {
 	session uint64
 	// snapshot moves when any transaction ends.
 	snapshot uint64
-	// checksum moves when any row of the catalogs does.
-	checksum uint64
+	checksum checksum
 }
 
-const pulseFormat = "%x %x %x"
+// checksum moves when any row of the catalogs does. Its sums are as the server prints them.
+type checksum struct {
+	others, columns string
+}
+
+const pulseFormat = "%x %x %s %s"
 
 func (p pulse) String() string {
-	return fmt.Sprintf(pulseFormat, p.session, p.snapshot, p.checksum)
+	return fmt.Sprintf(pulseFormat, p.session, p.snapshot, p.checksum.others, p.checksum.columns)
 }
 
 func pulseOf(known catalog.Stamp) pulse {
 	var p pulse
-	if _, err := fmt.Sscanf(known.Pulse, pulseFormat, &p.session, &p.snapshot, &p.checksum); err != nil || known.Marker == 0 {
+	_, err := fmt.Sscanf(known.Pulse, pulseFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns)
+	if err != nil || known.Marker == 0 {
 		return pulse{}
 	}
 	return p
@@ -67,7 +72,7 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 
 	var marks *markGraph
 	err := r.readTwice(ctx, database, scanning, func(p *pipeline) {
-		p.add(query("checksum"), func(row *row) { now.checksum = hashOf(row.text()) })
+		p.add(query("checksum"), func(row *row) { now.checksum = checksum{row.text(), row.text()} }, optional(before.checksum.others))
 	}, func(p *pipeline) {
 		if now.session != before.session || now.checksum != before.checksum {
 			marks = queueMarks(p, database)
@@ -76,13 +81,12 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 	if err != nil {
 		return catalog.Survey{}, err
 	}
-	survey := catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: known.Marker}}
-	if marks != nil {
-		var sum uint64
-		survey.Marks, sum = marks.finish(salt)
-		survey.Stamp.Marker = marker(mix(now.session, sum))
+	if marks == nil {
+		return catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: known.Marker}}, nil
 	}
-	return survey, nil
+	now.checksum.columns = marks.columns
+	all, sum := marks.finish(salt)
+	return catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: marker(mix(now.session, sum))}, Marks: all}, nil
 }
 
 // hashOf joins texts with the one byte that none of them can hold.

@@ -1,10 +1,16 @@
 -- Moves when a row of any catalog that is read comes, goes or changes: a new
 -- version of a row has a new xmin, and a deleted one lowers a count. VACUUM and
--- ANALYZE change neither. pg_attrdef and pg_depend never change on their own.
-SELECT sum(hashtextextended(xmin::text, total))
+-- ANALYZE change neither. pg_depend never changes on its own.
+-- pg_attribute outweighs the rest, and versions.sql sums it as well. So it has
+-- a sum of its own, which is left out once the first is known to differ from $1.
+SELECT sum(hashtextextended(xmin::text, total)),
+    CASE WHEN sum(hashtextextended(xmin::text, total)) = $1::numeric THEN (
+        SELECT sum(hashtextextended(xmin::text, total))
+        FROM (SELECT xmin, count(*) AS total FROM pg_attribute GROUP BY xmin) AS written
+    ) END
 FROM (
-    SELECT xmin, count(*) AS total FROM pg_attribute GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_class GROUP BY xmin
+    SELECT xmin, count(*) AS total FROM pg_class GROUP BY xmin
+    UNION ALL SELECT xmin, count(*) FROM pg_attrdef GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_namespace GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_type GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_enum GROUP BY xmin

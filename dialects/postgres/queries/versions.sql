@@ -1,6 +1,9 @@
 -- Two hashes of each object's own rows: of those that the text of other objects
 -- may show, and of the rest. A changed default changes its row of pg_attribute.
-WITH part (oid, owner, state) AS MATERIALIZED (
+-- Owner 0 gives the sum of pg_attribute, exactly as checksum.sql would.
+WITH attribute AS MATERIALIZED (
+    SELECT attrelid, xmin, count(*) AS total FROM pg_attribute GROUP BY attrelid, xmin
+), part (oid, owner, state) AS MATERIALIZED (
     SELECT oid, greatest(conrelid, contypid), xmin::text FROM pg_constraint
     UNION ALL
     SELECT i.indexrelid, i.indrelid, concat(i.xmin, c.relname, c.reloptions, c.relispartition)
@@ -12,9 +15,7 @@ WITH part (oid, owner, state) AS MATERIALIZED (
     SELECT oid, relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident
     FROM pg_class WHERE relkind NOT IN ('i', 'I', 't')
 ), version (owner, shown, state) AS (
-    SELECT attrelid, true, xmin::text || ' ' || total::text
-    FROM (SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attnum > 0 GROUP BY attrelid, xmin) AS written
-    JOIN relation ON relation.oid = attrelid
+    SELECT attrelid, true, xmin::text || ' ' || total::text FROM attribute JOIN relation ON relation.oid = attrelid
     UNION ALL SELECT enumtypid, true, xmin::text FROM pg_enum
     UNION ALL SELECT seqrelid, true, xmin::text FROM pg_sequence
     -- pg_class counts by its content: TRUNCATE, CLUSTER and REFRESH write its rows anew.
@@ -36,3 +37,5 @@ FROM version
 -- Lower oids are the server's own.
 WHERE owner >= 16384::oid
 GROUP BY owner
+UNION ALL
+SELECT 0, sum(hashtextextended(xmin::text, total)), NULL FROM (SELECT xmin, sum(total)::int8 AS total FROM attribute GROUP BY xmin) AS written
