@@ -18,7 +18,7 @@ func kindOf(code byte) catalog.Kind {
 		return catalog.ForeignTable
 	case 'S':
 		return catalog.Sequence
-	case 'T':
+	case 'c', 'T':
 		return catalog.Type
 	case 'F':
 		return catalog.Function
@@ -72,7 +72,7 @@ func (p *pipeline) list(selection catalog.Selection, yield func(listed)) {
 		schemas = textArray(selection.Schemas)
 	}
 	name := optional(selection.Name)
-	if wants(inClass) {
+	if wants(inClass) || wants(isType) {
 		p.add(query("list_relations"), scan, schemas, name)
 	}
 	if wants(isType) {

@@ -26,12 +26,12 @@ SELECT wanted.schema, c.relkind, c.relname, NULL, c.oid,
             FROM pg_options_to_table((SELECT ftoptions FROM pg_foreign_table WHERE ftrelid = c.oid))), '')
     ] END,
     c.relnatts, c.relkind = 'p', c.relispartition
-FROM unnest($1::name[], $2::name[]) AS wanted (schema, name),
+FROM (SELECT schema, array_agg(name) AS names FROM unnest($1::name[], $2::name[]) AS ref (schema, name) GROUP BY schema) wanted,
     LATERAL (
         SELECT oid, relname, relkind, relpersistence, relam, reloptions, relnatts, relispartition,
             relrowsecurity, relforcerowsecurity, relreplident
         FROM pg_class
-        WHERE relname = wanted.name AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = wanted.schema)
+        WHERE relname = ANY (wanted.names) AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = wanted.schema)
           AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
         OFFSET 0
     ) c

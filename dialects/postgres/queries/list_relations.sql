@@ -1,8 +1,13 @@
--- Tables, views and sequences, in the schemas $1 and with the name $2. NULL selects all.
+-- Tables, views, sequences and composite types, in the schemas $1 and with the name $2. NULL selects all.
 -- Every listing gives schema, kind, name, signature, oid, a composite type's
 -- relation, comment, row estimate and parent.
-SELECT n.nspname, c.relkind, c.relname, NULL, c.oid, NULL,
-    (SELECT description FROM pg_description WHERE objoid = c.oid AND classoid = 'pg_class'::regclass AND objsubid = 0),
+SELECT n.nspname, c.relkind, c.relname, NULL,
+    CASE c.relkind WHEN 'c' THEN c.reltype ELSE c.oid END,
+    CASE c.relkind WHEN 'c' THEN c.oid END,
+    CASE c.relkind
+        WHEN 'c' THEN (SELECT description FROM pg_description WHERE objoid = c.reltype AND classoid = 'pg_type'::regclass)
+        ELSE d.description
+    END,
     CASE WHEN c.relkind <> 'S' AND c.reltuples > 0 THEN least(c.reltuples, 1e18)::bigint END,
     CASE WHEN c.relispartition THEN (
         SELECT ARRAY[(SELECT nspname FROM pg_namespace WHERE oid = parent.relnamespace), parent.relname]
@@ -11,7 +16,8 @@ SELECT n.nspname, c.relkind, c.relname, NULL, c.oid, NULL,
     ) END
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
-WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
+LEFT JOIN pg_description d ON d.objoid = c.oid AND d.classoid = 'pg_class'::regclass AND d.objsubid = 0
+WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f', 'S', 'c')
   AND NOT starts_with(n.nspname, 'pg_') AND n.nspname <> 'information_schema'
   AND ($1::text[] IS NULL OR n.nspname = ANY ($1::text[]))
   AND ($2::text IS NULL OR c.relname = $2)

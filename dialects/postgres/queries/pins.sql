@@ -15,6 +15,8 @@ FROM (VALUES
     ('work_mem', '32MB', NULL),
     ('enable_mergejoin', 'off', NULL),
     ('enable_nestloop', 'off', 'scan'),
+    -- Weighing each element of an array argument takes as long as looking it up.
+    ('plan_cache_mode', 'force_generic_plan', 'probe'),
     ('enable_seqscan', 'off', 'probe'),
     ('enable_hashjoin', 'off', 'probe')
 ) AS setting (name, value, plan)
