@@ -218,9 +218,12 @@ func (c *completion) addValues(isLast bool) {
 	}
 	for source := range scope.Visible() {
 		name := c.Policy.Spelling(source.Name)
-		if !source.Sibling {
+		if !source.Sibling && (!scope.ColumnsOnly || len(scope.Sources) > 1) {
 			c.offer(name, func() Candidate { return Candidate{Kind: Alias, SQL: c.quote(name), Detail: c.noun(source.Source)} })
 		}
+	}
+	if scope.ColumnsOnly {
+		return
 	}
 	if isLast {
 		c.addEntries(c.home().routines)

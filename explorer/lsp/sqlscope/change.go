@@ -25,7 +25,7 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 	}
 	scope.Sources = []*Source{target}
 	if i < s.to && p.isGroup(i) && !p.holdsQuery(i) {
-		p.expression(p.inside(i), &Scope{Sources: []*Source{target}})
+		p.columns(p.inside(i), target)
 		i = p.next(i)
 	}
 
@@ -34,7 +34,7 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 	})}
 	rows.from = p.find(rows, func(i int) bool { return p.beginsQuery(i) || p.isGroup(i) && p.holdsQuery(i) || p.is(i, "set") })
 	if p.is(rows.from, "set") {
-		p.expression(rows.after(rows.from), scope)
+		p.assignments(rows.after(rows.from), scope, target)
 	} else if source := p.query(rows, outer); p.is(rows.to+1, "duplicate") {
 		scope.Parent = source.Scope
 	}
@@ -48,31 +48,65 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 // change reads UPDATE, DELETE and MERGE.
 func (p *parser) change(s span, outer *Scope) *Query {
 	scope, first := &Scope{Parent: outer}, len(p.References)
-	endsSources := func(i int) bool {
-		return p.beginsClause(i) || p.is(i, "returning") || p.is(i, "set") && !p.is(i-1, "character") ||
-			p.is(i, "for", "portion") || p.is(i, "when", "matched") || p.is(i, "when", "not", "matched")
-	}
 	targets := span{p.afterModifiers(s.from), s.to}
 	if p.is(s.from, "delete") {
 		targets = targets.after(p.findAny(targets, "from"))
 	}
-	targets.to = p.find(targets, endsSources)
+	targets.to = p.find(targets, p.beginsChangeClause)
 	p.from(targets, scope, true)
 	targetReferences := p.References[first:]
 
 	rest := span{targets.to, s.to}
 	if set := p.findAny(rest, "set"); p.is(s.from, "update") && set < s.to {
-		rest.from = p.find(rest.after(set), endsSources)
-		p.expression(span{set + 1, rest.from}, scope)
+		rest.from = p.find(rest.after(set), p.beginsChangeClause)
+		p.assignments(span{set + 1, rest.from}, scope, scope.Sources...)
 		if p.is(rest.from, "from") {
 			from := rest.after(rest.from)
-			from.to = p.find(from, endsSources)
+			from.to = p.find(from, p.beginsChangeClause)
 			p.from(from, scope, false)
 			rest.from = from.to
 		}
 	}
+	if p.is(s.from, "merge") && len(scope.Sources) > 0 {
+		rest.from = p.mergeActions(rest, scope)
+	}
 	p.doubtTargets(p.References[first:first+len(targetReferences)], scope)
 	return p.returning(rest, scope)
+}
+
+func (p *parser) beginsChangeClause(i int) bool {
+	return p.beginsClause(i) || p.is(i, "returning") || p.is(i, "set") && !p.is(i-1, "character") ||
+		p.is(i, "for", "portion") || p.is(i, "when", "matched") || p.is(i, "when", "not", "matched")
+}
+
+// mergeActions reads up to the last place where a MERGE names columns of its target, and returns the token after it.
+func (p *parser) mergeActions(s span, scope *Scope) int {
+	target := scope.Sources[0]
+	for {
+		action := p.find(s, func(i int) bool { return p.is(i-1, "update", "set") || p.is(i-1, "insert") && p.isGroup(i) })
+		if action == s.to {
+			return s.from
+		}
+		p.expression(span{s.from, action}, scope)
+		if p.isGroup(action) {
+			s.from = p.next(action)
+			p.columns(p.inside(action), target)
+		} else {
+			s.from = p.find(s.after(action), p.beginsChangeClause)
+			p.assignments(span{action + 1, s.from}, scope, target)
+		}
+	}
+}
+
+// assignments reads what follows SET, where only the targets' columns may stand on the left.
+func (p *parser) assignments(s span, scope *Scope, targets ...*Source) {
+	for !s.isEmpty() {
+		end := p.findAny(s, ",")
+		equals := p.findAny(span{s.from, end}, "=")
+		p.columns(span{s.from, equals}, targets...)
+		p.expression(span{equals, end}, scope)
+		s = s.after(end)
+	}
 }
 
 // doubtTargets allows for a target that names another source's alias, as in

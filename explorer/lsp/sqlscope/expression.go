@@ -28,6 +28,11 @@ func (p *parser) expression(s span, scope *Scope) {
 	}
 }
 
+// columns records names that can only be columns of the given sources.
+func (p *parser) columns(s span, of ...*Source) {
+	p.expression(s, &Scope{Sources: of, ColumnsOnly: true})
+}
+
 func (p *parser) referToValue(s span, parts sqltext.Tokens, scope *Scope) {
 	reference := Reference{Parts: parts, Scope: scope, Doubtful: p.at(s.to).Kind == sqltext.String}
 	if p.is(s.to, "(") && !isCursor(parts[len(parts)-1]) {

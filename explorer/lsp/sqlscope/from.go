@@ -150,7 +150,7 @@ func (p *parser) fromTail(s span, scope *Scope, source *Source) {
 			}
 			return
 		case p.is(i, "using") && p.isGroup(i+1):
-			p.expression(p.inside(i+1), &Scope{Sources: []*Source{source}})
+			p.columns(p.inside(i+1), source)
 			i++
 		case p.at(i).IsAny("pivot", "unpivot", "match_recognize"):
 			p.reshape(scope)

@@ -102,6 +102,8 @@ type Scope struct {
 	Sources []*Source
 	// Results is the query whose output names may be used, as in ORDER BY.
 	Results *Query
+	// ColumnsOnly marks a place for a column's name alone, such as the left of an assignment.
+	ColumnsOnly bool
 
 	ctes     []*CTE
 	cteByKey map[string]*CTE

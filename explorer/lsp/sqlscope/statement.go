@@ -131,7 +131,7 @@ func (p *parser) mentions(s span, scope *Scope) {
 			mustExist := p.at(i).IsAny("truncate", "copy", "on") && !p.is(name+1, "database") && !p.is(name+1, "from", "database")
 			i = p.table(name, source, scope, !mustExist)
 			if p.is(name-1, "references") && p.isGroup(i) {
-				p.expression(p.inside(i), &Scope{Sources: []*Source{source}})
+				p.columns(p.inside(i), source)
 				i = p.next(i)
 			} else if !p.is(name-1, "references") {
 				scope.Sources = append(scope.Sources, source)
