@@ -128,7 +128,7 @@ func (p *parser) mentions(s span, scope *Scope) {
 		switch name := p.skip(i+1, "table", "if", "exists", "only"); {
 		case p.introducesTable(i) && name < s.to && p.isName(name):
 			source := &Source{}
-			mustExist := p.at(i).IsAny("truncate", "copy", "on") && !p.is(name+1, "database") && !p.is(name+1, "from", "database")
+			mustExist := (p.is(0, "truncate") || p.at(i).IsAny("copy", "on")) && !p.is(name+1, "database") && !p.is(name+1, "from", "database")
 			i = p.table(name, source, scope, !mustExist)
 			if p.is(name-1, "references") && p.isGroup(i) {
 				p.columns(p.inside(i), source)
@@ -146,7 +146,7 @@ func (p *parser) mentions(s span, scope *Scope) {
 		case p.isGroup(i):
 			p.mentions(p.inside(i), scope)
 			i = p.next(i)
-		case p.isName(i) && p.at(i-1).IsAny("(", ",", "column", "where") && len(scope.Sources) > 0:
+		case p.isName(i) && p.at(i-1).IsAny("(", ",", "column", "where", "alter", "rename", "drop", "modify", "change") && len(scope.Sources) > 0:
 			parts, end := p.dotted(i)
 			p.refer(span{i, end}, Reference{Parts: parts, Scope: scope, Doubtful: true})
 			i = end
@@ -158,6 +158,9 @@ func (p *parser) mentions(s span, scope *Scope) {
 
 func (p *parser) introducesTable(i int) bool {
 	token := p.at(i)
+	if token.Is(",") {
+		return p.is(0, "truncate") || p.at(0).IsAny("drop", "lock") && p.at(p.skip(1, "materialized", "foreign", "temporary")).IsAny("table", "view")
+	}
 	if token.Is("on") {
 		return p.at(0).IsAny("grant", "revoke") || p.is(0, "create") && p.at(p.skip(1, "unique", "or", "replace")).IsAny("index", "trigger", "policy") &&
 			!p.is(i+1, "delete") && !p.is(i+1, "update")
