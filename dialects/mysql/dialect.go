@@ -44,8 +44,9 @@ var policy = catalog.Policy{
 }
 
 var system = dialects.SystemNames{
-	Schemas:       []string{"information_schema", "mysql", "performance_schema", "sys"},
-	TablePrefixes: []string{"dual"},
+	Schemas: []string{"information_schema", "mysql", "performance_schema", "sys"},
+	// MariaDB makes up tables such as seq_1_to_10 when they are named.
+	TablePrefixes: []string{"dual", "seq_"},
 	Columns:       []string{"_rowid"},
 }
 

@@ -147,6 +147,15 @@ func TestAServerWithoutADatabaseHasNoCurrentOneAndItsOwnAreReadable(t *testing.T
 	wantClass(t, err, dialects.Missing)
 }
 
+func TestTablesThatTheServerMakesUpAreKnownAsItsOwn(t *testing.T) {
+	t.Parallel()
+	s := open(t)
+	for _, name := range either(shared.Get(t), []string{"DUAL", "seq_1_to_10"}, []string{"DUAL"}) {
+		s.Exec("SELECT 1 FROM " + name)
+		dialecttest.Equal(t, name, system.HasTable(name), true)
+	}
+}
+
 func TestAServerThatFoldsNamesAndHasOddDefaults(t *testing.T) {
 	t.Parallel()
 	server := servers.ForTest(t, servers.MySQLOptions{Settings: []string{"lower-case-table-names=1"}}.Start)
