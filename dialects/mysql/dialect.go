@@ -15,7 +15,7 @@ import (
 )
 
 // revision is raised when this package's Go code reads a database differently.
-const revision = "1"
+const revision = "2"
 
 //go:embed queries/*.sql
 var queries embed.FS

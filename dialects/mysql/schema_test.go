@@ -85,6 +85,14 @@ func TestDDLReplaysThroughTheClient(t *testing.T) {
 	dialecttest.Equal(t, "objects", s.All(), before, cmpopts.IgnoreFields(catalog.Object{}, "Rows"))
 }
 
+func TestDDLKeepsFirstTheUniqueKeyThatStandsInForAPrimaryKey(t *testing.T) {
+	t.Parallel()
+	s := open(t, "CREATE TABLE t (a INT NOT NULL, b INT NOT NULL, UNIQUE KEY z (a), UNIQUE KEY y (b))")
+	if ddl := (Dialect{}).DDL(table(s, "t")); !strings.Contains(ddl, "KEY `z` (`a`),\n  UNIQUE KEY `y`") {
+		t.Errorf("got %s", ddl)
+	}
+}
+
 func TestABrokenViewKeepsItsErrorAndWhatItUses(t *testing.T) {
 	t.Parallel()
 	s := open(t, "CREATE TABLE gone (n INT); CREATE VIEW broken AS SELECT n FROM gone; DROP TABLE gone")

@@ -33,13 +33,19 @@ func (r *relation) describeTable(d *draft, mariaDB bool) []statement {
 	hasRules := r.describeKeys(&d.Links)
 
 	switch {
-	case r.irregular || len(text.irregularIndexes) > 0:
+	case r.irregular || len(text.irregularIndexes) > 0 || keyOrderMatters(&d.Details):
 		return []statement{d.showCreate(text.readAll)}
 	case !hasRules:
 		return []statement{d.showCreate(text.readClauses)}
 	default:
 		return nil
 	}
+}
+
+// keyOrderMatters reports whether the first of several unique keys may stand
+// in for a primary key. The rows do not say which is first.
+func keyOrderMatters(details *catalog.Details) bool {
+	return len(details.PrimaryKey) == 0 && len(details.Constraints) > 1
 }
 
 // describeIndexes returns the names of the indexes that the rows do not describe in full.
