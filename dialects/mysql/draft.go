@@ -128,6 +128,7 @@ func (d *draft) fail(refused refusal) {
 	case refused.isGone():
 		d.gone = true
 	case !refused.isDenial():
-		d.Details.Error = refused.message
+		// With the database's name in it, two copies of one schema would differ.
+		d.Details.Error = strings.ReplaceAll(refused.message, "'"+d.Object.Ref.Database+".", "'")
 	}
 }

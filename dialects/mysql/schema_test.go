@@ -97,7 +97,7 @@ func TestABrokenViewKeepsItsErrorAndWhatItUses(t *testing.T) {
 	t.Parallel()
 	s := open(t, "CREATE TABLE gone (n INT); CREATE VIEW broken AS SELECT n FROM gone; DROP TABLE gone")
 	view := s.Describe(s.Ref(catalog.View, "broken"))
-	if !strings.Contains(view.Details.Error, "invalid table") || view.Details.Definition == "" || view.Object.Comment != "" {
+	if !strings.Contains(view.Details.Error, "View 'broken' references invalid table") || view.Details.Definition == "" || view.Object.Comment != "" {
 		t.Errorf("got %+v", view)
 	}
 	dialecttest.Equal(t, "uses", view.Links.Uses, []catalog.Relation{s.Ref("", "gone").Relation()})
