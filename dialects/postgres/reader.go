@@ -25,6 +25,7 @@ type reader struct {
 
 	conn     *pgconn.PgConn
 	database string
+	surveyed surveyed
 }
 
 func (r *reader) enter(ctx context.Context, database string) error {

@@ -44,6 +44,7 @@ func pulseOf(known catalog.Stamp) pulse {
 }
 
 func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+	r.surveyed = surveyed{}
 	survey, err := r.survey(ctx, database, known)
 	for attempt := 1; attempt < raceAttempts && hasCode(err, internalError); attempt++ {
 		survey, err = r.survey(ctx, database, known)
@@ -86,7 +87,11 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 	}
 	now.checksum.columns = marks.columns
 	all, sum := marks.finish(salt)
-	return catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: marker(mix(now.session, sum))}, Marks: all}, nil
+	stamp := catalog.Stamp{Pulse: now.String(), Marker: marker(mix(now.session, sum))}
+	if stamp.Marker != known.Marker {
+		r.surveyed = newSurveyed(database, marks.objects)
+	}
+	return catalog.Survey{Stamp: stamp, Marks: all}, nil
 }
 
 // hashOf joins texts with the one byte that none of them can hold.

@@ -34,6 +34,19 @@ func TestIdleServerCostsOneStatementAndABusyOneNoMarks(t *testing.T) {
 	}
 }
 
+func TestSurveyThatFindsAChangeAnswersTheNextListingOnly(t *testing.T) {
+	t.Parallel()
+	s := newDatabase(t, awkward(t)).open()
+	selection := catalog.Selection{Schemas: []string{s.Schema}, Kinds: []catalog.Kind{catalog.Table, catalog.Type}}
+	want := s.Objects(selection)
+	s.Survey(catalog.Stamp{})
+	s.Statements()
+	dialecttest.Equal(t, "objects", s.Objects(selection), want)
+	dialecttest.Equal(t, "statements", len(s.Statements()), 0)
+	s.Exec("CREATE TABLE later ()")
+	dialecttest.Equal(t, "objects afterwards", len(s.Objects(selection)), len(want)+1)
+}
+
 func TestUpkeepOfDataMovesNoMark(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, awkward(t))
