@@ -6,6 +6,8 @@ import (
 	"schematree/dialects/catalog"
 )
 
+const notShown = "-- The server did not show this definition."
+
 // DDL implements dialects.Dialect. Like the server's own, it names the object
 // without its database. It is written for the mysql client.
 func (Dialect) DDL(object catalog.Description) string {
@@ -14,6 +16,9 @@ func (Dialect) DDL(object catalog.Description) string {
 	switch kind := object.Object.Ref.Kind; {
 	case kind == catalog.Table && details.Definition == "" && len(details.Columns) > 0:
 		statements = []string{createTable(&object) + ";"}
+		if _, isPartial := details.Option(hiddenOption); isPartial {
+			statements[0] = notShown + " These are only the parts that this user may see.\n" + statements[0]
+		}
 	case kind.IsRoutine() || details.Definition == "":
 		statements = []string{program(details.Definition)}
 	default:
@@ -29,7 +34,7 @@ func (Dialect) DDL(object catalog.Description) string {
 func program(text string) string {
 	switch {
 	case text == "":
-		return "-- The server did not show this definition."
+		return notShown
 	case strings.ContainsAny(text, ";#") || strings.Contains(text, "--"):
 		return "DELIMITER ;;\n" + text + "\n;;\nDELIMITER ;"
 	default:

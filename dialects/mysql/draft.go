@@ -18,6 +18,8 @@ type draft struct {
 	catalog.Description
 	// gone says that the object was dropped during the read, and torn that it was replaced.
 	gone, torn bool
+	// denied says that the server kept its text from this user.
+	denied bool
 }
 
 func newDraft(object catalog.Object) *draft {
@@ -26,7 +28,7 @@ func newDraft(object catalog.Object) *draft {
 
 func (d *draft) finish() *catalog.Description {
 	d.Details.Triggers = slices.DeleteFunc(d.Details.Triggers, func(t catalog.Trigger) bool { return t.Name == "" })
-	if d.Object.Ref.Kind != catalog.Table && d.Details.Definition == "" && !d.Details.Blocked {
+	if d.denied || d.Object.Ref.Kind != catalog.Table && d.Details.Definition == "" && !d.Details.Blocked {
 		d.Details.Options = append(d.Details.Options, catalog.Option{Name: hiddenOption, Value: "hidden from this user"})
 	}
 	return &d.Description
@@ -122,12 +124,14 @@ func (d *draft) askWhyEmpty() statement {
 	return statement{sql: "SHOW COLUMNS FROM " + policy.AlwaysQuote(d.Object.Ref.Name), row: func() { d.torn = true }, refused: d.fail}
 }
 
-// fail passes over a denial: what information_schema gave is then all that there is.
+// fail takes a denial for no error: what information_schema gave is then all that there is.
 func (d *draft) fail(refused refusal) {
 	switch {
 	case refused.isGone():
 		d.gone = true
-	case !refused.isDenial():
+	case refused.isDenial():
+		d.denied = true
+	default:
 		// With the database's name in it, two copies of one schema would differ.
 		d.Details.Error = strings.ReplaceAll(refused.message, "'"+d.Object.Ref.Database+".", "'")
 	}

@@ -13,11 +13,13 @@ type relation struct {
 	engine, collation string
 	// irregular marks a table that these rows do not describe in full.
 	irregular bool
-	columns   []columnRow
-	parts     []indexRow
-	keyParts  []keyRow
-	rules     map[string]ruleRow
-	triggers  []triggerRow
+	// hasColumnGrants says that somebody, perhaps this user, may see only some columns.
+	hasColumnGrants bool
+	columns         []columnRow
+	parts           []indexRow
+	keyParts        []keyRow
+	rules           map[string]ruleRow
+	triggers        []triggerRow
 	// query is a view's.
 	query string
 }
@@ -124,6 +126,10 @@ func (s *scan) readChecked() statement {
 		name = "checked_mariadb"
 	}
 	return s.byRelation(name, "table_name", nil, func(r *relation) { r.irregular = true })
+}
+
+func (s *scan) readColumnGrants() statement {
+	return s.byRelation("column_grants", "table_name", nil, func(r *relation) { r.hasColumnGrants = true })
 }
 
 func (s *scan) readViews() statement {

@@ -115,7 +115,7 @@ func (r *reader) readDrafts(ctx context.Context, s *scan) (drafts []*draft, err 
 	statements := s.listing()
 	if s.relations {
 		statements = append(statements,
-			s.readColumns(), s.readIndexes(), s.readKeys(), s.readKeyRules(), s.readChecked(), s.readViews(), s.readTriggers())
+			s.readColumns(), s.readColumnGrants(), s.readIndexes(), s.readKeys(), s.readKeyRules(), s.readChecked(), s.readViews(), s.readTriggers())
 	}
 	if err := r.readCatalog(ctx, s.database, statements...); err != nil {
 		return nil, err

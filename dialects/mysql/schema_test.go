@@ -135,6 +135,18 @@ func TestAUserWithOneDatabaseSeesAllOfItsTables(t *testing.T) {
 	dialecttest.Equal(t, "error without columns", table(peek, "near").Details.Error, "this user may not see its columns")
 }
 
+func TestDDLOfATableSeenInPartSaysSo(t *testing.T) {
+	t.Parallel()
+	server, root := shared.Get(t), open(t, "CREATE TABLE staff (name TEXT, pay INT)")
+	before := table(root, "staff")
+	addUser(t, server, "porter", "", "SELECT (name) ON "+root.Database+".staff")
+	dialecttest.Equal(t, "the owner's view", table(root, "staff"), before)
+	porter := dialecttest.Open(t, databaseAs(t, server, "porter", root.Database))
+	if ddl := (Dialect{}).DDL(table(porter, "staff")); !strings.HasPrefix(ddl, notShown) || !strings.Contains(ddl, "`name` text") {
+		t.Errorf("got %s", ddl)
+	}
+}
+
 func TestAServerWithoutADatabaseHasNoCurrentOneAndItsOwnAreReadable(t *testing.T) {
 	t.Parallel()
 	reader, err := parse(t, shared.Get(t).URL("")).Open(t.Context(), dialects.Access{})

@@ -35,7 +35,7 @@ func (r *relation) describeTable(d *draft, mariaDB bool) []statement {
 	switch {
 	case r.irregular || len(text.irregularIndexes) > 0 || keyOrderMatters(&d.Details):
 		return []statement{d.showCreate(text.readAll)}
-	case !hasRules:
+	case !hasRules || r.hasColumnGrants:
 		return []statement{d.showCreate(text.readClauses)}
 	default:
 		return nil
