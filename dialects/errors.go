@@ -62,3 +62,11 @@ func ClassOf(err error) Class {
 	}
 	return Failed
 }
+
+// RootCause strips the layers that drivers and the network put round an error.
+func RootCause(err error) error {
+	for inner := err; inner != nil; inner = errors.Unwrap(err) {
+		err = inner
+	}
+	return err
+}

@@ -132,6 +132,16 @@ type Option struct {
 // OptionName is a constant of the dialect that sets it, readable as it stands.
 type OptionName string
 
+// Withheld is the one option that every dialect shares. It is set where the
+// engine keeps part of an object from the role, so that what is missing is not known.
+const Withheld OptionName = "withheld"
+
+// IsPartial reports whether the engine cannot, or will not, describe all of the object.
+func (d *Details) IsPartial() bool {
+	_, withheld := d.Option(Withheld)
+	return withheld || d.Error != ""
+}
+
 // Option returns the value of the named option, and whether it is set.
 func (d *Details) Option(name OptionName) (string, bool) {
 	i := slices.IndexFunc(d.Options, func(o Option) bool { return o.Name == name })

@@ -16,7 +16,7 @@ func (Dialect) DDL(object catalog.Description) string {
 	switch kind := object.Object.Ref.Kind; {
 	case kind == catalog.Table && details.Definition == "" && len(details.Columns) > 0:
 		statements = []string{createTable(&object) + ";"}
-		if _, isPartial := details.Option(hiddenOption); isPartial {
+		if _, isPartial := details.Option(catalog.Withheld); isPartial {
 			statements[0] = notShown + " These are only the parts that this user may see.\n" + statements[0]
 		}
 	case kind.IsRoutine() || details.Definition == "":

@@ -30,8 +30,6 @@ func query(name string) string {
 const (
 	engineOption    catalog.OptionName = "engine"
 	collationOption catalog.OptionName = "collation"
-	// hiddenOption says what the user needs in order to see a definition.
-	hiddenOption catalog.OptionName = "definition"
 )
 
 var policy = catalog.Policy{

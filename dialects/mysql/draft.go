@@ -29,7 +29,7 @@ func newDraft(object catalog.Object) *draft {
 func (d *draft) finish() *catalog.Description {
 	d.Details.Triggers = slices.DeleteFunc(d.Details.Triggers, func(t catalog.Trigger) bool { return t.Name == "" })
 	if d.denied || d.Object.Ref.Kind != catalog.Table && d.Details.Definition == "" && !d.Details.Blocked {
-		d.Details.Options = append(d.Details.Options, catalog.Option{Name: hiddenOption, Value: "hidden from this user"})
+		d.Details.Options = append(d.Details.Options, catalog.Option{Name: catalog.Withheld, Value: "this user may not see all of its definition"})
 	}
 	return &d.Description
 }

@@ -143,7 +143,7 @@ func (t *target) loginError(ctx context.Context, hasPassword bool, err error) er
 	case errors.Is(err, driver.ErrCleartextPassword):
 		return failure(dialects.Refused, "the server at "+t.place()+" asks for the password itself, but is not verified", "set ssl-ca or ssl-mode=verify_identity")
 	case isNetwork && network.Op != "remote error":
-		return failure(dialects.Unreachable, "cannot reach "+t.place()+": "+network.Err.Error(), checkServer)
+		return failure(dialects.Unreachable, "cannot reach "+t.place()+": "+dialects.RootCause(network).Error(), checkServer)
 	case !isNetwork && isDisconnection(err):
 		return failure(dialects.Unreachable, "the server at "+t.place()+" hung up during the login", checkServer)
 	default:

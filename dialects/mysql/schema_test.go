@@ -120,7 +120,7 @@ func TestAUserWithOneDatabaseSeesAllOfItsTables(t *testing.T) {
 	}
 	dialecttest.Equal(t, "target", table(clerk, "near").Links.ForeignKeys[0].Target, catalog.Relation{Database: other, Name: "far"})
 	view := clerk.Describe(clerk.Ref(catalog.View, "big_orders"))
-	if _, isHidden := view.Details.Option(hiddenOption); !isHidden || view.Details.Error != "" || len(view.Details.Columns) != 1 {
+	if _, isHidden := view.Details.Option(catalog.Withheld); !isHidden || view.Details.Error != "" || len(view.Details.Columns) != 1 {
 		t.Errorf("the view is %+v", view)
 	}
 	databases, err := clerk.Reader.Databases(t.Context())

@@ -117,7 +117,7 @@ func (t *target) loginError(ctx context.Context, config *pgconn.Config, err erro
 			rejected = rejection(config, server)
 		}
 	}
-	last := rootCause(attempts[len(attempts)-1])
+	last := dialects.RootCause(attempts[len(attempts)-1])
 	network, isNetwork := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
@@ -142,14 +142,6 @@ func is[E error](err error) bool {
 
 func isCertificateError(err error) bool {
 	return is[*tls.CertificateVerificationError](err) || is[x509.UnknownAuthorityError](err) || is[x509.CertificateInvalidError](err)
-}
-
-// rootCause leaves out the wrappers, in which pgx describes the connection.
-func rootCause(err error) error {
-	for inner := err; inner != nil; inner = errors.Unwrap(err) {
-		err = inner
-	}
-	return err
 }
 
 func rejection(config *pgconn.Config, server *pgconn.PgError) error {

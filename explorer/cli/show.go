@@ -50,8 +50,8 @@ type portrait struct {
 	database  *metacache.Database
 	incoming  metacache.Incoming
 	children  []catalog.Ref
-	// absent holds the targets of its links that are not in the loaded catalog.
-	absent map[catalog.Relation]bool
+	// absent says why a target of its links is not in the loaded catalog.
+	absent map[catalog.Relation]string
 }
 
 func portray(snapshot *metacache.Snapshot, object *catalog.Object) (*portrait, error) {
@@ -65,7 +65,7 @@ func portray(snapshot *metacache.Snapshot, object *catalog.Object) (*portrait, e
 	}
 	o := &portrait{
 		Description: catalog.Description{Object: *object, Details: *cmp.Or(details, &catalog.Details{Ref: ref}), Links: links},
-		described:   details != nil, database: snapshot.Database(ref.Database), incoming: incoming, absent: map[catalog.Relation]bool{},
+		described:   details != nil, database: snapshot.Database(ref.Database), incoming: incoming, absent: map[catalog.Relation]string{},
 	}
 	for _, child := range children {
 		o.children = append(o.children, child.Ref)
@@ -79,7 +79,9 @@ func portray(snapshot *metacache.Snapshot, object *catalog.Object) (*portrait, e
 		if err != nil {
 			return nil, err
 		}
-		o.absent[target] = found == nil
+		if d := snapshot.Database(target.Database); found == nil {
+			o.absent[target] = display.Absence(d != nil && !d.Listed)
+		}
 	}
 	return o, nil
 }

@@ -34,22 +34,21 @@ func (p *page) portrait(policy catalog.Policy, o *portrait) {
 }
 
 func (p *page) relationships(o *portrait) {
-	const unavailable = "unavailable"
 	ref := o.Object.Ref
 	named := func(other catalog.Ref) []string {
 		return []string{display.ShortName(other.Relation(), ref), p.styled(faint, other.Kind.Noun())}
 	}
 	section(p, "References", o.Links.ForeignKeys, func(key catalog.ForeignKey) []string {
 		part := display.ForeignKey(ref, key)
-		if o.absent[key.Target] {
-			part.Notes = append(part.Notes, "target "+unavailable)
+		if why := o.absent[key.Target]; why != "" {
+			part.Notes = append(part.Notes, "target "+why)
 		}
 		return p.part(part)
 	})
 	section(p, "Referenced by", o.incoming.ReferencedBy, func(r catalog.Reference) []string { return p.part(display.Reference(ref, r)) })
 	section(p, "Uses", o.Links.Uses, func(used catalog.Relation) []string {
-		if o.absent[used] {
-			return []string{display.ShortName(used, ref), unavailable}
+		if why := o.absent[used]; why != "" {
+			return []string{display.ShortName(used, ref), why}
 		}
 		return []string{display.ShortName(used, ref)}
 	})

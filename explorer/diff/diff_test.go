@@ -182,6 +182,14 @@ func TestABrokenViewHasNotLostItsColumns(t *testing.T) {
 ? table public.v, on the second side: the database cannot describe it`)
 }
 
+func TestWhatIsKeptFromAUserIsUnknown(t *testing.T) {
+	whole, hidden := table("v", "id"), table("v")
+	whole.Details.Definition = "SELECT id FROM t"
+	hidden.Details.Options = []catalog.Option{{Name: catalog.Withheld}}
+	want(t, versions(t, whole, hidden), `
+? table public.v, on the second side: this user may not see all of it`)
+}
+
 func TestANewReaderIsNoChangeOfSchema(t *testing.T) {
 	reread := func(objects ...catalog.Description) *metacache.Snapshot {
 		s := snapshottest.Of(t, "shop", objects...)

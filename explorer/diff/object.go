@@ -11,6 +11,8 @@ import (
 func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	scope := catalog.ObjectScope(ref)
 	d := Difference{Change: metacache.Changed, Place: placeOf(scope), Fields: fieldsOf(p, listingValues, &a.Object, &b.Object)}
+	// An object that the engine does not describe in full lacks its parts without having lost them.
+	alike := !a.described || !b.described || a.Details.IsPartial() == b.Details.IsPartial()
 	for i, e := range []*entry{a, b} {
 		switch s := p.sides()[i]; {
 		case !e.described:
@@ -19,10 +21,10 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 			p.unknown(scope, s.which, "a lock kept its defaults and other SQL text from being read")
 		case e.Details.Error != "" && a.Details.Error != b.Details.Error:
 			p.unknown(scope, s.which, "the database cannot describe it")
+		case e.Details.IsPartial() && !alike:
+			p.unknown(scope, s.which, "this user may not see all of it")
 		}
 	}
-	// An object that the engine cannot describe lacks its parts without having lost them.
-	alike := !a.described || !b.described || (a.Details.Error == "") == (b.Details.Error == "")
 	if a.described && b.described {
 		x, y := catalog.Comparable(&a.Details, &b.Details)
 		if x.Ref = y.Ref; !alike {
@@ -51,7 +53,7 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	}
 }
 
-// outlineOf keeps what can be compared when just one of two details has an error.
+// outlineOf keeps what can be compared when just one of two details is partial.
 func outlineOf(details, other *catalog.Details) catalog.Details {
 	outline := catalog.Details{Error: details.Error}
 	if details.Definition != "" && other.Definition != "" {

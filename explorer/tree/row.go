@@ -72,14 +72,10 @@ type Link struct {
 
 // Absence says why the target is not in the loaded catalog. It is empty if it is there.
 func (l Link) Absence() string {
-	switch {
-	case l.Kind != "":
+	if l.Kind != "" {
 		return ""
-	case l.Unopened:
-		return "not loaded"
-	default:
-		return "unavailable"
 	}
+	return display.Absence(l.Unopened)
 }
 
 // Destination is the node that the link leads to, if any. Going there opens its database.
