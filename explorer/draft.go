@@ -22,6 +22,8 @@ type draft struct {
 	previous *metacache.Database
 	// progress, if set, hears of each batch.
 	progress func(stage Stage, done, total int)
+	// applying, if set, gives the outcome of a step that is still being taken.
+	applying <-chan error
 }
 
 // draftInPlace returns a draft whose steps fail if the database is not listed.
@@ -132,76 +134,4 @@ func (d *draft) list(ctx context.Context, listing metacache.Listing, marks metac
 		return merged, err
 	})
 	return outdated, err
-}
-
-func (d *draft) readDetails(ctx context.Context, refs []catalog.Ref) (metacache.Reading, error) {
-	if len(refs) == 0 {
-		return metacache.Reading{}, nil
-	}
-	found, err := ask(ctx, d.line, func(ctx context.Context, reader dialects.Reader) ([]catalog.Details, error) {
-		return reader.Details(ctx, refs)
-	})
-	return metacache.Reading{Asked: refs, Found: found}, err
-}
-
-// describe reads the details of those refs that, when their turn comes, still
-// lack details that marks vouch for. After each batch it calls done.
-func (d *draft) describe(ctx context.Context, refs []catalog.Ref, marks metacache.Marks, done func(context.Context) error) error {
-	read := 0
-	_, err := inBatches(ctx, refs, d.traits.Batch, func(batch []catalog.Ref) (func() error, error) {
-		d.count(StageColumns, read, len(refs))
-		read += len(batch)
-		db, err := d.database()
-		if err != nil {
-			return nil, err
-		}
-		if batch, err = db.Lacking(batch, marks); err != nil {
-			return nil, err
-		}
-		reading, err := d.readDetails(ctx, batch)
-		isLast := read == len(refs)
-		return func() error {
-			err := d.update(func(db *metacache.Database) (*metacache.Database, error) {
-				return db.SetDetails(reading, marks, d.previous)
-			})
-			if err != nil || done == nil || isLast {
-				return err
-			}
-			return done(ctx)
-		}, err
-	})
-	return err
-}
-
-// link reads the relationships that start at refs. If that fails for a reason
-// of its own, the slice is marked, keeps what was known, and ok is false.
-func (d *draft) link(ctx context.Context, refs []catalog.Ref) (ok bool, err error) {
-	refs = slices.DeleteFunc(slices.Clone(refs), func(ref catalog.Ref) bool { return !ref.Kind.IsRelation() })
-	read := 0
-	unread, failure := inBatches(ctx, refs, d.traits.Batch, func(batch []catalog.Ref) (func() error, error) {
-		d.count(StageRelationships, read, len(refs))
-		read += len(batch)
-		found, err := ask(ctx, d.line, func(ctx context.Context, reader dialects.Reader) ([]catalog.Links, error) {
-			return reader.Links(ctx, batch)
-		})
-		return func() error {
-			return d.update(func(db *metacache.Database) (*metacache.Database, error) { return db.SetLinks(batch, found) })
-		}, err
-	})
-	if failure == nil || endsJob(failure) || ctx.Err() != nil {
-		return failure == nil, failure
-	}
-	status := metacache.SliceFailed
-	if dialects.ClassOf(failure) == dialects.Denied {
-		status = metacache.SliceUnavailable
-	}
-	return false, d.update(func(db *metacache.Database) (*metacache.Database, error) {
-		return db.WithSlice(status, failure.Error()).CarryLinks(unread, d.previous)
-	})
-}
-
-func (d *draft) count(stage Stage, done, total int) {
-	if d.progress != nil {
-		d.progress(stage, done, total)
-	}
 }

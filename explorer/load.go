@@ -138,7 +138,7 @@ func (l *load) confirm(ctx context.Context, stamp catalog.Stamp) error {
 // DDL that commits during the read does not leave a torn schema.
 func (l *load) readUntilStill(ctx context.Context, tree *metacache.MarkerTree) error {
 	for pass := 1; ; pass++ {
-		if err := l.readOutdated(ctx, tree); err != nil {
+		if err := cmp.Or(l.readOutdated(ctx, tree), l.settle()); err != nil {
 			return err
 		}
 		if tree.Stamp.Marker == 0 {

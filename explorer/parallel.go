@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"schematree/dialects"
-	"schematree/dialects/catalog"
 	"schematree/metacache"
 )
 
@@ -91,24 +89,4 @@ func endsJob(err error) bool {
 	class := dialects.ClassOf(err)
 	return atLogin || class == dialects.Unreachable || class == dialects.Busy || class == dialects.BadPassword ||
 		errors.Is(err, context.Canceled) || errors.Is(err, errSuperseded) || errors.Is(err, metacache.ErrDamaged)
-}
-
-// inBatches reads refs a batch at a time, and applies each while the next is
-// being read. It returns the refs that it did not get to read.
-func inBatches(ctx context.Context, refs []catalog.Ref, size int, read func(batch []catalog.Ref) (apply func() error, err error)) (unread []catalog.Ref, err error) {
-	applying, failed := errgroup.WithContext(ctx)
-	applying.SetLimit(1)
-	unread = refs
-	for batch := range slices.Chunk(refs, cmp.Or(size, len(refs), 1)) {
-		var apply func() error
-		if apply, err = read(batch); err != nil {
-			break
-		}
-		applying.Go(apply)
-		if unread = unread[len(batch):]; failed.Err() != nil {
-			err = context.Cause(failed)
-			break
-		}
-	}
-	return unread, cmp.Or(applying.Wait(), err)
 }

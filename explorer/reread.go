@@ -91,7 +91,7 @@ func (j *job) reread(ctx context.Context, scope catalog.Scope) error {
 	}
 	// Details come last because they take the objects' markers away, even those
 	// of a refresh that has overtaken the relationships read here.
-	if err := d.describe(ctx, refs, nil, nil); err != nil {
+	if err := cmp.Or(d.describe(ctx, refs, nil, nil), d.settle()); err != nil {
 		return err
 	}
 	return j.save(ctx)

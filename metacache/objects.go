@@ -63,8 +63,11 @@ func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database,
 	}
 
 	var before []*catalog.Object
-	var after []catalog.Object
-	for _, object := range d.admit(listing) {
+	admitted := d.admit(listing)
+	after := make([]catalog.Object, 0, max(len(admitted)-len(old), 0))
+	outdated = make([]catalog.Ref, 0, cap(after))
+	for _, listed := range admitted {
+		object := *listed
 		known, mark := gone[object.Ref], marks[object.Ref]
 		delete(gone, object.Ref)
 		// Details read under another marker stay visible, but unvouched, until they are replaced.
@@ -78,7 +81,7 @@ func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database,
 		switch {
 		case known == nil:
 			after = append(after, object)
-		case !reflect.DeepEqual(known, &object):
+		case !reflect.DeepEqual(*known, object):
 			before, after = append(before, known), append(after, object)
 		}
 	}
@@ -93,13 +96,16 @@ func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database,
 }
 
 // admit returns, in order and once each, the listed objects that were asked for.
-func (d *Database) admit(listing Listing) []catalog.Object {
+func (d *Database) admit(listing Listing) []*catalog.Object {
 	isSelected := listing.Selection.Filter()
-	objects := slices.DeleteFunc(slices.Clone(listing.Objects), func(o catalog.Object) bool {
-		return !isSelected(o.Ref) || !listing.covers(o.Ref.Kind) || d.Schema(o.Ref.Schema) == nil
-	})
-	slices.SortFunc(objects, func(a, b catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
-	return slices.CompactFunc(objects, func(a, b catalog.Object) bool { return a.Ref == b.Ref })
+	objects := make([]*catalog.Object, 0, len(listing.Objects))
+	for i := range listing.Objects {
+		if o := &listing.Objects[i]; isSelected(o.Ref) && listing.covers(o.Ref.Kind) && d.Schema(o.Ref.Schema) != nil {
+			objects = append(objects, o)
+		}
+	}
+	slices.SortFunc(objects, func(a, b *catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
+	return slices.CompactFunc(objects, func(a, b *catalog.Object) bool { return a.Ref == b.Ref })
 }
 
 // selected returns the cached objects that a selection covers.
@@ -135,6 +141,9 @@ func (d *Database) editObjects(before []*catalog.Object, after []catalog.Object)
 	next := d.clone()
 	next.Stamp = catalog.Stamp{}
 	next.Schemas = slices.Clone(d.Schemas)
+	for i := range next.Schemas {
+		next.Schemas[i].Groups = slices.Clone(d.Schemas[i].Groups)
+	}
 	kept := make(map[catalog.Ref]bool, len(before))
 	for i := range after {
 		next.tally(&after[i], +1)
@@ -161,24 +170,25 @@ func (d *Database) editObjects(before []*catalog.Object, after []catalog.Object)
 	return next, nil
 }
 
-// tally counts an object into its group, or out of it. d must own its Schemas.
+// tally counts an object into its group, or out of it. d must own its Schemas and their Groups.
 func (d *Database) tally(object *catalog.Object, sign int) {
 	schema := d.Schema(object.Ref.Schema)
 	if schema == nil {
 		return
 	}
-	group := schema.Group(object.Ref.Kind)
+	place, found := slices.BinarySearchFunc(schema.Groups, object.Ref.Kind, func(g Group, kind catalog.Kind) int { return cmp.Compare(g.Kind, kind) })
+	if !found {
+		schema.Groups = slices.Insert(schema.Groups, place, Group{Kind: object.Ref.Kind})
+	}
+	group := &schema.Groups[place]
 	group.Count += sign
 	group.Marker += catalog.Marker(sign) * share(object.Ref, object.Marker)
 	if IsNested(object) {
 		group.Nested += sign
 	}
-	groups := slices.DeleteFunc(slices.Clone(schema.Groups), func(g Group) bool { return g.Kind == group.Kind })
-	if group.Count > 0 {
-		place, _ := slices.BinarySearchFunc(groups, group, func(a, b Group) int { return cmp.Compare(a.Kind, b.Kind) })
-		groups = slices.Insert(groups, place, group)
+	if group.Count == 0 {
+		schema.Groups = slices.Delete(schema.Groups, place, place+1)
 	}
-	schema.Groups = groups
 }
 
 func (d *Database) withLoaded(schemas []string, change func(Lists) Lists) *Database {

@@ -46,8 +46,8 @@ func CompareRefs(a, b Ref) int {
 	if c := CompareNames(a.Schema, b.Schema); c != 0 {
 		return c
 	}
-	if c := cmp.Compare(a.Kind, b.Kind); c != 0 {
-		return c
+	if a.Kind != b.Kind {
+		return cmp.Compare(a.Kind, b.Kind)
 	}
 	if c := CompareNames(a.Name, b.Name); c != 0 {
 		return c
@@ -62,6 +62,9 @@ func CompareNames(a, b string) int {
 		return 0
 	}
 	for i := range min(len(a), len(b)) {
+		if a[i] == b[i] {
+			continue
+		}
 		if x, y := lowerByte(a[i]), lowerByte(b[i]); x != y {
 			return cmp.Compare(x, y)
 		}
