@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+	"strings"
 
 	"schematree/dialects/catalog"
 	"schematree/metacache/block"
@@ -12,24 +13,31 @@ import (
 
 var errPacking = errors.New("a page's columns are not packed as they should be")
 
-// packedColumns holds many columns in little space. What they have besides
-// their names (type, default and so on) repeats, so each such shape is stored once.
+// wordEnd follows every word of a name but the last.
+const wordEnd = "_"
+
+// packedColumns holds many columns in little space. The words of their names
+// repeat, and so does their shape (type, default and so on), so each is stored once.
 type packedColumns[S comparable] struct {
-	Shapes []S `cbor:"1,keyasint"`
-	// Stream holds, for each column, the length of its name, the name, and its place in Shapes.
-	Stream []byte `cbor:"2,keyasint"`
+	Words  []string `cbor:"1,keyasint"`
+	Shapes []S      `cbor:"2,keyasint"`
+	// Stream holds, for each column, a reference to each word of its name and then to its shape.
+	Stream []byte `cbor:"3,keyasint"`
 }
 
 // packer returns a function that appends a column.
 func (p *packedColumns[S]) packer() func(name string, shape S) {
-	places := map[S]uint64{}
+	words, shapes := referrer[string]{}, referrer[S]{}
 	return func(name string, shape S) {
-		place, known := places[shape]
-		if !known {
-			place = uint64(len(p.Shapes))
-			places[shape], p.Shapes = place, append(p.Shapes, shape)
+		var isNew bool
+		for word := range strings.SplitAfterSeq(name, wordEnd) {
+			if p.Stream, isNew = words.refer(p.Stream, word); isNew {
+				p.Words = append(p.Words, word)
+			}
 		}
-		p.Stream = binary.AppendUvarint(append(binary.AppendUvarint(p.Stream, uint64(len(name))), name...), place)
+		if p.Stream, isNew = shapes.refer(p.Stream, shape); isNew {
+			p.Shapes = append(p.Shapes, shape)
+		}
 	}
 }
 
@@ -38,21 +46,61 @@ func (p *packedColumns[S]) unpack(count uint64, name func(*S) *string) ([]S, err
 	if count > min(uint64(len(p.Stream)), block.MaxElements) {
 		return nil, errPacking
 	}
-	columns, text, at := make([]S, count), string(p.Stream), 0
+	words, shapes := resolver[string]{values: p.Words}, resolver[S]{values: p.Shapes}
+	columns, stream := make([]S, count), p.Stream
+	var text strings.Builder
+	text.Grow(4 * len(stream))
 	for i := range columns {
-		length, size := binary.Uvarint(p.Stream[at:])
-		if at += size; size <= 0 || length > uint64(len(text)-at) {
+		start := text.Len()
+		for isLast := false; !isLast; {
+			word := words.next(&stream)
+			if word == nil || text.Len() > block.MaxSize {
+				return nil, errPacking
+			}
+			text.WriteString(*word)
+			isLast = !strings.HasSuffix(*word, wordEnd)
+		}
+		shape := shapes.next(&stream)
+		if shape == nil {
 			return nil, errPacking
 		}
-		end := at + int(length)
-		place, size := binary.Uvarint(p.Stream[end:])
-		if size <= 0 || place >= uint64(len(p.Shapes)) {
-			return nil, errPacking
-		}
-		columns[i] = p.Shapes[place]
-		*name(&columns[i]), at = text[at:end], end+size
+		columns[i] = *shape
+		*name(&columns[i]) = text.String()[start:]
 	}
 	return columns, nil
+}
+
+// referrer writes references into a list of distinct values. A reference is a
+// varint: a place counted from one, or zero for the first value not yet used.
+type referrer[V comparable] map[V]uint64
+
+// refer appends a reference. If the value is new, the caller adds it to the list.
+func (r referrer[V]) refer(stream []byte, value V) (_ []byte, isNew bool) {
+	place := r[value]
+	if place == 0 {
+		r[value] = uint64(len(r)) + 1
+	}
+	return binary.AppendUvarint(stream, place), place == 0
+}
+
+// resolver reads what a referrer wrote.
+type resolver[V any] struct {
+	values []V
+	used   uint64
+}
+
+// next takes one reference off the stream. It returns nil for one that is not valid.
+func (r *resolver[V]) next(stream *[]byte) *V {
+	place, size := binary.Uvarint(*stream)
+	if place == 0 {
+		r.used++
+		place = r.used
+	}
+	if size <= 0 || place > uint64(len(r.values)) {
+		return nil
+	}
+	*stream = (*stream)[size:]
+	return &r.values[place-1]
 }
 
 // detailsCodec packs the columns of a page apart from the rest of its rows.

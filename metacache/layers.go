@@ -20,7 +20,7 @@ func newShelves() *shelves {
 	return &shelves{
 		objects: pages.NewShelf(pages.Layout[catalog.Object]{
 			Key:      func(o *catalog.Object) *catalog.Ref { return &o.Ref },
-			PageRows: 256, CachedPages: 256,
+			PageRows: 512, CachedPages: 128,
 			Mentions: func(o *catalog.Object, mention func(pages.Tag)) {
 				mention(nameTag(o.Ref.Name))
 				if o.Parent != nil {
@@ -30,7 +30,7 @@ func newShelves() *shelves {
 		}),
 		details: pages.NewShelf(pages.Layout[catalog.Details]{
 			Key:      func(d *catalog.Details) *catalog.Ref { return &d.Ref },
-			PageRows: 128, CachedPages: 16,
+			PageRows: 192, CachedPages: 10,
 			Codec: detailsCodec{},
 		}),
 		links: pages.NewShelf(pages.Layout[catalog.Links]{

@@ -4,8 +4,11 @@ import (
 	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
+	"schematree/dialects/dialecttest/seeded"
 	"schematree/metacache"
 )
 
@@ -185,4 +188,27 @@ func TestOnlyADatabaseWithEveryLayerFinishes(t *testing.T) {
 	if !d.Finish(noon).Complete() {
 		t.Error("an object that the engine cannot describe must count, with its error")
 	}
+}
+
+func TestColumnsKeepEveryNameAndShapeThroughPacking(t *testing.T) {
+	names := rapid.OneOf(rapid.StringMatching(`[ab_]{0,5}`), rapid.String(), rapid.Just("\xff_\x00"))
+	columns := rapid.Custom(func(t *rapid.T) catalog.Column {
+		return catalog.Column{Name: names.Draw(t, "name"), Type: names.Draw(t, "type"), Nullable: rapid.Bool().Draw(t, "nullable")}
+	})
+	seeded.Check(t, func(t *rapid.T) {
+		want := map[catalog.Ref][]catalog.Column{}
+		var tables []catalog.Description
+		for _, ref := range []catalog.Ref{audits, customers, orders} {
+			want[ref] = rapid.SliceOf(columns).Draw(t, "columns")
+			tables = append(tables, catalog.Description{Object: catalog.Object{Ref: ref}, Details: catalog.Details{Columns: want[ref]}})
+		}
+		s := complete(tables...)
+		must(0, s.Database("shop").ScanColumnNames(func(row *metacache.ColumnNames) error {
+			isSame := func(a *metacache.ColumnName, b catalog.Column) bool { return a.Name == b.Name && a.Type == b.Type }
+			if got := must(s.Details(row.Ref)).Columns; !slices.Equal(got, want[row.Ref]) || !slices.EqualFunc(row.Columns, got, isSame) {
+				t.Fatalf("%v has %v and %v", row.Ref, got, row.Columns)
+			}
+			return nil
+		}))
+	})
 }

@@ -1,8 +1,6 @@
 package metacache
 
 import (
-	"encoding/binary"
-
 	"schematree/dialects/catalog"
 	"schematree/metacache/block"
 	"schematree/metacache/pages"
@@ -43,21 +41,19 @@ type namesPage struct {
 	Dictionary packedColumns[ColumnName] `cbor:"2,keyasint"`
 	// Distinct is the number of columns in Dictionary.
 	Distinct uint64 `cbor:"3,keyasint"`
-	// Rows holds, for each key, a varint per column: its place in Dictionary,
-	// counted from one, or zero for the first that has not been used yet.
+	// Rows holds, for each key, a reference into Dictionary per column.
 	Rows [][]byte `cbor:"4,keyasint"`
 }
 
 func (namesCodec) Encode(keys pages.Keys, rows []ColumnNames) ([]byte, error) {
 	page := namesPage{Keys: keys, Rows: make([][]byte, len(rows))}
-	places, pack := map[ColumnName]uint64{}, page.Dictionary.packer()
+	places, pack := referrer[ColumnName]{}, page.Dictionary.packer()
 	for i, row := range rows {
 		page.Rows[i] = make([]byte, 0, 2*len(row.Columns))
 		for _, column := range row.Columns {
-			place := places[*column]
-			if page.Rows[i] = binary.AppendUvarint(page.Rows[i], place); place == 0 {
+			var isNew bool
+			if page.Rows[i], isNew = places.refer(page.Rows[i], *column); isNew {
 				page.Distinct++
-				places[*column] = page.Distinct
 				pack(column.Name, ColumnName{Type: column.Type, Comment: column.Comment})
 			}
 		}
@@ -75,19 +71,15 @@ func (namesCodec) Decode(data []byte) (pages.Keys, []ColumnNames, error) {
 		return nil, nil, err
 	}
 	rows := make([]ColumnNames, len(page.Rows))
-	var used uint64
+	columns := resolver[ColumnName]{values: dictionary}
 	for i, packed := range page.Rows {
 		rows[i].Columns = make([]*ColumnName, 0, len(packed))
 		for len(packed) > 0 {
-			place, size := binary.Uvarint(packed)
-			if place == 0 {
-				used++
-				place = used
-			}
-			if size <= 0 || place > page.Distinct {
+			column := columns.next(&packed)
+			if column == nil {
 				return nil, nil, errPacking
 			}
-			rows[i].Columns, packed = append(rows[i].Columns, &dictionary[place-1]), packed[size:]
+			rows[i].Columns = append(rows[i].Columns, column)
 		}
 	}
 	return page.Keys, rows, nil

@@ -34,7 +34,7 @@ type Tag uint32
 
 // TagOf hashes the parts of a name. Tags collide, so a match must be confirmed.
 func TagOf(parts ...string) Tag {
-	return Tag(hashOf(parts...))
+	return Tag(hashOf(parts...) % (1 << (8 * tagSize)))
 }
 
 // HashRef is a hash of ref that stays the same in every release.

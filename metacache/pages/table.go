@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,7 +35,7 @@ type page struct {
 	Rows int         `cbor:"2,keyasint"`
 	Size int64       `cbor:"3,keyasint"`
 	Hash uint64      `cbor:"4,keyasint"`
-	// Tags are sorted, four bytes each, so that loading a head is one copy.
+	// Tags are sorted, tagSize bytes each, so that loading a head is one copy.
 	Tags []byte `cbor:"5,keyasint,omitempty"`
 
 	// A page's bytes are either in data, or at offset in source.
@@ -46,7 +45,7 @@ type page struct {
 }
 
 const (
-	tagSize = 4
+	tagSize = 3
 	// maxPresized keeps a stored count from deciding how much is allocated.
 	maxPresized = 1 << 16
 )
@@ -201,7 +200,8 @@ func (t *Table[V]) fail(source Source, cause error) error {
 
 func (p *page) mentions(tag Tag) bool {
 	_, found := sort.Find(len(p.Tags)/tagSize, func(i int) int {
-		return int(int64(tag) - int64(binary.BigEndian.Uint32(p.Tags[i*tagSize:])))
+		packed := p.Tags[i*tagSize:]
+		return int(tag) - (int(packed[0])<<16 | int(packed[1])<<8 | int(packed[2]))
 	})
 	return found
 }
@@ -218,7 +218,7 @@ func (s *Shelf[V]) tagsOf(rows []V) []byte {
 	slices.Sort(tags)
 	var packed []byte
 	for _, tag := range slices.Compact(tags) {
-		packed = binary.BigEndian.AppendUint32(packed, uint32(tag))
+		packed = append(packed, byte(tag>>16), byte(tag>>8), byte(tag))
 	}
 	return packed
 }
