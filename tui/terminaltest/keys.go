@@ -1,7 +1,5 @@
 package terminaltest
 
-import "fmt"
-
 // What a terminal sends for keys that are no characters, and for gaining focus.
 // A key sent straight after Escape is read as that key with alt.
 const (
@@ -22,9 +20,4 @@ const (
 // Ctrl is a letter typed with the control key.
 func Ctrl(letter rune) string {
 	return string(letter & 0x1f)
-}
-
-// Click is the left button pressed and released on a cell, counted from zero.
-func Click(x, y int) string {
-	return fmt.Sprintf("\x1b[<0;%[1]d;%[2]dM\x1b[<0;%[1]d;%[2]dm", x+1, y+1)
 }
