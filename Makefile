@@ -72,7 +72,7 @@ $(SERVERS)/postgres-%/bin/initdb: | $(SERVERS)
 	micromamba create -y -q -p $(SERVERS)/postgres-$* -c conda-forge postgresql=$*
 
 $(SERVERS)/mysql/bin/mysqld: | $(SERVERS)
-	micromamba create -y -q -p $(SERVERS)/mysql -c conda-forge mysql-server
+	micromamba create -y -q -p $(SERVERS)/mysql -c conda-forge mysql-server mysql-client
 
 # Anyone can write to /var/tmp, so programs are run only from a directory that is ours.
 .PHONY: $(SERVERS)
