@@ -53,8 +53,10 @@ screenshots: build
 stress:
 	SCHEMATREE_STRESS=long $(GO) test $(TAGS) -run Stress -timeout 60m .
 
+# An installed copy is measured: fresh from the linker, 5 MiB more of the file count as resident.
 bench: build
-	@$(GO) run $(TAGS) ./dialects/dialecttest/bench -binary bin/schematree $(BENCHFLAGS)
+	@install -m 755 bin/schematree bin/schematree-installed
+	@$(GO) run $(TAGS) ./dialects/dialecttest/bench -binary bin/schematree-installed $(BENCHFLAGS)
 
 test-postgres-versions: $(POSTGRES_VERSIONS:%=$(SERVERS)/postgres-%/bin/initdb)
 	for version in $(POSTGRES_VERSIONS); do \

@@ -20,10 +20,14 @@ const MaxElements = 1 << 22
 // Concurrency is how many blocks are compressed at once. Each has megabytes of tables.
 const Concurrency = 2
 
+const smallSize = 1 << 10
+
 type codec struct {
-	encoding     cbor.EncMode
-	decoding     cbor.DecMode
-	compressor   *zstd.Encoder
+	encoding cbor.EncMode
+	decoding cbor.DecMode
+	// A compressor takes its memory at first use, and a process that only
+	// browses writes nothing but small blocks.
+	small, large *zstd.Encoder
 	decompressor *zstd.Decoder
 }
 
@@ -31,13 +35,18 @@ var shared = sync.OnceValue(func() codec {
 	return codec{
 		encoding: must(cbor.EncOptions{Time: cbor.TimeRFC3339NanoUTC, Sort: cbor.SortCanonical}.EncMode()),
 		// Catalog text keeps its exact bytes, valid UTF-8 or not.
-		decoding: must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: MaxElements}.DecMode()),
-		// Whoever stores a block stores its hash, so zstd's own checksum is spared.
-		compressor: must(zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(Concurrency),
-			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))),
+		decoding:     must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: MaxElements}.DecMode()),
+		small:        newCompressor(zstd.SpeedFastest, 1),
+		large:        newCompressor(zstd.SpeedDefault, Concurrency),
 		decompressor: must(zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxSize), zstd.WithDecoderConcurrency(Concurrency))),
 	}
 })
+
+// newCompressor spares zstd's own checksum: whoever stores a block stores its hash.
+func newCompressor(level zstd.EncoderLevel, concurrency int) *zstd.Encoder {
+	return must(zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(concurrency),
+		zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true)))
+}
 
 // must is for constructors whose options are constants.
 func must[T any](value T, err error) T {
@@ -56,7 +65,11 @@ func Encode[T any](value *T) ([]byte, error) {
 	if len(raw) > MaxSize {
 		return nil, fmt.Errorf("%d MiB of catalog text in one block is over the limit of %d MiB", len(raw)>>20, MaxSize>>20)
 	}
-	return shared().compressor.EncodeAll(raw, make([]byte, 0, len(raw)/8)), nil
+	compressor := shared().large
+	if len(raw) < smallSize {
+		compressor = shared().small
+	}
+	return compressor.EncodeAll(raw, make([]byte, 0, len(raw)/8)), nil
 }
 
 // Decode is the reverse of Encode.

@@ -13,9 +13,12 @@ import (
 	"schematree/metacache/block"
 )
 
-// The compressor makes its channels on first use. Made inside one synctest
-// bubble, they could not be used in the next.
-var _, _ = block.Encode(new(0))
+// The compressors of small and of large blocks make their channels on first use.
+// Made inside one synctest bubble, those could not be used in the next.
+var (
+	_, _ = block.Encode(new(0))
+	_, _ = block.Encode(new([1 << 12]byte))
+)
 
 // The kinds that only the fake has.
 const (
