@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"image"
 	"os"
@@ -27,7 +26,8 @@ import (
 	"schematree/metacache/disk"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden screens and the key reference")
+// update rewrites the golden screens and the key reference.
+var update = os.Getenv("SCHEMATREE_UPDATE") != ""
 
 var (
 	errDown     = &dialects.Error{Class: dialects.Unreachable, Cause: "connection refused", Next: "is the server running?"}
@@ -324,13 +324,13 @@ func (u *user) golden(name string) *user {
 
 func wantFile(t *testing.T, path, got string) {
 	t.Helper()
-	if *update {
+	if update {
 		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 	want, err := os.ReadFile(path)
 	if diff := cmp.Diff(string(want), got); err != nil || diff != "" {
-		t.Errorf("%s is out of date; if the change is right, run go test ./tui -update (%v)\n%s", path, err, diff)
+		t.Errorf("%s is out of date; if the change is right, run SCHEMATREE_UPDATE=1 go test ./tui (%v)\n%s", path, err, diff)
 	}
 }
