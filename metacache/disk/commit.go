@@ -23,6 +23,11 @@ type Commit struct {
 // Commit stores a snapshot. If it fails, the one before is still current.
 func (l *Lease) Commit(ctx context.Context, commit Commit) (Head, error) {
 	slot := l.slot
+	// A clear raises the generation before it removes files. Once past the lock,
+	// it has finished, and any later one will have this commit rejected.
+	if err := slot.store.withWriterLock(ctx, func(*index) error { return nil }); err != nil {
+		return Head{}, err
+	}
 	stored, err := commit.Snapshot.Store(slot.writePayload)
 	if err != nil {
 		// A clear or a successor may have swept files from under this write.

@@ -104,3 +104,20 @@ func TestTheWaitForTheWriterLockIsBoundedAndReadersNeedNone(t *testing.T) {
 		c.want("a")
 	})
 }
+
+func TestACommitWritesNothingWhileAClearIsRemovingFiles(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newCache(t)
+		lease, clearing := c.acquire(c.slot()), c.process()
+		committed := make(chan error)
+		clearing.write = func(path string, data []byte) error {
+			err := replaceFile(path, data)
+			go func() { committed <- commitOn(lease, c.slot().Head().Generation, snapshotWith("a", 0)) }()
+			synctest.Wait()
+			return err
+		}
+		must(0, clearing.ClearAll(t.Context()))
+		must(0, <-committed)
+		c.want("a")
+	})
+}
