@@ -120,4 +120,27 @@ type Access struct {
 	// Dial, unless nil, replaces the network. It is given unresolved host names.
 	Dial  func(ctx context.Context, network, address string) (net.Conn, error)
 	Trace Tracer
+	// Received, unless nil, is called whenever bytes arrive from the server.
+	Received func()
+}
+
+// Watch returns conn, made to call Received.
+func (a Access) Watch(conn net.Conn) net.Conn {
+	if a.Received == nil {
+		return conn
+	}
+	return watchedConn{conn, a.Received}
+}
+
+type watchedConn struct {
+	net.Conn
+	received func()
+}
+
+func (c watchedConn) Read(buffer []byte) (int, error) {
+	n, err := c.Conn.Read(buffer)
+	if n > 0 {
+		c.received()
+	}
+	return n, err
 }

@@ -16,28 +16,32 @@ import (
 // what else is asked for. Errors are *Error values.
 type Reader interface {
 	Databases(ctx context.Context) ([]catalog.Database, error)
-	// Survey takes a database's change markers. If its stamp shows no change
-	// from known, it may leave the marks out. If it shows one, the calls up to
-	// the next Survey may answer from what it read, once for each object.
+	// Survey takes a database's change markers. If its stamp shows no change from
+	// known, it may leave out the rest. If it shows one, the calls up to the next
+	// Survey may answer from what it read, once for each object.
 	Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error)
-	Schemas(ctx context.Context, database string) (Schemas, error)
+	Schemas(ctx context.Context, database string) (catalog.Schemas, error)
 	// Objects lists names quickly: it is what the first screen waits for.
 	Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error)
 	// Details describes objects of one database, leaving out those that are gone.
 	Details(ctx context.Context, objects []catalog.Ref) ([]catalog.Details, error)
-	// Links reads the relationships that start at relations of one database. It
-	// may leave out those that have none.
+	// Links reads the relationships that start at relations of one database. Each
+	// relation that is not gone has an entry, even if it has no relationships.
 	Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error)
 	// Preview reads the first PreviewRows rows of the given columns.
 	Preview(ctx context.Context, relation catalog.Ref, columns []catalog.Column) ([][]Cell, error)
 	Close() error
 }
 
-// Schemas is a database's list of schemas.
-type Schemas struct {
-	All []catalog.Schema
-	// SearchPath is where unqualified names are looked for. The first is the current schema.
-	SearchPath []string
+// ServerReader is a Reader whose database is at the far end of a network.
+type ServerReader interface {
+	Reader
+	// Server identifies the server that gave the last answer. It sends nothing.
+	Server() catalog.ServerID
+	// IsWorking asks, over a connection of its own, whether the server is at work
+	// on a statement of this reader's. That tells a slow read from a dead link. It
+	// may be called while another call is under way.
+	IsWorking(ctx context.Context) bool
 }
 
 // The bounds of a preview.

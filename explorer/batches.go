@@ -95,7 +95,9 @@ func (d *draft) link(ctx context.Context, refs []catalog.Ref) (ok bool, err erro
 			return false, d.failSlice(ctx, failure, slices.Concat(batch, rest))
 		}
 		err := d.applyBehind(func() error {
-			return d.update(func(db *metacache.Database) (*metacache.Database, error) { return db.SetLinks(batch, found) })
+			return d.update(func(db *metacache.Database) (*metacache.Database, error) {
+				return db.SetLinks(batch, found, d.previous)
+			})
 		})
 		if err != nil {
 			return false, err

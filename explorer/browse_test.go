@@ -81,7 +81,7 @@ func TestTheTreeIsUsableFromTheFirstStageAndProgressShows(t *testing.T) {
 		})
 		must(c.Refresh(t.Context(), explorer.Request{}))
 		want(t, "stages", slices.Compact(stages), []string{
-			"databases 0/0", "schemas 0/0", "checking 0/0", "schemas 0/0", "objects 0/0", "routines 0/0", "columns 0/154", "columns 100/154",
+			"databases 0/0", "schemas 0/0", "checking 0/0", "columns 0/154", "columns 100/154",
 			"relationships 0/154", "relationships 100/154", "checking 0/0", "databases 0/0",
 		})
 		want(t, "progress at the end", c.State().Progress, explorer.Progress{})

@@ -130,6 +130,54 @@ func TestAChangeThatIsUndoneLaterLeavesNoTrace(t *testing.T) {
 	})
 }
 
+func TestAChangeMadeAndUndoneWithinAReadLeavesNoTrace(t *testing.T) {
+	for _, undoneAt := range []fake.Method{fake.Details, fake.Links} {
+		inWorld(t, func(t *testing.T, w *world) {
+			lasting, isFirstSurvey, isDue := w.Contents("shop"), first(fake.Survey), first(undoneAt)
+			w.SetHook(func(_ context.Context, call fake.Call) error {
+				switch {
+				case isFirstSurvey(call):
+					w.Put(fake.Object(orders, "passing"))
+				case isDue(call):
+					w.Put(lasting...)
+				}
+				return nil
+			})
+			w.wantCurrent(w.refresh().Snapshot)
+			want(t, "versions", len(w.open().History()), 1)
+		})
+	}
+}
+
+func TestHistoryKeepsNoVersionThatNeverExisted(t *testing.T) {
+	migrated := view("SELECT renamed")
+	migrated.Details.Columns[0].Name = "renamed"
+	locked := migrated
+	locked.Details.Blocked = true
+	for name, readPart := range map[string]func(*world, *explorer.Connection){
+		"text behind a lock": func(w *world, _ *explorer.Connection) {
+			w.Put(locked)
+			w.refresh()
+		},
+		"keys that fail": func(w *world, _ *explorer.Connection) {
+			w.Fail(errTimeout, fake.Links)
+			w.cached().SetHook(nil)
+		},
+		"one table read again": func(_ *world, c *explorer.Connection) { c.Reread(catalog.ObjectScope(big)) },
+	} {
+		inWorld(t, func(t *testing.T, w *world) {
+			c := w.start()
+			w.Put(migrated, fake.Object(orders, "without_a_key"))
+			readPart(w, c)
+			synctest.Wait()
+			w.Put(migrated)
+			w.refresh()
+			want(t, name, len(c.History()), 2)
+			w.wantCurrent(must(c.Version(c.History()[1])))
+		})
+	}
+}
+
 func TestBlockedTextKeepsItsValueAndIsReadAtTheNextCheck(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		readAt := w.refresh().Snapshot.ReadAt()
@@ -240,13 +288,16 @@ func TestAListedVersionStillLoadsAfterACommitThatKeepsIt(t *testing.T) {
 
 func TestASchemaThatNeverStoodStillIsNotVouchedFor(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		comment := func(text string) { w.PutSchema("shop", catalog.Schema{Name: "ops", Comment: text}) }
+		comment := func(text string) {
+			w.PutSchema("shop", catalog.Schema{Name: "ops", Comment: text})
+			w.Put(view(text))
+		}
 		passes := 0
 		w.cached().SetHook(func(_ context.Context, call fake.Call) error {
 			switch call.Method {
 			case fake.Survey:
 				comment("passing")
-			case fake.Schemas:
+			case fake.Links:
 				passes++
 				comment(fmt.Sprint(passes))
 			}

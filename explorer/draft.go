@@ -90,15 +90,19 @@ func (d *draft) deny(cause error) error {
 }
 
 // schemasOf returns the schemas that the source's filter allows.
-func (d *draft) schemasOf(ctx context.Context, reader dialects.Reader) (dialects.Schemas, error) {
+func (d *draft) schemasOf(ctx context.Context, reader dialects.Reader) (catalog.Schemas, error) {
 	schemas, err := reader.Schemas(ctx, d.name)
-	schemas.All = slices.DeleteFunc(schemas.All, func(s catalog.Schema) bool { return !d.source.Filter.Allows(s.Name) })
-	return schemas, err
+	return d.allowed(schemas), err
 }
 
-func setSchemas(schemas dialects.Schemas) step {
+func (d *draft) allowed(schemas catalog.Schemas) catalog.Schemas {
+	schemas.All = slices.DeleteFunc(schemas.All, func(s catalog.Schema) bool { return !d.source.Filter.Allows(s.Name) })
+	return schemas
+}
+
+func setSchemas(schemas catalog.Schemas) step {
 	return func(db *metacache.Database) (*metacache.Database, error) {
-		return db.SetSchemas(schemas.All, schemas.SearchPath)
+		return db.SetSchemas(schemas)
 	}
 }
 
@@ -123,11 +127,13 @@ func (d *draft) list(ctx context.Context, listing metacache.Listing, marks metac
 	if len(listing.Selection.Schemas) == 0 {
 		return nil, nil
 	}
-	listing, err = ask(ctx, d.line, func(ctx context.Context, reader dialects.Reader) (metacache.Listing, error) {
-		return fetch(ctx, reader, listing)
-	})
-	if err != nil {
-		return nil, err
+	if listing.Objects == nil {
+		listing, err = ask(ctx, d.line, func(ctx context.Context, reader dialects.Reader) (metacache.Listing, error) {
+			return fetch(ctx, reader, listing)
+		})
+		if err != nil {
+			return nil, err
+		}
 	}
 	err = d.update(func(db *metacache.Database) (merged *metacache.Database, err error) {
 		merged, outdated, err = db.MergeObjects(listing, marks)

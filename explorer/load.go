@@ -20,8 +20,10 @@ type load struct {
 	*draft
 	refresh *refresh
 	reason  metacache.Reason
-	// triedSlice says that all relationships have been asked for once already.
-	triedSlice bool
+	// sliceDue says that all relationships are yet to be asked for.
+	sliceDue bool
+	// read holds the objects of the last pass.
+	read []catalog.Ref
 }
 
 func (r *refresh) load(ctx context.Context, line *line, name string) error {
@@ -41,12 +43,17 @@ func (r *refresh) load(ctx context.Context, line *line, name string) error {
 	if err != nil {
 		return err
 	}
-	survey, err := l.survey(ctx, start.Stamp)
+	known := start.Stamp
+	// Relationships are read under markers, like all else.
+	if l.sliceDue = l.sliceIsDue(start); l.sliceDue {
+		known = catalog.Stamp{}
+	}
+	survey, err := l.survey(ctx, known)
 	if err != nil {
 		return err
 	}
 	r.reached()
-	if survey.Stamp.Marker.Vouches(start.Stamp.Marker) {
+	if survey.Stamp.Marker.Vouches(known.Marker) {
 		r.note(metacache.Unchanged, survey.Stamp.Pulse != "" && survey.Stamp.Pulse == start.Stamp.Pulse)
 		return l.confirm(ctx, survey.Stamp)
 	}
@@ -128,10 +135,7 @@ func (l *load) confirm(ctx context.Context, stamp catalog.Stamp) error {
 	if err != nil {
 		return err
 	}
-	if err := l.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Deny(""), nil }); err != nil {
-		return err
-	}
-	return l.recoverSlice(ctx)
+	return l.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Deny(""), nil })
 }
 
 // readUntilStill reads what differs from a survey, then surveys again, so that
@@ -144,26 +148,34 @@ func (l *load) readUntilStill(ctx context.Context, tree *metacache.MarkerTree) e
 		if tree.Stamp.Marker == 0 {
 			break
 		}
-		again, err := l.survey(ctx, tree.Stamp)
+		db, err := l.database()
 		if err != nil {
 			return err
 		}
-		if again.Stamp.Marker == tree.Stamp.Marker {
+		torn, err := db.IsTorn(l.read, tree.Marks)
+		if err != nil {
+			return err
+		}
+		known := tree.Stamp
+		if torn {
+			known = catalog.Stamp{}
+		}
+		again, err := l.survey(ctx, known)
+		if err != nil {
+			return err
+		}
+		if again.Stamp.Marker.Vouches(known.Marker) {
 			tree.Stamp = again.Stamp
 			break
 		}
-		later := metacache.NewMarkerTree(again)
-		if err := l.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Distrust(tree, later) }); err != nil {
-			return err
-		}
 		if pass == maxPasses {
-			tree.Stamp = catalog.Stamp{}
+			tree = metacache.NewMarkerTree(catalog.Survey{Stamp: catalog.Stamp{Marker: 1}})
 			break
 		}
-		tree = later
+		tree = metacache.NewMarkerTree(again)
 	}
 	return l.update(func(db *metacache.Database) (*metacache.Database, error) {
-		return db.Finish(l.now()).Vouch(tree, l.now()), nil
+		return db.Finish(l.now()).Vouch(tree, l.now())
 	})
 }
 
@@ -189,6 +201,7 @@ func (l *load) readOutdated(ctx context.Context, tree *metacache.MarkerTree) err
 	refs = append(refs, outdated...)
 	slices.SortFunc(refs, catalog.CompareRefs)
 	refs = slices.Compact(refs)
+	l.read = refs
 
 	var afterBatch func(context.Context) error
 	if l.beside == nil {
@@ -205,9 +218,11 @@ func (l *load) readOutdated(ctx context.Context, tree *metacache.MarkerTree) err
 
 func (l *load) listOutdated(ctx context.Context, tree *metacache.MarkerTree) (outdated []catalog.Ref, err error) {
 	l.count(StageSchemas, 0, 0)
-	schemas, err := ask(ctx, l.line, l.schemasOf)
-	if err != nil {
-		return nil, err
+	schemas := l.allowed(tree.Schemas)
+	if tree.Stamp.Marker == 0 {
+		if schemas, err = ask(ctx, l.line, l.schemasOf); err != nil {
+			return nil, err
+		}
 	}
 	if err := l.update(setSchemas(schemas)); err != nil {
 		return nil, err
@@ -221,7 +236,9 @@ func (l *load) listOutdated(ctx context.Context, tree *metacache.MarkerTree) (ou
 		if err != nil {
 			return nil, err
 		}
-		refs, err := l.list(ctx, l.wholeLists(db.OutdatedSchemas(tree, next.list), next.list), tree.Marks)
+		listing := l.wholeLists(db.OutdatedSchemas(tree, next.list), next.list)
+		listing.Objects = tree.Objects
+		refs, err := l.list(ctx, listing, tree.Marks)
 		if err != nil {
 			return nil, err
 		}

@@ -123,7 +123,7 @@ func (d *draft) rereadSchemaEntry(ctx context.Context, name string) error {
 				schemas = append(schemas, catalog.Schema{Name: other.Name, Comment: other.Comment})
 			}
 		}
-		return db.SetSchemas(schemas, db.SearchPath)
+		return db.SetSchemas(catalog.Schemas{All: schemas, SearchPath: db.SearchPath, Withheld: db.Withheld})
 	})
 }
 

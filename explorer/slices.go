@@ -23,10 +23,10 @@ func (l *load) completeSlice(ctx context.Context, refs []catalog.Ref) error {
 // recoverSlice reads all relationships, if they are not complete and it is their turn.
 func (l *load) recoverSlice(ctx context.Context) error {
 	db, err := l.database()
-	if err != nil || !l.sliceIsDue(db) {
+	if err != nil || !l.sliceDue {
 		return err
 	}
-	l.triedSlice = true
+	l.sliceDue = false
 	if _, err := l.claim(ctx); err != nil {
 		return err
 	}
@@ -34,12 +34,13 @@ func (l *load) recoverSlice(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	l.read = append(l.read, relations...)
 	return l.completeSlice(ctx, relations)
 }
 
 func (l *load) sliceIsDue(db *metacache.Database) bool {
 	switch status := db.Slice.Status; {
-	case status == metacache.SliceComplete || l.triedSlice:
+	case status == metacache.SliceComplete:
 		return false
 	case l.refresh.request.Asked || status == metacache.SliceMissing && db.ReadAt.IsZero():
 		return true

@@ -151,11 +151,11 @@ func (d *draft) fillDetails(ctx context.Context, scopes []catalog.Scope) error {
 		}
 		return len(missing) > 0
 	}
-	return d.fillOnce(ctx, isMissing, func(ctx context.Context, reader dialects.Reader, atStart *metacache.Database) (step, error) {
+	return d.fillOnce(ctx, isMissing, func(ctx context.Context, reader dialects.Reader, _ *metacache.Database) (step, error) {
 		reading := metacache.Reading{Asked: slices.Clone(missing)}
 		var err error
 		reading.Found, err = reader.Details(ctx, reading.Asked)
-		return func(db *metacache.Database) (*metacache.Database, error) { return db.FillDetails(reading, atStart) }, err
+		return func(db *metacache.Database) (*metacache.Database, error) { return db.FillDetails(reading) }, err
 	})
 }
 

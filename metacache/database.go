@@ -41,7 +41,10 @@ type Outline struct {
 	// Slice is the state of the database's relationships.
 	Slice Slice `cbor:"11,keyasint,omitzero"`
 	// Barred says that Denied comes from the list of databases, so there is no use in trying.
-	Barred bool `cbor:"12,keyasint,omitempty"`
+	Barred   bool                 `cbor:"12,keyasint,omitempty"`
+	Withheld catalog.Withholdings `cbor:"13,keyasint,omitempty"`
+	// Unmarked takes the place of Stamp where there are no markers: all that is held is from one read.
+	Unmarked bool `cbor:"14,keyasint,omitempty"`
 }
 
 // Schema is one schema with the sizes of its type groups.
@@ -134,6 +137,13 @@ func (s *shelves) newDatabase(outline Outline) *Database {
 func (d *Database) clone() *Database {
 	next := *d
 	return &next
+}
+
+// edited returns a copy that is about to differ from the last complete read.
+func (d *Database) edited() *Database {
+	next := d.clone()
+	next.Stamp, next.Unmarked = catalog.Stamp{}, false
+	return next
 }
 
 // Blank returns the database with nothing loaded.

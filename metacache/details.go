@@ -15,9 +15,8 @@ type Reading struct {
 	Found []catalog.Details
 }
 
-// FillDetails adds details where they are missing, and replaces none. atStart
-// is the database as it was when the read began: no later marker vouches for it.
-func (d *Database) FillDetails(reading Reading, atStart *Database) (*Database, error) {
+// FillDetails adds details where they are missing, and replaces none.
+func (d *Database) FillDetails(reading Reading) (*Database, error) {
 	marks := Marks{}
 	var missing []catalog.Ref
 	for _, ref := range reading.Asked {
@@ -25,21 +24,17 @@ func (d *Database) FillDetails(reading Reading, atStart *Database) (*Database, e
 		if err != nil {
 			return nil, err
 		}
-		if object == nil || details != nil {
-			continue
-		}
-		missing = append(missing, ref)
-		if earlier, _ := atStart.objects.Get(ref); earlier != nil && earlier.Marker == object.Marker {
-			marks[ref] = object.Marker
+		if object != nil && details == nil {
+			missing, marks[ref] = append(missing, ref), object.Marker
 		}
 	}
 	return d.SetDetails(Reading{Asked: missing, Found: reading.Found}, marks, d)
 }
 
 // SetDetails replaces the details of the objects asked for, and drops those
-// objects that are gone. Each gets its marker from marks, which are from a
-// survey taken before its listing, or nil. An object whose text was blocked gets
-// no marker, and keeps the text that it has in previous.
+// objects that are gone. marks holds the markers of their listings, or is nil. An
+// object gets its marker only if its details were read under the same one. One
+// whose text was blocked gets none, and keeps the text that it has in previous.
 func (d *Database) SetDetails(reading Reading, marks Marks, previous *Database) (*Database, error) {
 	found := make(map[catalog.Ref]*catalog.Details, len(reading.Found))
 	for i := range reading.Found {
@@ -63,8 +58,11 @@ func (d *Database) SetDetails(reading Reading, marks Marks, previous *Database) 
 			continue
 		case details.Blocked:
 			details, marker = previous.lendText(details), 0
+		case details.Marker != marker:
+			marker = 0
 		}
 		puts, names = append(puts, *details), append(names, namesOf(details))
+		puts[len(puts)-1].Marker = 0
 		if object.Marker != marker {
 			before, after = append(before, object), append(after, *object)
 			after[len(after)-1].Marker = marker
@@ -76,6 +74,7 @@ func (d *Database) SetDetails(reading Reading, marks Marks, previous *Database) 
 		return edited, err
 	}
 	next := edited.clone()
+	next.Unmarked = false
 	var errDetails, errNames error
 	next.details, errDetails = edited.details.Edit(puts, nil)
 	next.names, errNames = edited.names.Edit(names, nil)

@@ -52,7 +52,7 @@ func listed(schemas ...string) *metacache.Snapshot {
 	for _, name := range schemas {
 		entries = append(entries, catalog.Schema{Name: name})
 	}
-	return s.With(must(s.Database("shop").SetSchemas(entries, []string{"public"})))
+	return s.With(must(s.Database("shop").SetSchemas(catalog.Schemas{All: entries, SearchPath: []string{"public"}})))
 }
 
 // complete returns a snapshot in which objects were read in full at noon.
@@ -71,7 +71,7 @@ func complete(objects ...catalog.Description) *metacache.Snapshot {
 	s := listed(slices.Compact(schemas)...)
 	d := s.Database("shop")
 	d = merge(d, metacache.Listing{Selection: selection(d.SchemaNames()), Objects: listing, Lists: metacache.BothLists})
-	d = must(must(d.SetDetails(reading, nil, d)).SetLinks(reading.Asked, links))
+	d = must(must(d.SetDetails(reading, nil, d)).SetLinks(reading.Asked, links, d))
 	return s.With(d.WithCompleteSlice(noon).ReadBy("1", noon).Finish(noon))
 }
 

@@ -98,7 +98,7 @@ func TestPrefetchFillsOnlyWhatIsMissingAndARefreshReplaces(t *testing.T) {
 	d := s.Database("shop")
 	reading := metacache.Reading{Asked: []catalog.Ref{customers}, Found: []catalog.Details{{Ref: customers, Columns: []catalog.Column{{Name: "new"}}}}}
 	column := func(d *metacache.Database) string { return must(s.With(d).Details(customers)).Columns[0].Name }
-	if got := column(must(d.FillDetails(reading, d))); got != "id" {
+	if got := column(must(d.FillDetails(reading))); got != "id" {
 		t.Errorf("a fill replaced the columns with %s", got)
 	}
 	if got := column(must(d.SetDetails(reading, nil, d))); got != "new" {
@@ -144,9 +144,9 @@ func TestReferencesComeFromEverySliceAndHydrateNoColumns(t *testing.T) {
 	facts := catalog.Ref{Database: "mart", Kind: fake.Synonym, Name: "facts"}
 	links := fake.Referring(fake.Object(facts), "order_id", orders).Links
 	links.Ref, links.Uses = facts, []catalog.Relation{orders.Relation()}
-	mart := must(s.Database("mart").SetSchemas([]catalog.Schema{{}}, nil))
+	mart := must(s.Database("mart").SetSchemas(catalog.Schemas{All: []catalog.Schema{{}}}))
 	mart = merge(mart, metacache.Listing{Selection: catalog.Selection{Database: "mart", Schemas: []string{""}}, Objects: objects(facts)})
-	mart = must(mart.SetLinks([]catalog.Ref{facts}, []catalog.Links{links}))
+	mart = must(mart.SetLinks([]catalog.Ref{facts}, []catalog.Links{links}, mart))
 
 	decodes := s.DetailDecodes()
 	incoming := must(s.With(mart.WithSlice(metacache.SliceFailed, "timeout")).Incoming(orders))
@@ -178,7 +178,7 @@ func TestOnlyADatabaseWithEveryLayerFinishes(t *testing.T) {
 			d = merge(d, metacache.Listing{Selection: public, Objects: objects(big), Lists: metacache.ObjectList})
 		},
 		func() { d = merge(d, metacache.Listing{Selection: public, Lists: metacache.RoutineList}) },
-		func() { d = must(d.FillDetails(reading, d)) },
+		func() { d = must(d.FillDetails(reading)) },
 	} {
 		if d.Finish(noon).Complete() || d.Finish(noon).Freshness(noon, ttl) != metacache.Incomplete {
 			t.Fatalf("complete too early: %+v", d.Outline)

@@ -115,8 +115,27 @@ func (s *Snapshot) Incoming(ref catalog.Ref) (Incoming, error) {
 	return incoming, nil
 }
 
-// SetLinks replaces the relationships that start at the objects asked for.
-func (d *Database) SetLinks(asked []catalog.Ref, found []catalog.Links) (*Database, error) {
+// SetLinks replaces the relationships that start at the objects asked for. An
+// object keeps its marker only if they were read under the same one. Those that a
+// lock blocked are taken from previous.
+func (d *Database) SetLinks(asked []catalog.Ref, found []catalog.Links, previous *Database) (*Database, error) {
+	found = slices.Clone(found)
+	seen := make(Marks, len(found))
+	for i, links := range found {
+		if links.Blocked {
+			found[i], _ = previous.linksOf(links.Ref) // What cannot be read of previous is not known.
+		} else {
+			seen[links.Ref], found[i].Marker = links.Marker, 0
+		}
+	}
+	unmarked, err := d.clearMarkersUnlike(asked, seen)
+	if err != nil {
+		return nil, err
+	}
+	return unmarked.putLinks(asked, found)
+}
+
+func (d *Database) putLinks(asked []catalog.Ref, found []catalog.Links) (*Database, error) {
 	byRef := make(map[catalog.Ref]*catalog.Links, len(found))
 	for i := range found {
 		byRef[found[i].Ref] = &found[i]
@@ -152,7 +171,7 @@ func (d *Database) CarryLinks(unread []catalog.Ref, previous *Database) (*Databa
 			known = append(known, *links)
 		}
 	}
-	next, err := d.SetLinks(unread, known)
+	next, err := d.putLinks(unread, known)
 	if err == nil {
 		next.Slice.ReadAt = previous.Slice.ReadAt
 	}
@@ -189,5 +208,5 @@ func (d *Database) withoutLinksInto(database, schema string) (*Database, error) 
 	if err != nil || len(touched) == 0 {
 		return d, err
 	}
-	return d.WithSlice(SliceMissing, "").SetLinks(touched, rest)
+	return d.WithSlice(SliceMissing, "").putLinks(touched, rest)
 }

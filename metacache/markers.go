@@ -2,6 +2,7 @@ package metacache
 
 import (
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -15,7 +16,7 @@ type Marks map[catalog.Ref]catalog.Marker
 
 // MarkerTree is a survey, summed level by level as a database sums its own markers.
 type MarkerTree struct {
-	Stamp catalog.Stamp
+	catalog.Survey
 	Marks Marks
 	// schemas holds, for each schema, a sum for each of its lists.
 	schemas map[string]listSums
@@ -25,13 +26,14 @@ type listSums [BothLists]catalog.Marker
 
 // NewMarkerTree sums a survey.
 func NewMarkerTree(survey catalog.Survey) *MarkerTree {
-	tree := &MarkerTree{Stamp: survey.Stamp, Marks: make(Marks, len(survey.Marks)), schemas: map[string]listSums{}}
-	for _, mark := range survey.Marks {
-		tree.Marks[mark.Ref] = mark.Marker
-		sums := tree.schemas[mark.Ref.Schema]
+	tree := &MarkerTree{Survey: survey, Marks: make(Marks, len(survey.Objects)), schemas: map[string]listSums{}}
+	for i := range survey.Objects {
+		ref, marker := survey.Objects[i].Ref, survey.Objects[i].Marker
+		tree.Marks[ref] = marker
+		sums := tree.schemas[ref.Schema]
 		// An object without a marker must not match its cached copy, which has none either.
-		sums[ListOf(mark.Ref.Kind)] += share(mark.Ref, max(mark.Marker, 1))
-		tree.schemas[mark.Ref.Schema] = sums
+		sums[ListOf(ref.Kind)] += share(ref, max(marker, 1))
+		tree.schemas[ref.Schema] = sums
 	}
 	return tree
 }
@@ -64,30 +66,76 @@ func (d *Database) OutdatedSchemas(tree *MarkerTree, list Lists) []string {
 
 // Vouch gives the database the survey's stamp, if it holds just what was
 // surveyed. Otherwise it gets none, so that the next check looks closer.
-func (d *Database) Vouch(tree *MarkerTree, now time.Time) *Database {
-	next := d.clone()
-	next.Stamp, next.CheckedAt = catalog.Stamp{}, now
-	if d.isWhole() && len(d.OutdatedSchemas(tree, ObjectList))+len(d.OutdatedSchemas(tree, RoutineList)) == 0 {
+func (d *Database) Vouch(tree *MarkerTree, now time.Time) (*Database, error) {
+	next := d.edited()
+	next.CheckedAt = now
+	switch {
+	case !d.isWhole():
+	case tree.Stamp.Marker == 0:
+		blocked, err := d.Blocked()
+		next.Unmarked = len(blocked) == 0
+		return next, err
+	case len(d.OutdatedSchemas(tree, ObjectList))+len(d.OutdatedSchemas(tree, RoutineList)) == 0:
 		next.Stamp = tree.Stamp
 	}
-	return next
+	return next, nil
 }
 
-// Distrust takes the markers from the objects that moved between two surveys.
-// A marker made of content may come back, and must not then vouch for what was
-// read in between.
-func (d *Database) Distrust(earlier, later *MarkerTree) (*Database, error) {
-	var before []*catalog.Object
-	var after []catalog.Object
-	for ref, marker := range earlier.Marks {
-		if later.Marks[ref] == marker {
+// IsTorn reports whether any of refs, which have just been read, was not in the state that marks give.
+func (d *Database) IsTorn(refs []catalog.Ref, marks Marks) (bool, error) {
+	for _, ref := range refs {
+		object, err := d.objects.Get(ref)
+		if object == nil {
+			return true, err
+		}
+		if object.Marker == marks[ref] {
 			continue
 		}
+		if details, err := d.details.Get(ref); details == nil || !details.Blocked {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// Blocked returns, in order, the objects of which a lock kept something from being read.
+func (d *Database) Blocked() (blocked []catalog.Ref, err error) {
+	// A blocked object has no marker, and so its database has no stamp.
+	if d.Stamp.Marker != 0 || d.Unmarked {
+		return nil, nil
+	}
+	err = d.objects.Scan(func(object *catalog.Object) error {
+		if object.Marker != 0 {
+			return nil
+		}
+		details, err := d.details.Get(object.Ref)
+		if details != nil && details.Blocked {
+			blocked = append(blocked, object.Ref)
+		}
+		return err
+	})
+	return blocked, err
+}
+
+// IsExact reports whether the snapshot is complete, and each prefetched database
+// holds one state of its schema, rather than parts from before and after a change.
+func (s *Snapshot) IsExact() bool {
+	return s.Complete() && !slices.ContainsFunc(s.enterable(), func(d *Database) bool {
+		hasOldLinks := d.Slice.Status.IsRetried() && !d.Slice.ReadAt.IsZero()
+		return d.Stamp.Marker == 0 && !d.Unmarked || hasOldLinks
+	})
+}
+
+// clearMarkersUnlike takes the markers from those of refs that have another in seen.
+func (d *Database) clearMarkersUnlike(refs []catalog.Ref, seen Marks) (*Database, error) {
+	var before []*catalog.Object
+	var after []catalog.Object
+	for _, ref := range refs {
 		object, err := d.objects.Get(ref)
 		if err != nil {
 			return nil, err
 		}
-		if object != nil {
+		if object != nil && object.Marker != 0 && object.Marker != seen[ref] {
 			before, after = append(before, object), append(after, *object)
 			after[len(after)-1].Marker = 0
 		}

@@ -16,16 +16,23 @@ func marked(marker catalog.Marker) *metacache.Database {
 }
 
 func surveyed(marker catalog.Marker) *metacache.MarkerTree {
-	return metacache.NewMarkerTree(catalog.Survey{Stamp: catalog.Stamp{Marker: 100 + marker}, Marks: []catalog.Mark{{Ref: big, Marker: marker}}})
+	return metacache.NewMarkerTree(catalog.Survey{Stamp: catalog.Stamp{Marker: 100 + marker}, Objects: []catalog.Object{{Ref: big, Marker: marker}}})
 }
 
-var bigsDetails = metacache.Reading{Asked: []catalog.Ref{big}, Found: []catalog.Details{{Ref: big}}}
+func detailsUnder(marker catalog.Marker) metacache.Reading {
+	return metacache.Reading{Asked: []catalog.Ref{big}, Found: []catalog.Details{{Ref: big, Marker: marker}}}
+}
 
-func TestAMarkerDoesNotVouchForDetailsReadBeforeIt(t *testing.T) {
-	for atStart, wantLacking := range map[catalog.Marker]int{7: 1, 8: 0} {
-		d := must(marked(8).FillDetails(bigsDetails, marked(atStart)))
-		if lacking := must(d.Lacking([]catalog.Ref{big}, surveyed(8).Marks)); len(lacking) != wantLacking {
-			t.Errorf("after a read begun under marker %d, marker 8 leaves %v to be read", atStart, lacking)
+func TestAMarkerCoversOnlyWhatWasReadUnderIt(t *testing.T) {
+	refs := []catalog.Ref{big}
+	for _, read := range []struct {
+		details, links catalog.Marker
+		wantLacking    int
+	}{{8, 8, 0}, {7, 8, 1}, {0, 8, 1}, {8, 7, 1}, {8, 0, 1}} {
+		d := must(marked(8).FillDetails(detailsUnder(read.details)))
+		d = must(d.SetLinks(refs, []catalog.Links{{Ref: big, Marker: read.links}}, d))
+		if lacking := must(d.Lacking(refs, surveyed(8).Marks)); len(lacking) != read.wantLacking {
+			t.Errorf("after %+v, marker 8 leaves %v to be read", read, lacking)
 		}
 	}
 }
@@ -39,7 +46,7 @@ func TestAnObjectWithoutAMarkerIsAlwaysOutdated(t *testing.T) {
 }
 
 func TestACheckOfAnotherStateConfirmsNothing(t *testing.T) {
-	d := must(marked(7).FillDetails(bigsDetails, marked(7))).Vouch(surveyed(7), noon)
+	d := must(must(marked(7).FillDetails(detailsUnder(7))).Vouch(surveyed(7), noon))
 	later := noon.Add(time.Hour)
 	if other := d.Confirm(surveyed(8).Stamp, later); other.Stamp != d.Stamp || !other.CheckedAt.Equal(noon) {
 		t.Errorf("confirmed by another marker: %+v", other.Outline)

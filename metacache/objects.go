@@ -10,18 +10,17 @@ import (
 
 // SetSchemas replaces the list of schemas. Those that stay keep their contents,
 // and those that are gone take theirs with them.
-func (d *Database) SetSchemas(listed []catalog.Schema, searchPath []string) (*Database, error) {
-	next := d.clone()
-	next.Listed, next.Denied, next.SearchPath = true, "", searchPath
-	next.Schemas = make([]Schema, len(listed))
-	for i, entry := range listed {
+func (d *Database) SetSchemas(listed catalog.Schemas) (*Database, error) {
+	next := d.edited()
+	next.Listed, next.Denied, next.SearchPath, next.Withheld = true, "", listed.SearchPath, listed.Withheld
+	next.Schemas = make([]Schema, len(listed.All))
+	for i, entry := range listed.All {
 		if known := d.Schema(entry.Name); known != nil {
 			next.Schemas[i] = *known
 		}
 		next.Schemas[i].Name, next.Schemas[i].Comment = entry.Name, entry.Comment
 	}
 	slices.SortFunc(next.Schemas, func(a, b Schema) int { return catalog.CompareNames(a.Name, b.Name) })
-	next.Stamp = catalog.Stamp{}
 
 	gone := slices.DeleteFunc(d.SchemaNames(), func(name string) bool { return next.Schema(name) != nil })
 	dropped, err := d.selected(catalog.Selection{Database: d.Name, Schemas: gone})
@@ -138,8 +137,7 @@ func (d *Database) editObjects(before []*catalog.Object, after []catalog.Object)
 	if len(before)+len(after) == 0 {
 		return d, nil
 	}
-	next := d.clone()
-	next.Stamp = catalog.Stamp{}
+	next := d.edited()
 	next.Schemas = slices.Clone(d.Schemas)
 	for i := range next.Schemas {
 		next.Schemas[i].Groups = slices.Clone(d.Schemas[i].Groups)
@@ -216,8 +214,7 @@ func (s *Snapshot) InvalidateSchema(database, schema string) (*Snapshot, error) 
 	if d, err = d.editObjects(objects, nil); err != nil {
 		return nil, err
 	}
-	d = d.withLoaded([]string{schema}, func(Lists) Lists { return 0 }).WithSlice(SliceMissing, "")
-	d.Stamp = catalog.Stamp{}
+	d = d.withLoaded([]string{schema}, func(Lists) Lists { return 0 }).WithSlice(SliceMissing, "").edited()
 
 	next := s.With(d)
 	for _, other := range next.Databases {

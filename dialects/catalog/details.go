@@ -8,6 +8,10 @@ import (
 // Details is the inside of one object. Every object has them, whatever its kind.
 type Details struct {
 	Ref Ref `cbor:"-" json:"-"`
+	// Marker is the one that the object had when this was read, or zero if the reader
+	// cannot tell. Whenever a Survey gives that marker, earlier or later, a read
+	// would give these details. So a change that is undone leaves nothing behind.
+	Marker Marker `cbor:"-" json:"-"`
 	// Columns are in table order. A composite type lists its fields here.
 	Columns    []Column `cbor:"1,keyasint,omitempty" json:"columns,omitempty"`
 	PrimaryKey []string `cbor:"2,keyasint,omitempty" json:"primary_key,omitempty"`

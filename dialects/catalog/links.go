@@ -3,6 +3,10 @@ package catalog
 // Links are the relationships that start at one table or view.
 type Links struct {
 	Ref Ref `cbor:"-" json:"-"`
+	// Marker is as in Details.
+	Marker Marker `cbor:"-" json:"-"`
+	// Blocked says that a lock kept the reader from them, so those known must stay.
+	Blocked bool `cbor:"-" json:"-"`
 	// ForeignKeys and Uses are in an order that depends on their content alone.
 	ForeignKeys []ForeignKey `cbor:"1,keyasint,omitempty" json:"foreign_keys,omitempty"`
 	// Uses lists what a view selects from, or a synonym's target.

@@ -1,5 +1,7 @@
 package catalog
 
+import "slices"
+
 // Marker is a hash that changes whenever what it stands for may have changed,
 // also when another server or file takes the same address. Zero vouches for nothing.
 type Marker uint64
@@ -15,21 +17,27 @@ type Stamp struct {
 	// none. It may move for no reason, but while it stands still nothing has
 	// changed, the list of databases included.
 	Pulse string `cbor:"1,keyasint,omitempty"`
-	// Marker covers every mark, the schemas with their comments, and the search
-	// path. Zero means that the engine offers no markers, so all must be read.
+	// Marker covers the rest of its Survey.
+	// Zero means that the engine offers no markers, so all must be read.
 	Marker Marker `cbor:"2,keyasint,omitempty"`
 }
 
-// Survey is the state of a database's markers at one moment.
+// Survey is a database's outline and markers, all as they were at one moment.
 type Survey struct {
-	Stamp Stamp
-	// Marks has one entry for each object that a listing would give.
-	Marks []Mark
+	Stamp   Stamp
+	Schemas Schemas
+	// Objects is the whole listing, each with its Marker. That covers the object's
+	// listing (row estimate aside), details and links, and so the names of the
+	// other objects in them.
+	Objects []Object
 }
 
-// Mark is one object's marker. It covers the object's listing (row estimate
-// aside), details and links, and so the names of the other objects in them.
-type Mark struct {
-	Ref    Ref
-	Marker Marker
+// ServerID holds the tokens by which a server is known, such as its own id and
+// those of the servers that it replicates. It is empty if the role cannot tell.
+type ServerID []string
+
+// Differs reports whether two ids are known to be of unrelated servers.
+func (id ServerID) Differs(other ServerID) bool {
+	isShared := func(token string) bool { return slices.Contains(other, token) }
+	return len(id) > 0 && len(other) > 0 && !slices.ContainsFunc(id, isShared)
 }

@@ -19,6 +19,14 @@ type Schema struct {
 	Comment string `cbor:"2,keyasint,omitempty"`
 }
 
+// Schemas is a database's list of schemas, as one role sees it.
+type Schemas struct {
+	All []Schema
+	// SearchPath is where unqualified names are looked for. The first is the current schema.
+	SearchPath []string
+	Withheld   Withholdings
+}
+
 // Object is what a listing says of a table, view, routine or other object.
 type Object struct {
 	Ref     Ref    `cbor:"-"`
@@ -27,7 +35,7 @@ type Object struct {
 	Parent *Relation `cbor:"2,keyasint,omitempty"`
 	// Rows is the engine's estimate. Zero means none or unknown.
 	Rows int64 `cbor:"3,keyasint,omitempty"`
-	// Marker is set by the cache, never by a reader.
+	// Marker counts in a Survey and in the cache, and not in any other listing.
 	Marker Marker `cbor:"4,keyasint,omitempty"`
 }
 

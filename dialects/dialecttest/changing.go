@@ -32,15 +32,9 @@ func oneChange(s *Session) {
 	if after.Stamp.Marker == before.Stamp.Marker || after.Stamp.Pulse != "" && after.Stamp.Pulse == before.Stamp.Pulse {
 		s.t.Errorf("the stamp went from %+v to %+v", before.Stamp, after.Stamp)
 	}
-	var moved []catalog.Ref
-	for _, mark := range after.Marks {
-		if !slices.Contains(before.Marks, mark) {
-			moved = append(moved, mark.Ref)
-		}
-	}
 	table := s.Ref(catalog.Table, "ct_rows")
-	Equal(s.t, "moved marks", moved, []catalog.Ref{table})
-	Equal(s.t, "number of marks", len(after.Marks), len(before.Marks))
+	Equal(s.t, "moved marks", Moved(before, after), []catalog.Ref{table})
+	Equal(s.t, "number of marks", len(after.Objects), len(before.Objects))
 	if names := columnNames(s.Describe(table)); !slices.Contains(names, "added") {
 		s.t.Errorf("the open reader still sees %v", names)
 	}

@@ -163,7 +163,7 @@ func RunFiles(t *testing.T, engine FileEngine) {
 
 		s.Exec("CREATE TABLE t (b INTEGER)")
 		Must(t, os.Chtimes(path, info.ModTime(), info.ModTime()))
-		if after := s.Survey(before.Stamp); after.Stamp.Marker == before.Stamp.Marker || after.Marks[0] == before.Marks[0] {
+		if after := s.Survey(before.Stamp); after.Stamp.Marker == before.Stamp.Marker || after.Objects[0].Marker == before.Objects[0].Marker {
 			t.Errorf("the survey went from %+v to %+v", before, after)
 		}
 	})

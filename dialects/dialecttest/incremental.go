@@ -1,6 +1,8 @@
 package dialecttest
 
 import (
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -9,8 +11,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
@@ -35,30 +35,74 @@ type walk struct {
 	random   *rand.Rand
 	history  []string
 	accepted map[string]bool
+	intruder *intruder
+	store    *disk.Store
+}
+
+func newWalk(t *testing.T, engine Engine, seed uint64) *walk {
+	w := &walk{
+		t: t, db: engine.New(t), random: rand.New(rand.NewPCG(seed, 0)), accepted: map[string]bool{},
+		intruder: &intruder{}, store: disk.NewStore(t.TempDir(), time.Now),
+	}
+	Open(t, w.db).Exec(engine.Seed)
+	return w
+}
+
+// connect starts from what is on disk.
+func (w *walk) connect() *explorer.Connection {
+	options := explorer.Options{Store: w.store}
+	// A writer in this process would not notice the lock that keeps others out.
+	if _, locksWritersOut := w.db.Target.(dialects.Settler); !locksWritersOut {
+		options.Trace = func(dialects.Statement) { w.intruder.betweenStatements() }
+	}
+	connection := explorer.New(explorer.Source{Name: "test", Target: intrudedTarget{w.db.Target, w.intruder}}, options)
+	w.t.Cleanup(connection.Close)
+	return connection
+}
+
+// undoneWithinARead makes each change at every moment of a full read, and undoes it at the next.
+func undoneWithinARead(t *testing.T, engine Engine) {
+	w := newWalk(t, engine, 0)
+	connection := w.connect()
+	w.refresh(connection)
+	for _, change := range engine.Undone {
+		for _, fine := range []bool{false, true} {
+			for moment, began := 0, true; began; moment++ {
+				w.history = []string{fmt.Sprintf("-- from moment %d of a read, statements counted: %t", moment, fine), change.Do, change.Undo}
+				var errDo, errUndo error
+				finish := w.intruder.plan(moment, fine, func() { errDo = w.insist(change.Do) }, func() { errUndo = w.insist(change.Undo) })
+				_, err := connection.Refresh(t.Context(), explorer.Request{Full: true})
+				began = finish()
+				w.must(errors.Join(err, errDo, errUndo))
+				w.compare(w.refresh(connection))
+			}
+		}
+	}
+}
+
+// insist runs a script that the reader's lock may turn away at first.
+func (w *walk) insist(script string) (err error) {
+	for range attempts {
+		if err = w.db.Exec(script); err == nil {
+			break
+		}
+		time.Sleep(lockWait / 4)
+	}
+	return err
 }
 
 func incrementalEqualsFull(t *testing.T, engine Engine) {
 	seed, _ := strconv.ParseUint(os.Getenv(seedVariable), 10, 64)
-	w := &walk{t: t, db: engine.New(t), random: rand.New(rand.NewPCG(seed, 0)), accepted: map[string]bool{}}
-	Open(t, w.db).Exec(engine.Seed)
-
-	intruder := &intruder{}
-	options := explorer.Options{Store: disk.NewStore(t.TempDir(), time.Now)}
-	// A writer in this process would not notice the lock that keeps others out.
-	if _, locksWritersOut := w.db.Target.(dialects.Settler); !locksWritersOut {
-		options.Trace = func(dialects.Statement) { intruder.betweenStatements() }
-	}
+	w := newWalk(t, engine, seed)
 	for round := 0; round < minRounds || round < maxRounds && slices.ContainsFunc(engine.Steps, w.neverAccepted); round++ {
-		// Each round starts from what the one before left on disk.
-		connection := explorer.New(explorer.Source{Name: "test", Target: intrudedTarget{w.db.Target, intruder}}, options)
-		t.Cleanup(connection.Close)
+		connection := w.connect()
 		w.refresh(connection)
 		for _, i := range w.random.Perm(len(engine.Steps)) {
 			w.take(engine.Steps[i])
 			if w.random.IntN(3) == 0 {
 				step := engine.Steps[w.random.IntN(len(engine.Steps))]
 				w.history = append(w.history, "-- the next commits during a read")
-				finish := intruder.plan(w.random.IntN(8), w.random.IntN(2) == 0, func() { w.take(step) })
+				finish := w.intruder.plan(w.random.IntN(8), w.random.IntN(2) == 0, func() { w.take(step) })
 				_, err := connection.Refresh(t.Context(), explorer.Request{})
 				finish()
 				w.must(err)
@@ -125,8 +169,7 @@ func (w *walk) compare(snapshot *metacache.Snapshot) {
 	for _, schema := range cached.Schemas {
 		schemas = append(schemas, catalog.Schema{Name: schema.Name, Comment: schema.Comment})
 	}
-	Equal(w.t, "schemas", dialects.Schemas{All: schemas, SearchPath: cached.SearchPath}, fresh.Schemas(),
-		cmpopts.SortSlices(func(a, b catalog.Schema) bool { return a.Name < b.Name }))
+	Equal(w.t, "schemas", catalog.Schemas{All: schemas, SearchPath: cached.SearchPath, Withheld: cached.Withheld}, fresh.Schemas(), inAnyOrder)
 
 	var objects []catalog.Description
 	w.must(cached.Scan(func(object catalog.Description, _ bool) error {

@@ -12,34 +12,55 @@ import (
 // lockWait is how long a reader is held up for a change that may be waiting for its locks.
 const lockWait = 200 * time.Millisecond
 
-// intruder makes a change in the middle of a refresh.
+// intruder makes changes in the middle of a refresh.
 type intruder struct {
 	mu sync.Mutex
-	// change is made after countdown more calls, or calls and statements if fine is set.
-	change    func()
+	// The first change is made after countdown more moments, and each other at the
+	// next. A moment is the end of a call, or also of a statement if fine is set.
+	changes   []func()
 	countdown int
 	fine      bool
 }
 
-// plan schedules a change. Its result waits for it, or makes it if its moment never came.
-func (i *intruder) plan(countdown int, fine bool, change func()) (finish func()) {
+// plan schedules changes. finish waits for them and makes those whose moment
+// never came. It reports whether any moment did.
+func (i *intruder) plan(countdown int, fine bool, changes ...func()) (finish func() bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.change, i.countdown, i.fine = sync.OnceFunc(change), countdown, fine
-	return i.change
+	i.changes, i.countdown, i.fine = nil, countdown, fine
+	upTo := func() {}
+	for _, change := range changes {
+		earlier := upTo
+		upTo = sync.OnceFunc(func() {
+			earlier()
+			change()
+		})
+		i.changes = append(i.changes, upTo)
+	}
+	return func() bool {
+		upTo()
+		i.mu.Lock()
+		defer i.mu.Unlock()
+		began := len(i.changes) < len(changes)
+		i.changes = nil
+		return began
+	}
 }
 
-// due counts one moment, and returns the change if this is the one.
+// due counts one moment, and returns its change if it has one.
 func (i *intruder) due(statement bool) func() {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if statement && !i.fine {
+	if statement && !i.fine || len(i.changes) == 0 {
 		return nil
 	}
-	if i.countdown--; i.countdown != -1 {
+	if i.countdown > 0 {
+		i.countdown--
 		return nil
 	}
-	return i.change
+	change := i.changes[0]
+	i.changes = i.changes[1:]
+	return change
 }
 
 func (i *intruder) betweenCalls() {
@@ -87,7 +108,7 @@ func (r intrudedReader) Survey(ctx context.Context, database string, known catal
 	return r.Reader.Survey(ctx, database, known)
 }
 
-func (r intrudedReader) Schemas(ctx context.Context, database string) (dialects.Schemas, error) {
+func (r intrudedReader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
 	defer r.intruder.betweenCalls()
 	return r.Reader.Schemas(ctx, database)
 }

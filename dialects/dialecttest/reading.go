@@ -17,7 +17,7 @@ func emptyDatabase(s *Session) {
 	}
 	Equal(s.t, "objects", s.All(), nil)
 	survey := s.Survey(catalog.Stamp{})
-	Equal(s.t, "marks", survey.Marks, nil)
+	Equal(s.t, "marks", survey.Objects, nil)
 	if survey.Stamp.Marker == 0 {
 		s.t.Error("there is no marker")
 	}
@@ -40,8 +40,8 @@ func declaredKinds(s *Session) {
 		if !slices.ContainsFunc(schemas, func(schema catalog.Schema) bool { return schema.Name == object.Ref.Schema }) {
 			s.t.Errorf("the schema of %+v is not listed", object.Ref)
 		}
-		if s.traits.System.HasSchema(object.Ref.Schema) || object.Marker != 0 {
-			s.t.Errorf("%+v is the engine's own, or has a marker", object)
+		if s.traits.System.HasSchema(object.Ref.Schema) {
+			s.t.Errorf("%+v is the engine's own", object)
 		}
 	}
 	slices.Sort(kinds)
@@ -82,26 +82,39 @@ func aloneAndTogether(s *Session) {
 }
 
 func marksMatchListing(s *Session) {
-	var marked []catalog.Ref
-	for _, mark := range s.Survey(catalog.Stamp{}).Marks {
-		marked = append(marked, mark.Ref)
-		if mark.Marker == 0 {
-			s.t.Errorf("%+v has no marker", mark.Ref)
-		}
+	survey := s.Survey(catalog.Stamp{})
+	refs := refsOf(survey.Objects)
+	details, err := s.Reader.Details(s.t.Context(), refs)
+	s.must(err)
+	links, err := s.Reader.Links(s.t.Context(), slices.DeleteFunc(refs, func(ref catalog.Ref) bool { return !ref.Kind.IsRelation() }))
+	s.must(err)
+	ofDetails, ofLinks := map[catalog.Ref]catalog.Marker{}, map[catalog.Ref]catalog.Marker{}
+	for _, d := range details {
+		ofDetails[d.Ref] = d.Marker
 	}
-	Equal(s.t, "marked objects", slices.Compact(marked), refsOf(s.Objects(catalog.Selection{})))
+	for _, l := range links {
+		ofLinks[l.Ref] = l.Marker
+	}
+	for i, object := range survey.Objects {
+		if ref := object.Ref; object.Marker == 0 || ofDetails[ref] != object.Marker || ref.Kind.IsRelation() && ofLinks[ref] != object.Marker {
+			s.t.Errorf("%+v has the marker %d, its details %d and its links %d", ref, object.Marker, ofDetails[ref], ofLinks[ref])
+		}
+		survey.Objects[i].Marker = 0
+	}
+	Equal(s.t, "marked objects", survey.Objects, s.Objects(catalog.Selection{}), estimatesAside)
+	Equal(s.t, "schemas", survey.Schemas, s.Schemas(), inAnyOrder)
 }
 
 func unchangedSurvey(s *Session) {
 	first := s.Survey(catalog.Stamp{})
 	other := Open(s.t, s.db)
-	Equal(s.t, "marks of another reader", other.Survey(catalog.Stamp{}).Marks, first.Marks)
+	Equal(s.t, "marks of another reader", other.Survey(catalog.Stamp{}).Objects, first.Objects, estimatesAside)
 	s.Exec("UPDATE ct_rows SET n = 42")
 	for _, known := range []catalog.Stamp{first.Stamp, {Marker: first.Stamp.Marker}, {Marker: first.Stamp.Marker + 1}} {
 		again := other.Survey(known)
 		Equal(s.t, "marker after a change of rows", again.Stamp.Marker, first.Stamp.Marker)
-		if again.Marks != nil || known.Marker != first.Stamp.Marker {
-			Equal(s.t, "marks after a change of rows", again.Marks, first.Marks)
+		if again.Objects != nil || known.Marker != first.Stamp.Marker {
+			Equal(s.t, "marks after a change of rows", again.Objects, first.Objects, estimatesAside)
 		}
 	}
 }

@@ -88,7 +88,7 @@ func (s *Session) Ref(kind catalog.Kind, name string) catalog.Ref {
 }
 
 // Schemas lists the schemas.
-func (s *Session) Schemas() dialects.Schemas {
+func (s *Session) Schemas() catalog.Schemas {
 	s.t.Helper()
 	schemas, err := s.Reader.Schemas(s.t.Context(), s.Database)
 	s.must(err)
@@ -100,8 +100,18 @@ func (s *Session) Survey(known catalog.Stamp) catalog.Survey {
 	s.t.Helper()
 	survey, err := s.Reader.Survey(s.t.Context(), s.Database, known)
 	s.must(err)
-	slices.SortFunc(survey.Marks, func(a, b catalog.Mark) int { return catalog.CompareRefs(a.Ref, b.Ref) })
+	slices.SortFunc(survey.Objects, func(a, b catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
 	return survey
+}
+
+// Moved returns the objects that are new in after, or have another marker.
+func Moved(before, after catalog.Survey) (refs []catalog.Ref) {
+	for _, object := range after.Objects {
+		if !slices.ContainsFunc(before.Objects, func(o catalog.Object) bool { return o.Ref == object.Ref && o.Marker == object.Marker }) {
+			refs = append(refs, object.Ref)
+		}
+	}
+	return refs
 }
 
 // Objects lists a selection from the current database, sorted.
@@ -110,6 +120,9 @@ func (s *Session) Objects(selection catalog.Selection) []catalog.Object {
 	selection.Database = s.Database
 	objects, err := s.Reader.Objects(s.t.Context(), selection)
 	s.must(err)
+	for i := range objects {
+		objects[i].Marker = 0
+	}
 	slices.SortFunc(objects, func(a, b catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
 	return objects
 }
@@ -165,11 +178,13 @@ func (s *Session) describe(objects []catalog.Object) []catalog.Description {
 			s.t.Fatalf("got the details of %d objects, want %d: %+v", len(details), len(refs), refs)
 		}
 		for _, d := range details {
+			d.Marker = 0
 			asked(d.Ref).Details = d
 		}
 		links, err := s.Reader.Links(s.t.Context(), slices.DeleteFunc(refs, func(ref catalog.Ref) bool { return !ref.Kind.IsRelation() }))
 		s.must(err)
 		for _, l := range links {
+			l.Marker = 0
 			asked(l.Ref).Links = l
 		}
 	}
@@ -194,3 +209,5 @@ func Equal[T any](t *testing.T, what string, got, want T, options ...cmp.Option)
 
 // estimatesAside leaves out row estimates, which move by themselves.
 var estimatesAside = cmpopts.IgnoreFields(catalog.Object{}, "Rows")
+
+var inAnyOrder = cmpopts.SortSlices(func(a, b catalog.Schema) bool { return a.Name < b.Name })

@@ -22,6 +22,13 @@ type Engine struct {
 	// and every {a|b} one of its alternatives. Those that the engine rejects are
 	// passed over, but each must be accepted at some time.
 	Steps []string
+	// Undone are changes of the Seed that are made and undone within one read.
+	Undone []Change
+}
+
+// Change is a script, and one that puts the schema back as it was.
+type Change struct {
+	Do, Undo string
 }
 
 // Database is a real database for one test.
@@ -76,4 +83,5 @@ func Run(t *testing.T, engine Engine) {
 	})
 
 	t.Run("an incremental refresh equals a full read", func(t *testing.T) { incrementalEqualsFull(t, engine) })
+	t.Run("a change that is undone within a read leaves no trace", func(t *testing.T) { undoneWithinARead(t, engine) })
 }

@@ -48,6 +48,7 @@ func TestConformance(t *testing.T) {
 			CREATE TABLE s0.t1 (c0 INTEGER, c1 TEXT);
 			CREATE VIEW s0.v0 AS SELECT * FROM t0;
 			CREATE VIEW v1 AS SELECT * FROM s0.v0`,
+		Undone: []dialecttest.Change{{Do: "CREATE INDEX passing ON t0 (c1)", Undo: "DROP INDEX passing"}},
 		Steps: []string{
 			"{CREATE SCHEMA s#|DROP SCHEMA s1 CASCADE}",
 			"CREATE OR REPLACE TABLE {|s0.}{t|T}# (c0 INTEGER {|PRIMARY KEY}, c1 {TEXT|INT DEFAULT #|INT AS (c0 + #)|INT REFERENCES t# (C0)})",

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/filedb"
 	"schematree/dialects/sqlrows"
@@ -44,7 +43,7 @@ func load(ctx context.Context, visit filedb.Visit, _ catalog.Marker) (*filedb.Co
 		}
 	}
 	filedb.Resolve(l.objects)
-	contents := &filedb.Contents{Database: l.Database, Schemas: dialects.Schemas{SearchPath: []string{mainSchema}}, Objects: l.objects}
+	contents := &filedb.Contents{Database: l.Database, Schemas: catalog.Schemas{SearchPath: []string{mainSchema}}, Objects: l.objects}
 	for _, s := range l.schemas.all {
 		contents.Schemas.All = append(contents.Schemas.All, s.Schema)
 	}

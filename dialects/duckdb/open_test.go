@@ -66,7 +66,7 @@ func TestWriterGetsInWhileAReaderIsOpenAndIsNamed(t *testing.T) {
 	dialecttest.WantError(t, err, dialects.Busy, path, fmt.Sprintf("(PID %d) has", pid))
 
 	stop()
-	dialecttest.Equal(t, "marks with the log replayed", len(s.Survey(stamp).Marks), 2)
+	dialecttest.Equal(t, "marks with the log replayed", len(s.Survey(stamp).Objects), 2)
 	dialecttest.Equal(t, "files", dialecttest.Siblings(t, path), []string{"shop.duckdb", "shop.duckdb.wal"})
 }
 

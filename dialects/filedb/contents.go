@@ -2,15 +2,11 @@ package filedb
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-
-	"github.com/fxamacker/cbor/v2"
-	"github.com/zeebo/xxh3"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/internal/contenthash"
 )
 
 // Contents is the whole catalog of a file.
@@ -19,11 +15,11 @@ type Contents struct {
 	// zero, it is worked out from them.
 	Marker   catalog.Marker
 	Database string
-	Schemas  dialects.Schemas
+	Schemas  catalog.Schemas
 	Objects  []*catalog.Description
 
-	byRef map[catalog.Ref]*catalog.Description
-	marks []catalog.Mark
+	byRef    map[catalog.Ref]*catalog.Description
+	isMarked bool
 }
 
 // NewDescription begins the description of an object.
@@ -41,44 +37,30 @@ func (c *Contents) find(ref catalog.Ref) *catalog.Description {
 	return c.byRef[ref]
 }
 
-// survey marks each object with a hash of all that is known of it, so a mark
-// moves exactly when the object does, whatever the cause.
-func (c *Contents) survey() (catalog.Marker, []catalog.Mark) {
-	if c.marks == nil {
-		c.marks = make([]catalog.Mark, len(c.Objects))
-		var workers sync.WaitGroup
-		cores := runtime.GOMAXPROCS(0)
-		for first := range cores {
-			workers.Go(func() {
-				for i := first; i < len(c.marks); i += cores {
-					c.marks[i] = markOf(c.Objects[i])
-				}
-			})
-		}
-		workers.Wait()
+// mark works out the markers, which the first screen does not wait for.
+func (c *Contents) mark() {
+	if c.isMarked {
+		return
 	}
+	c.isMarked = true
+	contenthash.Mark(c.Objects)
 	if c.Marker == 0 {
-		var sum catalog.Marker
-		for _, mark := range c.marks {
-			sum += mark.Marker
+		c.Marker = contenthash.Survey(c.Schemas, c.Objects).Stamp.Marker
+	}
+}
+
+func (c *Contents) schemas() catalog.Schemas {
+	return catalog.Schemas{All: slices.Clone(c.Schemas.All), SearchPath: slices.Clone(c.Schemas.SearchPath)}
+}
+
+func (c *Contents) list(selection catalog.Selection) (objects []catalog.Object) {
+	isSelected := selection.Filter()
+	for _, object := range c.Objects {
+		if isSelected(object.Object.Ref) {
+			objects = append(objects, cloneObject(object.Object))
 		}
-		c.Marker = markerOf(c.Database, c.Schemas, sum)
 	}
-	return c.Marker, slices.Clone(c.marks)
-}
-
-func markOf(object *catalog.Description) catalog.Mark {
-	listing := object.Object
-	listing.Rows = 0
-	return catalog.Mark{Ref: listing.Ref, Marker: markerOf(listing.Ref, listing, &object.Details, &object.Links)}
-}
-
-func markerOf(parts ...any) catalog.Marker {
-	encoded, err := cbor.Marshal(parts)
-	if err != nil {
-		return 0
-	}
-	return catalog.Marker(xxh3.Hash(encoded))
+	return objects
 }
 
 func (c *Contents) check(database string) error {

@@ -2,7 +2,6 @@ package filedb
 
 import (
 	"context"
-	"slices"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
@@ -90,19 +89,21 @@ func (r *reader) Survey(ctx context.Context, database string, known catalog.Stam
 	if err := contents.check(database); err != nil {
 		return catalog.Survey{}, err
 	}
-	survey.Stamp.Marker, survey.Marks = contents.survey()
+	contents.mark()
+	survey.Stamp.Marker, survey.Schemas = contents.Marker, contents.schemas()
+	survey.Objects = contents.list(catalog.Selection{Database: database})
 	if survey.Stamp.Marker != known.Marker {
 		r.surveyed = contents
 	}
 	return survey, nil
 }
 
-func (r *reader) Schemas(ctx context.Context, database string) (dialects.Schemas, error) {
+func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
 	contents, err := r.contents(ctx, database)
 	if err != nil {
-		return dialects.Schemas{}, err
+		return catalog.Schemas{}, err
 	}
-	return dialects.Schemas{All: slices.Clone(contents.Schemas.All), SearchPath: slices.Clone(contents.Schemas.SearchPath)}, nil
+	return contents.schemas(), nil
 }
 
 func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
@@ -110,29 +111,18 @@ func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]ca
 	if err != nil {
 		return nil, err
 	}
-	var objects []catalog.Object
-	selected := selection.Filter()
-	for _, object := range contents.Objects {
-		if selected(object.Object.Ref) {
-			objects = append(objects, cloneObject(object.Object))
-		}
-	}
-	return objects, nil
+	return contents.list(selection), nil
 }
 
 func (r *reader) Details(ctx context.Context, objects []catalog.Ref) ([]catalog.Details, error) {
-	return pick(ctx, r, objects, func(object *catalog.Description) (catalog.Details, bool) {
-		return cloneDetails(object.Details), true
-	})
+	return pick(ctx, r, objects, func(object *catalog.Description) catalog.Details { return cloneDetails(object.Details) })
 }
 
 func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error) {
-	return pick(ctx, r, relations, func(object *catalog.Description) (catalog.Links, bool) {
-		return cloneLinks(object.Links), !object.Links.IsEmpty()
-	})
+	return pick(ctx, r, relations, func(object *catalog.Description) catalog.Links { return cloneLinks(object.Links) })
 }
 
-func pick[T any](ctx context.Context, r *reader, refs []catalog.Ref, part func(*catalog.Description) (T, bool)) ([]T, error) {
+func pick[T any](ctx context.Context, r *reader, refs []catalog.Ref, part func(*catalog.Description) T) ([]T, error) {
 	if len(refs) == 0 {
 		return nil, nil
 	}
@@ -140,12 +130,11 @@ func pick[T any](ctx context.Context, r *reader, refs []catalog.Ref, part func(*
 	if err != nil {
 		return nil, err
 	}
+	contents.mark()
 	parts := make([]T, 0, len(refs))
 	for _, ref := range refs {
 		if object := contents.find(ref); object != nil {
-			if value, ok := part(object); ok {
-				parts = append(parts, value)
-			}
+			parts = append(parts, part(object))
 		}
 	}
 	return parts, nil

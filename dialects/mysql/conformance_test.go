@@ -35,6 +35,10 @@ func TestConformance(t *testing.T) {
 			CREATE VIEW v0 AS SELECT * FROM t0;
 			CREATE VIEW v1 AS SELECT * FROM v0`,
 		Steps: append(commonSteps, either(server, mariaDBSteps, mySQLSteps)...),
+		Undone: []dialecttest.Change{
+			{Do: "CREATE INDEX passing ON t0 (c1)", Undo: "DROP INDEX passing ON t0"},
+			{Do: "ALTER TABLE t1 DROP FOREIGN KEY k0", Undo: "ALTER TABLE t1 ADD CONSTRAINT k0 FOREIGN KEY (c1) REFERENCES t0 (c0)"},
+		},
 	}
 	dialecttest.Run(t, engine)
 }

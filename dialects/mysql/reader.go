@@ -8,6 +8,7 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/internal/contenthash"
 	"schematree/dialects/sqlrows"
 )
 
@@ -49,11 +50,15 @@ func (r *reader) Databases(ctx context.Context) (databases []catalog.Database, e
 	return databases, err
 }
 
-func (r *reader) Schemas(ctx context.Context, database string) (dialects.Schemas, error) {
+func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
 	if err := r.session(database).Exec(ctx, "USE "+policy.AlwaysQuote(database)); err != nil {
-		return dialects.Schemas{}, err
+		return catalog.Schemas{}, err
 	}
-	return dialects.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}}, nil
+	return onlySchema(), nil
+}
+
+func onlySchema() catalog.Schemas {
+	return catalog.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}}
 }
 
 func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
@@ -62,7 +67,7 @@ func (r *reader) Survey(ctx context.Context, database string, known catalog.Stam
 	if err != nil {
 		return catalog.Survey{}, err
 	}
-	survey := surveyOf(objects)
+	survey := contenthash.Survey(onlySchema(), objects)
 	if !survey.Stamp.Marker.Vouches(known.Marker) {
 		r.surveyed = keep(database, objects, time.Now())
 	}
@@ -77,14 +82,11 @@ func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]ca
 	if selection.Name != "" {
 		within.names = []string{selection.Name}
 	}
-	objects, ok := r.recent(ctx).takeListing(within)
-	if !ok {
-		// Somebody is reading again, and wants the present in what follows too.
-		r.surveyed = nil
-		var err error
-		if objects, err = r.list(ctx, within); err != nil {
-			return nil, err
-		}
+	// Somebody is reading again, and wants the present in what follows too.
+	r.surveyed = nil
+	objects, err := r.list(ctx, within)
+	if err != nil {
+		return nil, err
 	}
 	selected := selection.Filter()
 	return slices.DeleteFunc(objects, func(object catalog.Object) bool { return !selected(object.Ref) }), nil

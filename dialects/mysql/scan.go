@@ -8,6 +8,7 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/internal/contenthash"
 )
 
 const (
@@ -106,7 +107,11 @@ func (r *reader) describe(ctx context.Context, within scope) ([]*catalog.Descrip
 				objects = append(objects, d.finish())
 			}
 		}
-		return objects, r.respellTargets(ctx, within.database, objects)
+		if err := r.respellTargets(ctx, within.database, objects); err != nil {
+			return nil, err
+		}
+		contenthash.Mark(objects)
+		return objects, nil
 	}
 	return nil, failure(dialects.TimedOut, "the database's tables keep being replaced while they are read", "try again when its migration has ended")
 }

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -87,7 +88,10 @@ func TestASurveyServesTheReadThatFollowsItOnce(t *testing.T) {
 	s := open(t, "CREATE TABLE t (a INT)")
 	stamp := s.Survey(catalog.Stamp{}).Stamp
 	s.Statements()
-	s.All()
+	refs := []catalog.Ref{s.Ref(catalog.Table, "t")}
+	_, errDetails := s.Reader.Details(t.Context(), refs)
+	_, errLinks := s.Reader.Links(t.Context(), refs)
+	must(t, errors.Join(errDetails, errLinks))
 	dialecttest.Equal(t, "statements", s.Statements(), nil)
 	s.Exec("ALTER TABLE t ADD b INT")
 	dialecttest.Equal(t, "columns of a second read", len(s.All()[0].Details.Columns), 2)

@@ -55,6 +55,7 @@ func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Det
 			if o.raced && attempt < raceAttempts {
 				refs = append(refs, o.Ref)
 			} else {
+				o.Marker = r.surveyed[o.Ref]
 				details = append(details, o.finish())
 			}
 		}

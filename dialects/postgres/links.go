@@ -11,24 +11,21 @@ import (
 func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error) {
 	tables := nameArrays(relations, func(kind catalog.Kind) bool { return kind == catalog.Table })
 	views := nameArrays(relations, isView)
-	if tables == nil && views == nil {
+	if len(relations) == 0 {
 		return nil, nil
 	}
-	database, wanted := relations[0].Database, setOf(relations)
-	var links []catalog.Links
-	positions := map[catalog.Ref]int{}
+	database := relations[0].Database
+	links := make([]catalog.Links, len(relations))
+	byRef := make(map[catalog.Ref]*catalog.Links, len(relations))
+	for i, ref := range relations {
+		links[i] = catalog.Links{Ref: ref, Marker: r.surveyed[ref]}
+		byRef[ref] = &links[i]
+	}
 	of := func(scan func(*catalog.Links, *row)) func(*row) {
 		return func(row *row) {
-			ref := row.ref(database)
-			if !wanted[ref] {
-				return
+			if l := byRef[row.ref(database)]; l != nil {
+				scan(l, row)
 			}
-			at, ok := positions[ref]
-			if !ok {
-				at, positions[ref] = len(links), len(links)
-				links = append(links, catalog.Links{Ref: ref})
-			}
-			scan(&links[at], row)
 		}
 	}
 	err := r.read(ctx, database, probing, func(p *pipeline) {

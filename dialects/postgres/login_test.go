@@ -162,7 +162,7 @@ func TestTransactionPoolerCarriesEverythingAndKeepsNothing(t *testing.T) {
 	direct := db.open()
 	for _, s := range []*dialecttest.Session{first, second} {
 		dialecttest.Equal(t, "objects", s.All(), direct.All())
-		dialecttest.Equal(t, "marks", s.Survey(catalog.Stamp{}).Marks, direct.Survey(catalog.Stamp{}).Marks)
+		dialecttest.Equal(t, "marks", s.Survey(catalog.Stamp{}).Objects, direct.Survey(catalog.Stamp{}).Objects)
 	}
 	first.Survey(catalog.Stamp{})
 	view := direct.Ref(catalog.View, "session")

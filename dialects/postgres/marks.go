@@ -28,8 +28,7 @@ type node struct {
 type markGraph struct {
 	nodes   map[oid]*node
 	objects []listed
-	// schemas covers the schemas and their comments.
-	schemas uint64
+	schemas []catalog.Schema
 	// columns is a checksum's sum of pg_attribute.
 	columns string
 }
@@ -46,7 +45,9 @@ func (g *markGraph) node(id oid) *node {
 // queueMarks returns a graph that fills as the pipeline runs.
 func queueMarks(p *pipeline, database string) *markGraph {
 	g := &markGraph{nodes: map[oid]*node{}}
-	p.add(query("schemas"), func(row *row) { g.schemas += hashOf(row.text(), row.text()) })
+	p.add(query("schemas"), func(row *row) {
+		g.schemas = append(g.schemas, catalog.Schema{Name: row.text(), Comment: row.text()})
+	})
 	p.list(catalog.Selection{Database: database}, g.add)
 	p.add(query("versions"), func(row *row) {
 		id, shown, rest := row.oid(), row.text(), row.text()
@@ -79,10 +80,10 @@ func (g *markGraph) add(object listed) {
 	}
 }
 
-// finish returns the marks, and a hash of them and the schemas.
-func (g *markGraph) finish(salt uint64) (marks []catalog.Mark, sum uint64) {
+// finish returns the objects with their markers, and a hash of them and the schemas.
+func (g *markGraph) finish(salt uint64) (objects []catalog.Object, sum uint64) {
 	g.addOverloads()
-	marks = make([]catalog.Mark, len(g.objects))
+	objects = make([]catalog.Object, len(g.objects))
 	for i, object := range g.objects {
 		n := g.nodes[object.id]
 		var used uint64
@@ -90,10 +91,14 @@ func (g *markGraph) finish(salt uint64) (marks []catalog.Mark, sum uint64) {
 			used += other.faces()
 		}
 		hash := mix(mix(mix(salt, n.face), n.body), used)
-		marks[i] = catalog.Mark{Ref: object.Ref, Marker: marker(hash)}
+		objects[i] = object.Object
+		objects[i].Marker = marker(hash)
 		sum += hash
 	}
-	return marks, mix(sum, g.schemas)
+	for _, schema := range g.schemas {
+		sum += hashOf(schema.Name, schema.Comment)
+	}
+	return objects, sum
 }
 
 // addOverloads ties routines of one name together, since a call is printed

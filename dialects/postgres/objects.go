@@ -43,9 +43,6 @@ type listed struct {
 }
 
 func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
-	if objects, ok := r.surveyed.take(selection); ok {
-		return objects, nil
-	}
 	var objects []catalog.Object
 	err := r.read(ctx, selection.Database, scanning, func(p *pipeline) {
 		p.list(selection, func(found listed) { objects = append(objects, found.Object) })

@@ -25,7 +25,8 @@ type reader struct {
 
 	conn     *pgconn.PgConn
 	database string
-	surveyed surveyed
+	// surveyed holds the markers of the last survey that read any.
+	surveyed map[catalog.Ref]catalog.Marker
 }
 
 func (r *reader) enter(ctx context.Context, database string) error {
@@ -111,8 +112,8 @@ func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
 	return databases, r.target.readError(ctx, err)
 }
 
-func (r *reader) Schemas(ctx context.Context, database string) (dialects.Schemas, error) {
-	var schemas dialects.Schemas
+func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
+	var schemas catalog.Schemas
 	var p pipeline
 	p.begin(statementTimeout)
 	p.add(query("search_path"), func(row *row) { schemas.SearchPath = row.texts() }, optional(r.target.settings[keySearchPath]))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -44,7 +45,6 @@ func pulseOf(known catalog.Stamp) pulse {
 }
 
 func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
-	r.surveyed = surveyed{}
 	survey, err := r.survey(ctx, database, known)
 	for attempt := 1; attempt < raceAttempts && hasCode(err, internalError); attempt++ {
 		survey, err = r.survey(ctx, database, known)
@@ -59,10 +59,11 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 	before := pulseOf(known)
 	var now pulse
 	var salt uint64
+	var searchPath []string
 	var p pipeline
 	p.add(query("pulse"), func(row *row) {
-		salt = hashOf(row.text())
-		now.session, now.snapshot = mix(salt, hashOf(row.text())), hashOf(row.text())
+		salt, searchPath = hashOf(row.text()), slices.DeleteFunc(row.texts(), isSystemSchema)
+		now.session, now.snapshot = mix(salt, hashOf(searchPath...)), hashOf(row.text())
 	}, optional(r.target.settings[keySearchPath]))
 	if err := r.send(ctx, database, &p); err != nil {
 		return catalog.Survey{}, err
@@ -86,12 +87,16 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 		return catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: known.Marker}}, nil
 	}
 	now.checksum.columns = marks.columns
-	all, sum := marks.finish(salt)
-	stamp := catalog.Stamp{Pulse: now.String(), Marker: marker(mix(now.session, sum))}
-	if stamp.Marker != known.Marker {
-		r.surveyed = newSurveyed(database, marks.objects)
+	objects, sum := marks.finish(salt)
+	r.surveyed = make(map[catalog.Ref]catalog.Marker, len(objects))
+	for _, object := range objects {
+		r.surveyed[object.Ref] = object.Marker
 	}
-	return catalog.Survey{Stamp: stamp, Marks: all}, nil
+	return catalog.Survey{
+		Stamp:   catalog.Stamp{Pulse: now.String(), Marker: marker(mix(now.session, sum))},
+		Schemas: catalog.Schemas{All: marks.schemas, SearchPath: searchPath},
+		Objects: objects,
+	}, nil
 }
 
 // hashOf joins texts with the one byte that none of them can hold.

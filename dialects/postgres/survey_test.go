@@ -1,7 +1,6 @@
 package postgres_test
 
 import (
-	"slices"
 	"testing"
 
 	"schematree/dialects/catalog"
@@ -10,10 +9,8 @@ import (
 )
 
 func moved(before, after catalog.Survey) (names []string) {
-	for _, mark := range after.Marks {
-		if !slices.Contains(before.Marks, mark) {
-			names = append(names, mark.Ref.Name)
-		}
+	for _, ref := range dialecttest.Moved(before, after) {
+		names = append(names, ref.Name)
 	}
 	return names
 }
@@ -29,22 +26,9 @@ func TestIdleServerCostsOneStatementAndABusyOneNoMarks(t *testing.T) {
 
 	s.Exec("INSERT INTO meter DEFAULT VALUES", "VACUUM (FREEZE, ANALYZE)")
 	busy := s.Survey(known)
-	if busy.Marks != nil || busy.Stamp.Marker != known.Marker || busy.Stamp.Pulse == known.Pulse {
+	if busy.Objects != nil || busy.Stamp.Marker != known.Marker || busy.Stamp.Pulse == known.Pulse {
 		t.Errorf("%+v became %+v", known, busy)
 	}
-}
-
-func TestSurveyThatFindsAChangeAnswersTheNextListingOnly(t *testing.T) {
-	t.Parallel()
-	s := newDatabase(t, awkward(t)).open()
-	selection := catalog.Selection{Schemas: []string{s.Schema}, Kinds: []catalog.Kind{catalog.Table, catalog.Type}}
-	want := s.Objects(selection)
-	s.Survey(catalog.Stamp{})
-	s.Statements()
-	dialecttest.Equal(t, "objects", s.Objects(selection), want)
-	dialecttest.Equal(t, "statements", len(s.Statements()), 0)
-	s.Exec("CREATE TABLE later ()")
-	dialecttest.Equal(t, "objects afterwards", len(s.Objects(selection)), len(want)+1)
 }
 
 func TestUpkeepOfDataMovesNoMark(t *testing.T) {
@@ -92,7 +76,7 @@ func TestAnotherSchemaTakingTheNamePublicMovesEveryMark(t *testing.T) {
 	s := newDatabase(t, awkward(t), "CREATE TABLE a.user_of_public (t tier)").open()
 	before := s.Survey(catalog.Stamp{})
 	s.Exec("ALTER SCHEMA public RENAME TO private; ALTER SCHEMA vacant RENAME TO public")
-	dialecttest.Equal(t, "moved", len(moved(before, s.Survey(before.Stamp))), len(before.Marks))
+	dialecttest.Equal(t, "moved", len(moved(before, s.Survey(before.Stamp))), len(before.Objects))
 }
 
 func TestCommitOfAnOlderTransactionIsNoticed(t *testing.T) {

@@ -23,6 +23,7 @@ func TestConformance(t *testing.T) {
 			CREATE TABLE t1 (c0 INT REFERENCES T0, c1 TEXT REFERENCES t2 (C1));
 			CREATE VIEW v0 AS SELECT * FROM t0;
 			CREATE VIEW v1 AS SELECT * FROM v0`,
+		Undone: []dialecttest.Change{{Do: "CREATE INDEX passing ON t0 (c1)", Undo: "DROP INDEX passing"}},
 		Steps: []string{
 			"CREATE TABLE {t|T}# (c0 {INTEGER|TEXT}, {c1|C1} INT {|NOT NULL|DEFAULT #|CHECK (c0 > #)|UNIQUE}, PRIMARY KEY (c{0|1})) {|WITHOUT ROWID|STRICT}",
 			"CREATE TABLE t# (c0 INT REFERENCES t# {|(c#)} {|ON DELETE CASCADE}, c1 INT {|AS (c0 + #)})",

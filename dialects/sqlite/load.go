@@ -31,7 +31,7 @@ type loader struct {
 func load(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filedb.Contents, error) {
 	contents := &filedb.Contents{
 		Database: mainName,
-		Schemas:  dialects.Schemas{All: []catalog.Schema{{Name: mainName}}, SearchPath: []string{mainName}},
+		Schemas:  catalog.Schemas{All: []catalog.Schema{{Name: mainName}}, SearchPath: []string{mainName}},
 	}
 	return contents, withSession(ctx, visit, func(session sqlrows.Session) error {
 		l := loader{Session: session, visit: visit}

@@ -59,7 +59,7 @@ func TestChangesThatAreOnlyInTheLogAreSeen(t *testing.T) {
 	stamp := s.Survey(catalog.Stamp{}).Stamp
 	_, err := db.Exec("CREATE TABLE b (n); BEGIN; CREATE TABLE uncommitted (n)")
 	dialecttest.Must(t, err)
-	dialecttest.Equal(t, "marks", len(s.Survey(stamp).Marks), 2)
+	dialecttest.Equal(t, "marks", len(s.Survey(stamp).Objects), 2)
 	dialecttest.Equal(t, "objects", names(s), []string{"a", "b"})
 }
 

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -113,10 +112,8 @@ func TestMarksMoveWithWhatAnObjectTakesFromAnother(t *testing.T) {
 	before := s.Survey(catalog.Stamp{})
 	s.Exec("DROP TABLE parent; CREATE TABLE parent (a, b PRIMARY KEY, c)")
 	var moved []string
-	for _, mark := range s.Survey(before.Stamp).Marks {
-		if !slices.Contains(before.Marks, mark) {
-			moved = append(moved, mark.Ref.Name)
-		}
+	for _, ref := range dialecttest.Moved(before, s.Survey(before.Stamp)) {
+		moved = append(moved, ref.Name)
 	}
 	dialecttest.Equal(t, "moved marks", moved, []string{"child", "parent", "far", "near"})
 }

@@ -61,13 +61,13 @@ func (c *cache) acquire(slot *Slot) *Lease {
 // snapshotWith is a complete snapshot whose one table has the given column and row estimate.
 func snapshotWith(column string, rows int64) *metacache.Snapshot {
 	s := metacache.New(false).SetDatabases([]catalog.Database{{Name: "shop", Current: true}})
-	d := must(s.Database("shop").SetSchemas([]catalog.Schema{{Name: "public"}}, nil))
+	d := must(s.Database("shop").SetSchemas(catalog.Schemas{All: []catalog.Schema{{Name: "public"}}}))
 	d, refs, err := d.MergeObjects(metacache.Listing{
 		Selection: catalog.Selection{Database: "shop", Schemas: []string{"public"}},
 		Objects:   []catalog.Object{{Ref: orders, Rows: rows}}, Lists: metacache.BothLists,
 	}, nil)
-	d = must(must(d, err).FillDetails(metacache.Reading{Asked: refs, Found: []catalog.Details{{Ref: orders, Columns: []catalog.Column{{Name: column}}}}}, d))
-	return s.With(d.Finish(noon))
+	d = must(must(d, err).FillDetails(metacache.Reading{Asked: refs, Found: []catalog.Details{{Ref: orders, Columns: []catalog.Column{{Name: column}}}}}))
+	return s.With(must(d.Finish(noon).Vouch(&metacache.MarkerTree{}, noon)))
 }
 
 func commitOn(lease *Lease, generation uint64, snapshot *metacache.Snapshot) error {

@@ -53,7 +53,7 @@ func (s *Slot) LoadVersion(version Version, base *metacache.Snapshot) (*metacach
 // extendHistory returns the history for the manifest that is about to hold commit.
 func (s *Slot) extendHistory(commit Commit, payloads []string) []Version {
 	history := s.History()
-	if !commit.Snapshot.Complete() {
+	if !commit.Snapshot.IsExact() {
 		return history
 	}
 	version := Version{Number: 1, SeenAt: s.store.now(), Reason: metacache.FirstRead}

@@ -19,12 +19,15 @@ const previewRows = 3
 type reader struct {
 	server *Server
 	trace  dialects.Tracer
+	// id is that of the server at the time of the last answer.
+	id catalog.ServerID
 }
 
 // query runs one traced statement in a database.
 func query[T any](ctx context.Context, r *reader, call Call, answer func(*database) T) (result T, err error) {
 	end := r.trace.Begin(call.Database, string(call.Method))
 	err = r.server.serve(ctx, call, func() error {
+		r.id = r.server.id
 		d := r.server.databases[call.Database]
 		if d == nil && call.Method != Databases {
 			return &dialects.Error{Class: dialects.Missing, Cause: fmt.Sprintf("database %q does not exist", call.Database)}
@@ -56,23 +59,32 @@ func (r *reader) Survey(ctx context.Context, name string, known catalog.Stamp) (
 			return catalog.Survey{Stamp: known}
 		}
 		for _, object := range d.sorted() {
-			parent := object.Object.Parent
-			object.Object.Rows, object.Object.Parent, object.Details.Blocked = 0, nil, false
-			survey.Marks = append(survey.Marks, catalog.Mark{Ref: object.Object.Ref, Marker: markerOf(fmt.Sprint(object, parent))})
+			object.Object.Marker = r.server.markerOf(object)
+			survey.Objects = append(survey.Objects, object.Object)
+			survey.Stamp.Marker += object.Object.Marker
 		}
-		survey.Stamp = catalog.Stamp{Pulse: pulse, Marker: markerOf(fmt.Sprint(survey.Marks, d.schemas))}
+		survey.Schemas = d.listSchemas()
+		survey.Stamp.Pulse = pulse
+		survey.Stamp.Marker += catalog.Marker(xxh3.HashString(fmt.Sprint(d.schemas, d.withheld)))
 		return survey
 	})
 }
 
-func markerOf(text string) catalog.Marker {
-	return catalog.Marker(xxh3.HashString(text))
+func (s *Server) markerOf(object catalog.Description) catalog.Marker {
+	if s.NoMarkers {
+		return 0
+	}
+	parent := object.Object.Parent
+	object.Object.Rows, object.Object.Parent, object.Details.Blocked = 0, nil, false
+	return catalog.Marker(xxh3.HashString(fmt.Sprint(object, parent)))
 }
 
-func (r *reader) Schemas(ctx context.Context, name string) (dialects.Schemas, error) {
-	return query(ctx, r, Call{Method: Schemas, Database: name}, func(d *database) dialects.Schemas {
-		return dialects.Schemas{All: slices.Collect(maps.Values(d.schemas)), SearchPath: []string{"public"}}
-	})
+func (r *reader) Schemas(ctx context.Context, name string) (catalog.Schemas, error) {
+	return query(ctx, r, Call{Method: Schemas, Database: name}, (*database).listSchemas)
+}
+
+func (d *database) listSchemas() catalog.Schemas {
+	return catalog.Schemas{All: slices.Collect(maps.Values(d.schemas)), SearchPath: []string{"public"}, Withheld: d.withheld}
 }
 
 func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
@@ -89,6 +101,7 @@ func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]ca
 
 func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Details, error) {
 	return each(ctx, r, Details, refs, func(object catalog.Description) catalog.Details {
+		object.Details.Marker = r.server.markerOf(object)
 		if object.Details.Blocked {
 			object.Details.Definition = ""
 		}
@@ -97,7 +110,10 @@ func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Det
 }
 
 func (r *reader) Links(ctx context.Context, refs []catalog.Ref) ([]catalog.Links, error) {
-	return each(ctx, r, Links, refs, func(object catalog.Description) catalog.Links { return object.Links })
+	return each(ctx, r, Links, refs, func(object catalog.Description) catalog.Links {
+		object.Links.Marker = r.server.markerOf(object)
+		return object.Links
+	})
 }
 
 func each[T any](ctx context.Context, r *reader, method Method, refs []catalog.Ref, part func(catalog.Description) T) ([]T, error) {
@@ -121,6 +137,14 @@ func (r *reader) Preview(ctx context.Context, ref catalog.Ref, columns []catalog
 		}
 		return rows
 	})
+}
+
+func (r *reader) Server() catalog.ServerID {
+	return r.id
+}
+
+func (r *reader) IsWorking(ctx context.Context) bool {
+	return r.server.serve(ctx, Call{Method: Probe}, func() error { return nil }) == nil
 }
 
 func (r *reader) Close() error {

@@ -40,6 +40,7 @@ const (
 	Details   Method = "Details"
 	Links     Method = "Links"
 	Preview   Method = "Preview"
+	Probe     Method = "Probe"
 )
 
 // Call is one request to the server.
@@ -67,6 +68,7 @@ type Server struct {
 
 	mu        sync.Mutex
 	version   string
+	id        catalog.ServerID
 	databases map[string]*database
 	edits     int
 	hook      Hook
@@ -75,9 +77,10 @@ type Server struct {
 }
 
 type database struct {
-	denied  string
-	schemas map[string]catalog.Schema
-	objects map[catalog.Ref]catalog.Description
+	denied   string
+	withheld catalog.Withholdings
+	schemas  map[string]catalog.Schema
+	objects  map[catalog.Ref]catalog.Description
 }
 
 // New returns a server whose current database has an empty schema named public.
@@ -163,6 +166,16 @@ func (s *Server) Drop(scope catalog.Scope) {
 // Deny makes the list of databases say why one cannot be entered, or with "" that it can.
 func (s *Server) Deny(database, why string) {
 	s.edit(func() { s.database(database).denied = why })
+}
+
+// Withhold says what the role may not see of a database. It hides nothing itself.
+func (s *Server) Withhold(database string, withheld ...catalog.Withholding) {
+	s.edit(func() { s.database(database).withheld = withheld })
+}
+
+// SetID makes this another server, or a replica of the one that it was.
+func (s *Server) SetID(id ...string) {
+	s.edit(func() { s.id = id })
 }
 
 // Churn moves the pulse without changing the catalog, as a busy server does.

@@ -1,0 +1,42 @@
+package catalog
+
+import "slices"
+
+// Aspect is a part of a database's catalog that a role may be kept from. Stored
+// snapshots hold these words.
+type Aspect string
+
+// The aspects.
+const (
+	// AspectRelations and the next two are whole objects.
+	AspectRelations Aspect = "tables and views"
+	AspectRoutines  Aspect = "routines"
+	AspectTypes     Aspect = "types"
+	// AspectComments and the next five are parts of any object.
+	AspectComments    Aspect = "comments"
+	AspectDefaults    Aspect = "defaults"
+	AspectConstraints Aspect = "constraints"
+	AspectIndexes     Aspect = "indexes"
+	AspectTriggers    Aspect = "triggers"
+	AspectOptions     Aspect = "options"
+	// AspectDatabases is the server's other databases.
+	AspectDatabases Aspect = "other databases"
+	// AspectMarkers hides nothing from an answer, but makes every check a full read.
+	AspectMarkers Aspect = "change markers"
+)
+
+// Withholding says that the role sees only some of an aspect, or none of it.
+// What was read of it is right, and what is absent is unknown rather than dropped.
+type Withholding struct {
+	Aspect Aspect `cbor:"1,keyasint" json:"what"`
+	// Cause names what the role lacks: "the role may not read pg_description".
+	Cause string `cbor:"2,keyasint" json:"why"`
+}
+
+// Withholdings are all those of one database, in an order that depends on their content alone.
+type Withholdings []Withholding
+
+// Has reports whether some of an aspect may be missing.
+func (w Withholdings) Has(aspect Aspect) bool {
+	return slices.ContainsFunc(w, func(withheld Withholding) bool { return withheld.Aspect == aspect })
+}
