@@ -27,11 +27,14 @@ const (
 
 // Changes lists, in order, what differs between two snapshots of one connection.
 // It takes time in proportion to the difference. Left out are row estimates,
-// blocked text, and databases that are not complete on both sides or were read
-// by different reader versions.
+// blocked text, what privileges may explain, and databases that are not complete
+// on both sides or were read by different reader versions.
 func Changes(before, after *Snapshot) ([]Change, error) {
 	changes, err := compare(before, after, func(*Database) bool { return true })
-	return BySameReader(changes, before, after), err
+	if err != nil {
+		return nil, err
+	}
+	return SeenOnBothSides(BySameReader(changes, before, after), before, after)
 }
 
 // BySameReader drops the changes that a new reader version may explain.
@@ -42,8 +45,8 @@ func BySameReader(changes []Change, before, after *Snapshot) []Change {
 	})
 }
 
-// DumpChanges is Changes for the prefetched databases, whatever read them. It
-// is empty just when complete dumps of the two would be the same.
+// DumpChanges is Changes for the prefetched databases, whatever read them and as
+// whom. It is empty just when complete dumps of the two would be the same.
 func DumpChanges(before, after *Snapshot) ([]Change, error) {
 	return compare(before, after, after.Prefetches)
 }
@@ -70,6 +73,9 @@ func compare(before, after *Snapshot, counts func(*Database) bool) ([]Change, er
 		case a == nil && after.Prefetches(b):
 			set.note(catalog.DatabaseScope(b.Name), Added)
 		case a != nil && a != b && a.Complete() && b.Complete() && counts(b):
+			if !slices.Equal(before.Hidden(a), after.Hidden(b)) {
+				set.note(catalog.DatabaseScope(b.Name), Changed)
+			}
 			set.schemas(a, b)
 			if err := cmp.Or(set.objects(a, b), set.details(a, b), set.links(a, b)); err != nil {
 				return nil, err
@@ -107,11 +113,19 @@ func (c changeSet) objects(a, b *Database) error {
 			c.note(catalog.ObjectScope(current.Ref), Added)
 		case current == nil:
 			c.note(catalog.ObjectScope(old.Ref), Dropped)
-		case old.Comment != current.Comment || !reflect.DeepEqual(old.Parent, current.Parent):
+		case listingDiffers(old, current):
 			c.note(catalog.ObjectScope(current.Ref), Changed)
 		}
 		return nil
 	})
+}
+
+func listingDiffers(a, b *catalog.Object) bool {
+	return a.Comment != b.Comment || !reflect.DeepEqual(a.Parent, b.Parent)
+}
+
+func haveLinks(a, b *Database) bool {
+	return !a.Slice.ReadAt.IsZero() && !b.Slice.ReadAt.IsZero()
 }
 
 func (c changeSet) details(a, b *Database) error {
@@ -126,7 +140,7 @@ func (c changeSet) details(a, b *Database) error {
 }
 
 func (c changeSet) links(a, b *Database) error {
-	if a.Slice.ReadAt.IsZero() || b.Slice.ReadAt.IsZero() {
+	if !haveLinks(a, b) {
 		return nil
 	}
 	return pages.Diff(a.links, b.links, func(old, current *catalog.Links) error {

@@ -100,6 +100,7 @@ func (a *app) diffWithin(ctx context.Context, s side) error {
 			i := latestChange(history)
 			if i == 0 {
 				p.notices = append(p.notices, "the history of "+s.conn.Source().Name+" holds no schema change")
+				p.unread = hiddenIn(to)
 				return a.printDiff(p, &diff.Result{}, "")
 			}
 			before.version, after.version, when = &history[i-1].Number, &history[i].Number, ", seen "+display.Ago(history[i].SeenAt, time.Now())

@@ -46,6 +46,8 @@ type (
 		Name    string `json:"name"`
 		Comment string `json:"comment,omitempty"`
 		Unread  bool   `json:"unread,omitempty"`
+		// Withheld is only ever set for a database.
+		Withheld catalog.Withholdings `json:"withheld,omitempty"`
 	}
 	objectRecord struct {
 		Kind      catalog.Kind      `json:"kind"`
@@ -77,10 +79,10 @@ func dump(ctx context.Context, out io.Writer, traits dialects.Traits, snapshot *
 	if err := verify(snapshot); err != nil {
 		return err
 	}
-	w := dumper{dumpWriter: newDumpWriter(out), policy: traits.Policy, unread: unreadParts(databases)}
+	w := dumper{dumpWriter: newDumpWriter(out), policy: traits.Policy, unread: append(unreadParts(databases), hiddenIn(snapshot)...)}
 	w.open(catalogRecord{dumpFormat, traits.Name}, "databases")
 	for _, d := range databases {
-		if err := w.database(ctx, d); errors.Is(err, metacache.ErrDamaged) {
+		if err := w.database(ctx, d, snapshot.Hidden(d)); errors.Is(err, metacache.ErrDamaged) {
 			return errors.New("the cache was damaged while the dump was being written; run it again")
 		} else if err != nil {
 			return err
@@ -99,10 +101,10 @@ type dumper struct {
 	unread []string
 }
 
-func (w *dumper) database(ctx context.Context, d *metacache.Database) error {
+func (w *dumper) database(ctx context.Context, d *metacache.Database, withheld catalog.Withholdings) error {
 	// What is remembered of a database that now denies entry cannot be checked.
 	unread := d.Denied != "" || !d.Listed
-	w.open(namespaceRecord{Name: d.Name, Unread: unread}, "schemas")
+	w.open(namespaceRecord{Name: d.Name, Unread: unread, Withheld: withheld}, "schemas")
 	defer w.close()
 	if unread || len(d.Schemas) == 0 {
 		return nil
@@ -125,11 +127,14 @@ func (w *dumper) database(ctx context.Context, d *metacache.Database) error {
 		if object.Details.Blocked {
 			w.unread = append(w.unread, blockedText(w.policy, &object))
 		}
+		if object.Details.IsWithheld() {
+			w.unread = append(w.unread, partlyWithheld(w.policy, object.Object.Ref))
+		}
 		w.record(recordOf(&object, described))
 		return cmp.Or(w.failure(), ctx.Err())
 	})
 }
 
 func (w *dumper) openSchema(schema metacache.Schema) {
-	w.open(namespaceRecord{schema.Name, schema.Comment, schema.Loaded != metacache.BothLists}, "objects")
+	w.open(namespaceRecord{Name: schema.Name, Comment: schema.Comment, Unread: schema.Loaded != metacache.BothLists}, "objects")
 }

@@ -27,7 +27,8 @@ func (a *app) historyCommand() *cobra.Command {
 			if !a.config.Persist {
 				return errNoCache
 			}
-			return respond(cmd.Context(), conn, lookUp(), func(p *page, _ *metacache.Snapshot) error {
+			return respond(cmd.Context(), conn, lookUp(), func(p *page, snapshot *metacache.Snapshot) error {
+				p.notices = hiddenIn(snapshot)
 				versions := slices.Clone(conn.History())
 				slices.Reverse(versions)
 				if a.json {

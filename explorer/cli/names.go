@@ -85,7 +85,7 @@ func resolve(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.P
 		}
 	}
 	missing := fmt.Errorf("there is no object named %s", quote(typed))
-	if unread := unreadObjects(databases); len(unread) > 0 {
+	if unread := append(unreadObjects(databases), withheldObjects(snapshot, databases, name.Database == nil)...); len(unread) > 0 {
 		missing = withNext(fmt.Errorf("no object named %s is known", quote(typed)), "It may be in what is unread:\n  %s", strings.Join(unread, "\n  "))
 	}
 	next, err := advice(ctx, snapshot, policy, name)
@@ -93,6 +93,15 @@ func resolve(ctx context.Context, snapshot *metacache.Snapshot, policy catalog.P
 		return nil, err
 	}
 	return nil, withNext(missing, "%s", next)
+}
+
+// withheldObjects says why whole objects may be missing from the databases, or with others also from beyond them.
+func withheldObjects(snapshot *metacache.Snapshot, databases []*metacache.Database, others bool) []string {
+	aspects := []catalog.Aspect{catalog.AspectRelations, catalog.AspectRoutines, catalog.AspectTypes}
+	if others && snapshot.MayHide(catalog.DatabaseScope("")) {
+		aspects = append(aspects, catalog.AspectDatabases)
+	}
+	return withheldIn(databases, aspects...)
 }
 
 func noSuchDatabase(snapshot *metacache.Snapshot, typed string) error {
@@ -103,6 +112,9 @@ func noSuchDatabase(snapshot *metacache.Snapshot, typed string) error {
 	next := "check the first part of the name"
 	if nearest := config.Nearest(typed, names); nearest != "" {
 		next = "did you mean " + nearest + "?"
+	}
+	if withheld := withheldIn(snapshot.Databases, catalog.AspectDatabases); len(withheld) > 0 {
+		return withNext(fmt.Errorf("no database named %s is known; %s", quote(typed), next), "%s", withheld[0])
 	}
 	return fmt.Errorf("there is no database named %s; %s", quote(typed), next)
 }

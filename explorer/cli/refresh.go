@@ -57,6 +57,7 @@ func (a *app) printRefresh(conn *explorer.Connection, report explorer.Report) er
 	p, policy := newPage(), conn.Dialect().Traits().Policy
 	databases := report.Snapshot.Prefetched()
 	p.unread = unreadParts(databases)
+	p.notices = append(hiddenIn(report.Snapshot), withheldIn(databases, catalog.AspectMarkers)...)
 	record := refreshRecord{Reason: cmp.Or(report.Reason, "unchanged"), Changes: []changeRecord{}}
 	for _, d := range databases {
 		objects, _ := d.Size()

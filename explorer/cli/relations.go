@@ -27,11 +27,14 @@ func (a *app) pathCommand() *cobra.Command {
 					return err
 				}
 				route, err := relations.Path(ctx, snapshot, refs[0], refs[1])
-				if err != nil {
+				withheld := withheldKeys(p.drawsOn)
+				if err != nil && len(withheld) > 0 {
+					return withNext(err, "%s", strings.Join(withheld, "\n"))
+				} else if err != nil {
 					return err
 				}
 				// A key that is not known might make a shorter route.
-				p.unread = unreadParts(p.drawsOn)
+				p.unread, p.notices = unreadParts(p.drawsOn), append(p.notices, withheld...)
 				if a.json {
 					return p.json(struct {
 						relations.Route
@@ -65,10 +68,10 @@ func (a *app) erdCommand() *cobra.Command {
 				}
 				var graph *relations.Graph
 				if len(centre) == 0 {
-					p.unread = unreadParts(snapshot.Prefetched())
+					p.unread, p.notices = unreadParts(snapshot.Prefetched()), withheldKeys(snapshot.Prefetched())
 					graph, err = relations.Whole(ctx, snapshot)
 				} else {
-					p.unread = unreadParts(p.drawsOn)
+					p.unread, p.notices = unreadParts(p.drawsOn), append(p.notices, withheldKeys(p.drawsOn)...)
 					graph, err = relations.Neighbourhood(ctx, snapshot, centre[0], int(depth))
 				}
 				if err != nil {
@@ -93,6 +96,11 @@ func (a *app) erdCommand() *cobra.Command {
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(format.options, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// withheldKeys says why the role may not see every foreign key.
+func withheldKeys(databases []*metacache.Database) []string {
+	return withheldIn(databases, catalog.AspectRelations, catalog.AspectConstraints)
 }
 
 type diagramRecord struct {

@@ -39,6 +39,7 @@ kind:view, kind:column, type:jsonb and schema:sales.`,
 					return err
 				}
 				p.drawsOn, p.unread = snapshot.Databases, unreadObjects(snapshot.Prefetched())
+				p.notices = append(withheldObjects(snapshot, snapshot.Databases, true), withheldIn(snapshot.Databases, catalog.AspectComments)...)
 				return a.printMatches(p, conn.Dialect().Traits().Policy, results, index.Unindexed())
 			})
 		}),

@@ -27,13 +27,22 @@ in the engine's SQL. A routine's name shows every overload; name(integer) shows 
   schematree show demo orders --ddl`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, names []string) error {
 			return respondAbout(cmd.Context(), conn, names, func(p *page, snapshot *metacache.Snapshot, found [][]*catalog.Object) error {
-				portraits := make([]*portrait, len(found[0]))
+				policy, portraits := conn.Dialect().Traits().Policy, make([]*portrait, len(found[0]))
 				for i, object := range found[0] {
 					var err error
 					if portraits[i], err = portray(snapshot, object); err != nil {
 						return err
 					}
-					p.unread = append(p.unread, portraits[i].unread(conn.Dialect().Traits().Policy, ddl)...)
+					p.unread = append(p.unread, portraits[i].unread(policy, ddl)...)
+				}
+				// Statements are taken to be whole, so what they may lack makes the result partial.
+				if withheld := withheldFrom(policy, portraits, ddl); ddl {
+					p.unread = append(p.unread, withheld...)
+				} else {
+					p.notices = append(p.notices, withheld...)
+				}
+				if o := portraits[0]; ddl && o.Details.Error != "" {
+					p.notices = append(p.notices, display.QualifiedName(policy, o.Object.Ref)+": "+display.Caveat(&o.Details, time.Now()))
 				}
 				return a.printPortraits(p, conn.Dialect(), portraits, ddl)
 			})
@@ -106,6 +115,23 @@ func (o *portrait) unread(policy catalog.Policy, ddl bool) []string {
 		unread = append(unread, name+": "+why)
 	}
 	return unread
+}
+
+// withheldFrom says what the role may not see of one object or of a routine's overloads.
+func withheldFrom(policy catalog.Policy, portraits []*portrait, ddl bool) []string {
+	d, kind := portraits[0].database, portraits[0].Object.Ref.Kind
+	aspects := kind.PartAspects()
+	if kind.IsRelation() && !ddl {
+		// Hidden tables may refer to it.
+		aspects = append(aspects, catalog.AspectRelations)
+	}
+	lines := withheldOf(d, d.Withheld.Only(aspects...))
+	for _, o := range portraits {
+		if o.Details.IsWithheld() {
+			lines = append(lines, partlyWithheld(policy, o.Object.Ref))
+		}
+	}
+	return lines
 }
 
 type portraitRecord struct {

@@ -32,6 +32,34 @@ func unreadParts(databases []*metacache.Database) []string {
 	return unread
 }
 
+// withheldIn says which of the aspects the role may not see all of.
+func withheldIn(databases []*metacache.Database, aspects ...catalog.Aspect) (lines []string) {
+	for _, d := range databases {
+		lines = append(lines, withheldOf(d, d.Withheld.Only(aspects...))...)
+	}
+	return lines
+}
+
+// hiddenIn says all that the role may not see of the prefetched databases.
+func hiddenIn(snapshot *metacache.Snapshot) (lines []string) {
+	for _, d := range snapshot.Prefetched() {
+		lines = append(lines, withheldOf(d, snapshot.Hidden(d))...)
+	}
+	return lines
+}
+
+func withheldOf(d *metacache.Database, withheld catalog.Withholdings) []string {
+	lines := display.Withheld(withheld)
+	for i, why := range lines {
+		lines[i] = ofDatabase(d, why)
+	}
+	return lines
+}
+
+func partlyWithheld(policy catalog.Policy, ref catalog.Ref) string {
+	return display.QualifiedName(policy, ref) + ": " + display.PartlyWithheld
+}
+
 func ofDatabase(d *metacache.Database, why string) string {
 	return "database " + display.Line(d.Name) + ": " + why
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -76,11 +77,21 @@ func compare(ctx context.Context, policy catalog.Policy, before, after *metacach
 		}
 	}
 	for _, pair := range pairs {
+		for i, snapshot := range []*metacache.Snapshot{before, after} {
+			if pair[i] == nil {
+				continue
+			}
+			for _, why := range display.Withheld(snapshot.Hidden(pair[i])) {
+				c.unknown(catalog.DatabaseScope(cmp.Or(pair[1], pair[0]).Name), []Side{Before, After}[i], why)
+			}
+		}
+	}
+	for _, pair := range pairs {
 		switch a, b := pair[0], pair[1]; {
 		case a == nil:
-			c.differs(metacache.Added, catalog.DatabaseScope(b.Name))
+			c.lacks(before, metacache.Added, catalog.DatabaseScope(b.Name))
 		case b == nil:
-			c.differs(metacache.Dropped, catalog.DatabaseScope(a.Name))
+			c.lacks(after, metacache.Dropped, catalog.DatabaseScope(a.Name))
 		default:
 			p := pairing{comparison: c, before: newSide(Before, before, a, policy), after: newSide(After, after, b, policy)}
 			if err := p.compare(ctx); err != nil {
@@ -110,6 +121,13 @@ func changedObjects(before, after *metacache.Snapshot) (map[string][]catalog.Ref
 
 func (r *Result) differs(change metacache.ChangeType, scope catalog.Scope, fields ...Field) {
 	r.Differences = append(r.Differences, Difference{Change: change, Place: placeOf(scope), Fields: fields})
+}
+
+// lacks notes a database that one snapshot does not have, unless it may be hidden there.
+func (r *Result) lacks(snapshot *metacache.Snapshot, change metacache.ChangeType, scope catalog.Scope) {
+	if !snapshot.MayHide(scope) {
+		r.differs(change, scope)
+	}
 }
 
 func (r *Result) unknown(scope catalog.Scope, side Side, why string) {

@@ -56,15 +56,16 @@ func (p *pairing) compareSchemas() {
 	for _, old := range p.before.Schemas {
 		scope := catalog.SchemaScope(p.after.Name, old.Name)
 		switch current := p.after.Schema(old.Name); {
+		case current == nil && p.after.mayHide(scope):
 		case current == nil:
 			p.differs(metacache.Dropped, scope)
-		case current.Comment != old.Comment:
+		case metacache.SchemaCommentDiffers(p.before.Database, p.after.Database, old.Name):
 			p.differs(metacache.Changed, scope, Field{"comment", old.Comment, current.Comment})
 		}
 	}
 	for _, current := range p.after.Schemas {
-		if p.before.Schema(current.Name) == nil {
-			p.differs(metacache.Added, catalog.SchemaScope(p.after.Name, current.Name))
+		if scope := catalog.SchemaScope(p.after.Name, current.Name); p.before.Schema(current.Name) == nil && !p.before.mayHide(scope) {
+			p.differs(metacache.Added, scope)
 		}
 	}
 }

@@ -5,28 +5,32 @@ import (
 	"slices"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/display"
 	"schematree/metacache"
 )
 
 func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	scope := catalog.ObjectScope(ref)
-	d := Difference{Change: metacache.Changed, Place: placeOf(scope), Fields: fieldsOf(p, listingValues, &a.Object, &b.Object)}
-	// An object that the engine does not describe in full lacks its parts without having lost them.
-	alike := !a.described || !b.described || a.Details.IsPartial() == b.Details.IsPartial()
 	for i, e := range []*entry{a, b} {
 		switch s := p.sides()[i]; {
 		case !e.described:
 			s.undescribed[ref.Schema]++
 		case e.Details.Blocked:
 			p.unknown(scope, s.which, "a lock kept its defaults and other SQL text from being read")
+		case e.Details.IsWithheld():
+			p.unknown(scope, s.which, display.PartlyWithheld)
 		case e.Details.Error != "" && a.Details.Error != b.Details.Error:
 			p.unknown(scope, s.which, "the database cannot describe it")
-		case e.Details.IsPartial() && !alike:
-			p.unknown(scope, s.which, "this user may not see all of it")
 		}
 	}
+	old, current := a.Description, b.Description
+	old.Details, current.Details = catalog.Comparable(&a.Details, &b.Details)
+	old, current = catalog.SeenByBoth(old, current, p.before.Withheld, p.after.Withheld)
+	d := Difference{Change: metacache.Changed, Place: placeOf(scope), Fields: fieldsOf(p, listingValues, &old.Object, &current.Object)}
+	// An object that the engine cannot describe lacks its parts without having lost them.
+	alike := !a.described || !b.described || (old.Details.Error == "") == (current.Details.Error == "")
 	if a.described && b.described {
-		x, y := catalog.Comparable(&a.Details, &b.Details)
+		x, y := old.Details, current.Details
 		if x.Ref = y.Ref; !alike {
 			x, y = outlineOf(&x, &y), outlineOf(&y, &x)
 		}
@@ -44,8 +48,8 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	}
 	if alike && p.before.Slice.Status == metacache.SliceComplete && p.after.Slice.Status == metacache.SliceComplete {
 		d.Parts = slices.Concat(d.Parts,
-			foreignKeys(ref).compare(p, a.Links.ForeignKeys, b.Links.ForeignKeys),
-			uses().compare(p, a.Links.Uses, b.Links.Uses),
+			foreignKeys(ref).compare(p, old.Links.ForeignKeys, current.Links.ForeignKeys),
+			uses().compare(p, old.Links.Uses, current.Links.Uses),
 		)
 	}
 	if len(d.Fields)+len(d.Parts) > 0 {
@@ -53,7 +57,7 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	}
 }
 
-// outlineOf keeps what can be compared when just one of two details is partial.
+// outlineOf keeps what can be compared when just one of two details has an error.
 func outlineOf(details, other *catalog.Details) catalog.Details {
 	outline := catalog.Details{Error: details.Error}
 	if details.Definition != "" && other.Definition != "" {

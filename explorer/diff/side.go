@@ -20,15 +20,21 @@ func newSide(which Side, snapshot *metacache.Snapshot, d *metacache.Database, po
 	return &side{Database: d, which: which, snapshot: snapshot, policy: policy, undescribed: map[string]int{}}
 }
 
-// isVouchedFor reports whether all is read, with no blocked text, so that equal pages leave nothing unknown.
+// isVouchedFor reports whether all is read, with nothing blocked or hidden, so that equal pages leave nothing unknown.
 func (s *side) isVouchedFor() bool {
-	return s.snapshot.Prefetches(s.Database) && s.Complete() && s.Stamp.Marker != 0
+	return s.snapshot.Prefetches(s.Database) && s.Complete() && s.Stamp.Marker != 0 && len(s.snapshot.Hidden(s.Database)) == 0
 }
 
 // wouldList reports whether the side's lack of ref means that there is no such object.
 func (s *side) wouldList(ref catalog.Ref) bool {
 	schema := s.Schema(ref.Schema)
-	return schema == nil || schema.HasLoaded(ref.Kind)
+	return (schema == nil || schema.HasLoaded(ref.Kind)) && !s.mayHide(catalog.ObjectScope(ref))
+}
+
+// mayHide is Snapshot.MayHide, whatever the side calls its database.
+func (s *side) mayHide(scope catalog.Scope) bool {
+	scope.Ref.Database = s.Name
+	return s.snapshot.MayHide(scope)
 }
 
 // relation writes r without its database if that is the side's own.

@@ -86,5 +86,11 @@ func (s *Slot) compare(last Version, snapshot *metacache.Snapshot) (metacache.Re
 	if changes = metacache.BySameReader(changes, before, snapshot); len(changes) == 0 {
 		return metacache.ReaderChanged, nil
 	}
+	if changes, err = metacache.SeenOnBothSides(changes, before, snapshot); err != nil {
+		return metacache.DamagedCache, nil
+	}
+	if len(changes) == 0 {
+		return metacache.PrivilegesChanged, nil
+	}
 	return metacache.SchemaChanged, metacache.Summarize(changes)
 }

@@ -27,8 +27,10 @@ func (w *writer) object() error {
 	if w.Description, err = w.snapshot.Describe(ref); err != nil {
 		return err
 	}
+	var unread string
 	if w.Description != nil {
-		w.Doubt = cmp.Or(display.Caveat(&w.Description.Details, w.now), w.linksDoubt())
+		unread = cmp.Or(display.Caveat(&w.Description.Details, w.now), w.linksDoubt())
+		w.Doubt = cmp.Or(unread, strings.Join(w.withheldParts(), "; "))
 	}
 	switch {
 	case w.Tab == Relations:
@@ -39,7 +41,7 @@ func (w *writer) object() error {
 	case w.Tab == Indexes:
 		w.indexes(&w.Description.Details)
 	case w.Tab == DDL:
-		w.paragraph(paint.Warning, w.Doubt)
+		w.paragraph(paint.Warning, unread)
 		w.definition()
 	case w.Tab != Data:
 		return w.summary(w.Description)
@@ -55,7 +57,12 @@ func (w *writer) linksDoubt() string {
 	return display.Slice(w.snapshot.Database(w.Node.Ref.Database).Slice, w.now)
 }
 
+func (w *writer) withheldParts() []string {
+	return display.WithheldOf(w.Description, w.snapshot.Database(w.Node.Ref.Database).Withheld)
+}
+
 func (w *writer) definition() {
+	w.withheld(w.withheldParts())
 	w.gap()
 	w.add(paint.Reflow(SQL(w.source.Traits.Policy, w.subject.Connection.Dialect().DDL(*w.Description)), w.width)...)
 }

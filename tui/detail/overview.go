@@ -21,6 +21,7 @@ func (w *writer) overview() {
 		w.database(db)
 	default:
 		w.schema(db.Schema(w.Node.Ref.Schema))
+		w.withheld(display.Withheld(w.snapshot.Hidden(db)))
 	}
 }
 
@@ -73,6 +74,12 @@ func (w *writer) database(db *metacache.Database) {
 	}
 	w.facts(facts)
 	w.paragraph(paint.Warning, display.Slice(db.Slice, w.now))
+	w.withheld(display.Withheld(db.Withheld))
+}
+
+// withheld is muted, as it is how a restricted user always finds things.
+func (w *writer) withheld(lines []string) {
+	w.paragraph(paint.Muted, strings.Join(lines, "\n"))
 }
 
 // Moment is the layout of a date and time.

@@ -114,13 +114,19 @@ func (c *checker) isDefined(name sqltext.Token) bool {
 // isOwnRoutine reports whether a routine is the user's, and so may do anything.
 func (c *checker) isOwnRoutine(name sqltext.Tokens) bool {
 	found, err := c.resolve(name)
-	return err != nil || c.isDefined(name[len(name)-1]) ||
+	return err != nil || c.isDefined(name[len(name)-1]) || c.mayCallUnseen() ||
 		slices.ContainsFunc(found, func(o *catalog.Object) bool { return o.Ref.Kind.IsRoutine() && o.Ref.Kind != catalog.Macro })
+}
+
+// mayCallUnseen reports whether a name may be that of a withheld routine. MySQL hides only those that cannot be called.
+func (c *checker) mayCallUnseen() bool {
+	return c.Policy.Qualifier == catalog.BySchema && c.db.Withheld.Has(catalog.AspectRoutines)
 }
 
 // isInDoubt reports whether a name may mean another table than the one found, or a changed one.
 func (c *checker) isInDoubt(table sqltext.Tokens, object *catalog.Object) bool {
-	isGuess := len(table) == 1 && (c.Filtered || c.System.HasTable(object.Ref.Name) || !isOnPath(c.Policy, c.db, object.Ref.Schema))
+	mayBeShadowed := c.Filtered || c.Policy.Qualifier == catalog.BySchema && c.db.Withheld.Has(catalog.AspectRelations)
+	isGuess := len(table) == 1 && (mayBeShadowed || c.System.HasTable(object.Ref.Name) || !isOnPath(c.Policy, c.db, object.Ref.Schema))
 	return isGuess || object.Ref.Database != c.db.Name || c.defined[catalog.Lower(object.Ref.Name)]
 }
 
@@ -130,7 +136,7 @@ func isOnPath(policy catalog.Policy, db *metacache.Database, schema string) bool
 
 func (c *checker) checkTable(parts sqltext.Tokens) string {
 	name, ok := c.name(parts)
-	if !ok || c.isDefined(parts[len(parts)-1]) || c.System.HasTable(name.Object.Text) || c.mayBeFile(name) ||
+	if !ok || c.db.Withheld.Has(catalog.AspectRelations) || c.isDefined(parts[len(parts)-1]) || c.System.HasTable(name.Object.Text) || c.mayBeFile(name) ||
 		slices.ContainsFunc(parts[:len(parts)-1], c.isUnlisted) {
 		return ""
 	}
@@ -207,7 +213,7 @@ func (c *checker) mayBeField(reference sqlscope.Reference, shapes *shapes) bool 
 func (c *checker) mayBeObject(parts sqltext.Tokens) bool {
 	last := parts[len(parts)-1:]
 	routines, err := c.resolve(last)
-	if err != nil || takesAnyRow(last[0]) ||
+	if err != nil || takesAnyRow(last[0]) || c.mayCallUnseen() ||
 		slices.ContainsFunc(routines, func(o *catalog.Object) bool { return o.Ref.Kind == catalog.Function }) {
 		return true
 	}

@@ -67,7 +67,7 @@ func (s *shapes) ofTable(object *catalog.Object) shape {
 	}
 	// Other kinds, such as virtual tables, may have hidden columns.
 	isPlain := slices.Contains([]catalog.Kind{catalog.Table, catalog.View, catalog.MaterializedView, catalog.ForeignTable}, object.Ref.Kind)
-	return shape{columns, isPlain && details.Error == "" && len(columns) > 0}
+	return shape{columns, isPlain && !details.IsPartial() && len(columns) > 0}
 }
 
 func (s *shapes) ofQuery(query *sqlscope.Query) shape {

@@ -1,0 +1,128 @@
+package catalog
+
+import "slices"
+
+// Aspect is the one under which whole objects of this kind are withheld.
+func (k Kind) Aspect() Aspect {
+	switch {
+	case k.IsRoutine():
+		return AspectRoutines
+	case k == Type:
+		return AspectTypes
+	default:
+		return AspectRelations
+	}
+}
+
+// PartAspects are those that an object of this kind may lack parts of.
+func (k Kind) PartAspects() []Aspect {
+	aspects := []Aspect{AspectComments, AspectOptions}
+	switch {
+	case k == Type:
+		return append(aspects, AspectDefaults, AspectConstraints)
+	case k == View:
+		return append(aspects, AspectDefaults, AspectTriggers)
+	case k == MaterializedView:
+		return append(aspects, AspectIndexes)
+	case k.IsRelation():
+		return append(aspects, AspectDefaults, AspectConstraints, AspectIndexes, AspectTriggers)
+	default:
+		return aspects
+	}
+}
+
+// Only returns the withholdings of the given aspects.
+func (w Withholdings) Only(aspects ...Aspect) Withholdings {
+	return slices.DeleteFunc(slices.Clone(w), func(withheld Withholding) bool { return !slices.Contains(aspects, withheld.Aspect) })
+}
+
+// IsWithheld reports whether the role may see only some of the object.
+func (d *Details) IsWithheld() bool {
+	_, withheld := d.Option(Withheld)
+	return withheld
+}
+
+// SeenByBoth returns two copies of one object, each without what the other lacks
+// and may not see. Whatever still differs is not explained by privileges.
+func SeenByBoth(a, b Description, fromA, fromB Withholdings) (Description, Description) {
+	x, y := a.without(&b, fromB), b.without(&a, fromA)
+	if !a.Details.IsWithheld() && !b.Details.IsWithheld() {
+		return x, y
+	}
+	return x.outline(&b), y.outline(&a)
+}
+
+// outline keeps what can be trusted when either copy is withheld in part. A key or an
+// index may lack its hidden columns, and the reader may have had to piece the rest together.
+func (d Description) outline(other *Description) Description {
+	all := d.Details
+	d.Links, d.Details = Links{Ref: d.Links.Ref}, Details{Ref: all.Ref}
+	theirs := &other.Details
+	if all.Definition != "" && theirs.Definition != "" {
+		d.Details.Definition = all.Definition
+	}
+	// Where nothing is kept from the other side, what it lacks is a true difference.
+	for _, c := range shared(all.Columns, theirs.Columns, theirs.IsPartial(), columnName, nil) {
+		d.Details.Columns = append(d.Details.Columns, Column{Name: c.Name, Type: c.Type, Nullable: c.Nullable, Comment: c.Comment})
+	}
+	return d
+}
+
+// without takes from d whatever other lacks of the aspects that are withheld from it.
+func (d Description) without(other *Description, withheld Withholdings) Description {
+	if len(withheld) == 0 {
+		return d
+	}
+	blank := func(aspect Aspect, text *string, theirs string) {
+		if theirs == "" && withheld.Has(aspect) {
+			*text = ""
+		}
+	}
+	ours, theirs := &d.Details, &other.Details
+	hidesConstraints, hidesIndexes := withheld.Has(AspectConstraints), withheld.Has(AspectIndexes)
+	if len(theirs.PrimaryKey) == 0 && (hidesConstraints || hidesIndexes) {
+		ours.PrimaryKey = nil
+	}
+	blank(AspectComments, &d.Object.Comment, other.Object.Comment)
+	ours.Columns = shared(ours.Columns, theirs.Columns, false, columnName, func(c, like *Column) {
+		blank(AspectComments, &c.Comment, like.Comment)
+		blank(AspectDefaults, &c.Default, like.Default)
+		blank(AspectDefaults, &c.Generated, like.Generated)
+	})
+	ours.Constraints = shared(ours.Constraints, theirs.Constraints, hidesConstraints, func(c *Constraint) string { return c.Name }, func(c, like *Constraint) {
+		blank(AspectComments, &c.Comment, like.Comment)
+		blank(AspectConstraints, &c.Definition, like.Definition)
+	})
+	ours.Indexes = shared(ours.Indexes, theirs.Indexes, hidesIndexes, func(i *Index) string { return i.Name }, func(i, like *Index) {
+		blank(AspectComments, &i.Comment, like.Comment)
+	})
+	ours.Triggers = shared(ours.Triggers, theirs.Triggers, withheld.Has(AspectTriggers), func(t *Trigger) string { return t.Name }, func(t, like *Trigger) {
+		blank(AspectComments, &t.Comment, like.Comment)
+		blank(AspectTriggers, &t.Definition, like.Definition)
+	})
+	ours.Options = shared(ours.Options, theirs.Options, withheld.Has(AspectOptions), func(o *Option) string { return string(o.Name) }, nil)
+	d.Links.ForeignKeys = shared(d.Links.ForeignKeys, other.Links.ForeignKeys, hidesConstraints, func(k *ForeignKey) string { return k.Name }, func(k, like *ForeignKey) {
+		blank(AspectComments, &k.Comment, like.Comment)
+	})
+	return d
+}
+
+func columnName(c *Column) string { return c.Name }
+
+// shared copies parts, trimming each that has a namesake among others. If some of those are hidden, it leaves out the rest.
+func shared[T any](parts, others []T, areHidden bool, name func(*T) string, trim func(part, like *T)) (kept []T) {
+	byName := make(map[string]*T, len(others))
+	for i := range others {
+		byName[name(&others[i])] = &others[i]
+	}
+	for _, part := range parts {
+		like := byName[name(&part)]
+		if like != nil && trim != nil {
+			trim(&part, like)
+		}
+		if like != nil || !areHidden {
+			kept = append(kept, part)
+		}
+	}
+	return kept
+}

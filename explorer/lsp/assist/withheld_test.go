@@ -1,0 +1,26 @@
+package assist_test
+
+import (
+	"testing"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest/fake"
+)
+
+func TestWhatMayBeWithheldIsNotFlagged(t *testing.T) {
+	const text = "select s.salary, o.total from staff s, public.orders o, secrets; select fill(); table filled"
+	for aspect, want := range map[catalog.Aspect]string{
+		catalog.AspectComments:  "total secrets filled",
+		catalog.AspectRelations: "total",
+		catalog.AspectRoutines:  "secrets",
+	} {
+		staff := fake.Object(ref(catalog.Table, "public", "staff"), "id")
+		staff.Details.Options = []catalog.Option{{Name: catalog.Withheld}}
+		server := newServer()
+		server.Put(staff, fake.Object(ref(catalog.Table, "public", "orders"), "id"))
+		server.Withhold("shop", catalog.Withholding{Aspect: aspect})
+		if got := flagged(t, read(t, server), text); got != want {
+			t.Errorf("without %s: got %q, want %q", aspect, got, want)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package metacache
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"schematree/dialects/catalog"
+)
+
+// PrivilegesChanged is the reason for a version whose differences a grant or a revoke may explain.
+const PrivilegesChanged Reason = "privileges changed"
+
+// Hidden returns those of a database's withholdings that leave something out of the snapshot.
+func (s *Snapshot) Hidden(d *Database) catalog.Withholdings {
+	return slices.DeleteFunc(slices.Clone(d.Withheld), func(w catalog.Withholding) bool {
+		return w.Aspect == catalog.AspectMarkers || w.Aspect == catalog.AspectDatabases && !s.prefetchAll
+	})
+}
+
+// MayHide reports whether a database, schema or object that the snapshot lacks may be one that the role cannot see.
+func (s *Snapshot) MayHide(scope catalog.Scope) bool {
+	if scope.Level == catalog.LevelDatabase {
+		return slices.ContainsFunc(s.Databases, func(d *Database) bool { return s.Hidden(d).Has(catalog.AspectDatabases) })
+	}
+	d := s.Database(scope.Ref.Database)
+	// A schema has no kind, and goes with its tables.
+	return d != nil && d.Withheld.Has(scope.Ref.Kind.Aspect())
+}
+
+// SchemaCommentDiffers reports whether a schema that both databases have is known to have another comment in each.
+func SchemaCommentDiffers(a, b *Database, schema string) bool {
+	isKnown := func(d *Database) bool {
+		return d.Schema(schema).Comment != "" || !d.Withheld.Has(catalog.AspectComments)
+	}
+	return a.Schema(schema).Comment != b.Schema(schema).Comment && isKnown(a) && isKnown(b)
+}
+
+// SeenOnBothSides drops the changes that a grant or a revoke may explain.
+func SeenOnBothSides(changes []Change, before, after *Snapshot) (seen []Change, err error) {
+	for _, change := range changes {
+		var isReal bool
+		switch scope := change.Scope; {
+		case change.Type == Added:
+			isReal = !before.MayHide(scope)
+		case change.Type == Dropped:
+			isReal = !after.MayHide(scope)
+		case scope.Level == catalog.LevelSchema:
+			isReal = SchemaCommentDiffers(before.Database(scope.Ref.Database), after.Database(scope.Ref.Database), scope.Ref.Schema)
+		case scope.Level == catalog.LevelObject:
+			if isReal, err = differsVisibly(before, after, scope.Ref); err != nil {
+				return nil, err
+			}
+		}
+		if isReal {
+			seen = append(seen, change)
+		}
+	}
+	return seen, nil
+}
+
+// differsVisibly is for an object whose two copies are known to differ.
+func differsVisibly(before, after *Snapshot, ref catalog.Ref) (bool, error) {
+	old, errBefore := before.Describe(ref)
+	current, errAfter := after.Describe(ref)
+	if old == nil || current == nil {
+		return true, cmp.Or(errBefore, errAfter)
+	}
+	a, b := before.Database(ref.Database), after.Database(ref.Database)
+	if len(a.Withheld)+len(b.Withheld) == 0 && !old.Details.IsWithheld() && !current.Details.IsWithheld() {
+		return true, nil
+	}
+	old.Details, current.Details = catalog.Comparable(&old.Details, &current.Details)
+	x, y := catalog.SeenByBoth(*old, *current, a.Withheld, b.Withheld)
+	return listingDiffers(&x.Object, &y.Object) || !reflect.DeepEqual(x.Details, y.Details) ||
+		haveLinks(a, b) && (!reflect.DeepEqual(x.Links.ForeignKeys, y.Links.ForeignKeys) || !slices.Equal(x.Links.Uses, y.Links.Uses)), nil
+}
