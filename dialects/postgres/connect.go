@@ -76,6 +76,7 @@ func (t *target) config(database string, access dialects.Access) (*pgconn.Config
 	}
 	config.AfterConnect = acceptRawBytes
 	s.route(config, access)
+	watch(config, access)
 	return config, nil
 }
 
