@@ -25,6 +25,9 @@ type reader struct {
 
 	conn     *pgconn.PgConn
 	database string
+	// systemID is of the server that answered last, and identified the last connection that was asked for it.
+	systemID   string
+	identified *pgconn.PgConn
 	// surveyed holds the markers of the last survey that read any.
 	surveyed map[catalog.Ref]catalog.Marker
 }
@@ -50,7 +53,7 @@ func (r *reader) send(ctx context.Context, database string, p *pipeline) error {
 		return err
 	}
 	end := r.access.Trace.Begin(database, strings.Join(p.sql, ";\n"))
-	err := p.run(ctx, r.conn)
+	err := r.runIdentifying(ctx, p)
 	end(r.target.readError(ctx, err))
 	return err
 }

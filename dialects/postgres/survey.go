@@ -50,7 +50,9 @@ func (r *reader) Survey(ctx context.Context, database string, known catalog.Stam
 		survey, err = r.survey(ctx, database, known)
 	}
 	if isLacking(err) || hasCode(err, insufficientPrivilege) {
-		return catalog.Survey{}, nil
+		// The pulse, which names the server, may be what failed.
+		r.identified = nil
+		return catalog.Survey{}, r.target.readError(ctx, r.send(ctx, database, &pipeline{}))
 	}
 	return survey, r.target.readError(ctx, err)
 }
@@ -61,7 +63,10 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 	var salt uint64
 	var searchPath []string
 	var p pipeline
-	p.add(query("pulse"), func(row *row) {
+	// A pooler may have switched servers since the last pulse.
+	p.add("SELECT ("+query("server")+"), * FROM ("+query("pulse")+") AS pulse", func(row *row) {
+		r.scanServer(row)
+		r.identified = r.conn
 		salt, searchPath = hashOf(row.text()), slices.DeleteFunc(row.texts(), isSystemSchema)
 		now.session, now.snapshot = mix(salt, hashOf(searchPath...)), hashOf(row.text())
 	}, optional(r.target.settings[keySearchPath]))
