@@ -38,6 +38,10 @@ func Parse(engine Engine, text string, aliases ...string) (*Target, error) {
 	if path == "" || strings.HasPrefix(path, ":memory:") {
 		return nil, &dialects.Error{Class: dialects.Invalid, Cause: "the target names no file", Next: example(name)}
 	}
+	first, _, _ := strings.Cut(path, "/")
+	if !exists(path) && (dialects.HoldsSecret(path) || dialects.HoldsSecret("://"+first)) {
+		return nil, &dialects.Error{Class: dialects.Invalid, Cause: "the target, left out here as it may hold a password, names no file", Next: example(name)}
+	}
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
 		path = home + path[1:]
 	}

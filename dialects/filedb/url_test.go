@@ -60,7 +60,10 @@ func TestOtherTargetsAreLeftToOtherDialects(t *testing.T) {
 }
 
 func TestURLWithoutAFileIsRefusedWithoutItsSecret(t *testing.T) {
-	for _, text := range []string{"sqlite:", "sqlite://", "sqlite:///:memory:", "file::memory:?key=secret", "sqlite+pysqlcipher://:secret@/a.db"} {
+	for _, text := range []string{
+		"sqlite:", "sqlite://", "sqlite:///:memory:", "file::memory:?key=secret", "sqlite+pysqlcipher://:secret@/a.db",
+		"jdbc:sqlite:a.db;password=secret", "sqlite:/a.db?_pragma_key=secret", "sqlite:u:secret@host/db", "file://u:secret@host/db",
+	} {
 		_, err := sqlite.Dialect{}.Parse(text)
 		dialecttest.WantError(t, err, dialects.Invalid, "sqlite:path")
 		if strings.Contains(err.Error(), "secret") {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"schematree/config"
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
@@ -28,7 +29,7 @@ func respondAbout(ctx context.Context, conn *explorer.Connection, typed []string
 	for i, text := range typed {
 		var err error
 		if names[i], err = policy.ParseName(text); err != nil {
-			if mayHoldSecret(text) {
+			if dialects.MayHoldSecret(text) {
 				err = fmt.Errorf("cannot read the name %s", quote(text))
 			}
 			return withNext(err, "Write table, schema.table or db.schema.table, with SQL quotes round an unusual part.")

@@ -5,12 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
 	"schematree/explorer/search"
 	"schematree/metacache"
 )
+
+var filterNames = strings.NewReplacer("kind:", "", "type:", "", "schema:", "")
 
 func (a *app) searchCommand() *cobra.Command {
 	limit := count(50)
@@ -33,7 +36,8 @@ kind:view, kind:column, type:jsonb and schema:sales.`,
 				}
 				query := strings.Join(words, " ")
 				results, err := index.Search(ctx, query, int(limit))
-				if err != nil && mayHoldSecret(query) {
+				// The error quotes what follows "kind:", whose own colon is no secret's.
+				if err != nil && dialects.MayHoldSecret(filterNames.Replace(query)) {
 					return usageError(cmd, "cannot read the query %s", quote(query))
 				} else if err != nil {
 					return err

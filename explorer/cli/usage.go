@@ -11,17 +11,15 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"schematree/dialects"
 )
 
 // An argument in the wrong place may be a target with its password, so errors
 // repeat arguments through quote alone. Those of cobra and pflag would not.
 
-func mayHoldSecret(argument string) bool {
-	return strings.ContainsAny(argument, "=@") || strings.Contains(argument, "://")
-}
-
 func quote(argument string) string {
-	if mayHoldSecret(argument) {
+	if dialects.MayHoldSecret(argument) {
 		return "(not shown, as it may hold a password)"
 	}
 	return "'" + argument + "'"

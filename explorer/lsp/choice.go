@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
 	"schematree/explorer/display"
@@ -161,7 +162,7 @@ func (d *document) mistakenChoice() error {
 	}
 	schema := d.source.schema(d.choice.database)
 	if schema.Snapshot.Listed && schema.Snapshot.Database(schema.Database) == nil {
-		return fmt.Errorf("no database %q in %s", d.choice.database, d.source.connection.Source().Name)
+		return fmt.Errorf("no database %q in %s", dialects.ConcealName(d.choice.database), d.source.connection.Source().Name)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
@@ -45,9 +46,9 @@ func (s *server) bind(d *document, chosen choice) {
 	case slices.Contains(profiles, chosen.profile):
 		d.unbound = s.openProfile(chosen.profile)
 	case len(profiles) == 0:
-		d.unbound = fmt.Errorf("no profile %q: the config file has none", chosen.profile)
+		d.unbound = fmt.Errorf("no profile %q: the config file has none", dialects.ConcealName(chosen.profile))
 	default:
-		d.unbound = fmt.Errorf("no profile %q: the config file has %s", chosen.profile, display.List(profiles))
+		d.unbound = fmt.Errorf("no profile %q: the config file has %s", dialects.ConcealName(chosen.profile), display.List(profiles))
 	}
 	d.source = s.sources[chosen.profile]
 }

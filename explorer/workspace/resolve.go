@@ -115,7 +115,7 @@ func (r resolver) file(name string) (dialects.Target, error) {
 		}
 	}
 	switch {
-	case errors.Is(err, fs.ErrPermission) && !mayHoldSecret(name):
+	case errors.Is(err, fs.ErrPermission) && !dialects.MayHoldSecret(name):
 		return nil, unreadable(path, err)
 	case !exists:
 		return nil, nil
@@ -184,17 +184,7 @@ var (
 	urlScheme = regexp.MustCompile(`^((?i:jdbc:)?[A-Za-z][\w+.-]{0,30})://`)
 	// bareAddress is a URL without its scheme: it has a user or a port.
 	bareAddress = regexp.MustCompile(`^([^/=]+@[^/=@]+|[^/=@]+:\d+)(/|$)`)
-	// plainPath begins as only a path does, so a lone : = or @ in it is part of a name.
-	plainPath = regexp.MustCompile(`^(/|\.\.?/|~/)`)
 )
-
-// mayHoldSecret reports whether text may be a mistyped URL or connection string.
-func mayHoldSecret(text string) bool {
-	if plainPath.MatchString(text) {
-		return strings.Contains(text, ":") && strings.Contains(text, "@") || strings.Contains(strings.ToLower(text), "password")
-	}
-	return strings.ContainsAny(text, ":=@")
-}
 
 // unknown explains text that names nothing.
 func (r resolver) unknown(text string) error {
@@ -214,7 +204,7 @@ func (r resolver) unknown(text string) error {
 		return invalid(forms, "the target is empty")
 	case bareAddress.MatchString(text):
 		return invalid("begin it with postgres:// or mysql://", "the target, left out here as it may hold a password, looks like an address but names no engine")
-	case mayHoldSecret(text):
+	case dialects.MayHoldSecret(text):
 		return invalid(forms, "the target, left out here as it may hold a password, is no URL, connection string or existing file")
 	}
 	missing := &dialects.Error{Class: dialects.Missing, Cause: fmt.Sprintf("there is no file at %q", r.pathOf(text)), Next: "check the path"}

@@ -98,7 +98,8 @@ func TestAProfilesPathsStartAtTheConfig(t *testing.T) {
 func TestEachBadTargetGivesOneClearMessageAndCreatesNothing(t *testing.T) {
 	h := newHome(t, `profiles.staging.url = "postgres://u:%s@h:port/d"
 		profiles.gone.url = "gone.db"
-		profiles.remote = { url = "sqlite:a.db", ssh = "h" }`, secret)
+		profiles.remote = { url = "sqlite:a.db", ssh = "h" }
+		profiles.hop = { url = "host=h", ssh = "ssh://u:%[1]s@h" }`, secret)
 	t.Chdir(h.dir)
 	h.write("empty", "")
 	h.write("dump.sql", "CREATE TABLE t (a int);")
@@ -126,6 +127,8 @@ func TestEachBadTargetGivesOneClearMessageAndCreatesNothing(t *testing.T) {
 		{"Server=h;Pwd=" + secret, dialects.Invalid, "may hold a password"},
 		{"staging", dialects.Invalid, "config.toml:1: profiles.staging.url: "},
 		{"gone", dialects.Missing, "config.toml:2: profiles.gone.url: there is no file at"},
+		{"hop", dialects.Failed, "ssh holds a password"},
+		{"./a.db;pasword=" + secret, dialects.Invalid, "may hold a password"},
 		{"remote", dialects.Failed, "a file cannot be opened through ssh"},
 	} {
 		_, err := h.workspace().Open(test.target)

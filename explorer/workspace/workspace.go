@@ -88,6 +88,9 @@ func (w *Workspace) source(text string, r resolver) (explorer.Source, error) {
 		if err == nil && target.Address().File != "" && profile.SSH != "" {
 			err = errors.New("a file cannot be opened through ssh; remove the profile's ssh, and mount or copy the file")
 		}
+		if dialects.HoldsSecret("ssh://" + strings.TrimPrefix(profile.SSH, "ssh://")) {
+			err = errors.New("the profile's ssh holds a password, which ssh cannot take from there; remove it")
+		}
 		if err != nil {
 			return explorer.Source{}, cfg.Blame(profile, err)
 		}

@@ -1,0 +1,51 @@
+package dialects
+
+import (
+	"regexp"
+	"strings"
+)
+
+// This file alone decides what may be a secret. A target is refused if a field
+// that would be stored HoldsSecret, and no error repeats what MayHoldSecret.
+
+var (
+	namedSecret = regexp.MustCompile(`(?i)(pass(word|wd|phrase)\d?|pwd|secret|token|\bpass|_pass|[?&;]\w*key)\s*(=|%3D)`)
+	urlPassword = regexp.MustCompile(`(?s)://[^/@]*:.*@`)
+	// plainPath begins as only a path does, so a lone : = or @ in it is part of a name.
+	plainPath = regexp.MustCompile(`^(/|\.\.?/|~/)`)
+	// gluedSetting is the tail of a URL's query or of a JDBC string.
+	gluedSetting = regexp.MustCompile(`[?&;][^/]*=`)
+)
+
+// HoldsSecret reports whether text spells out a password, as a setting or in a URL.
+func HoldsSecret(text string) bool {
+	return namedSecret.MatchString(text) || urlPassword.MatchString(text)
+}
+
+// MayHoldSecret reports whether text may be a mistyped target, or a piece of one.
+func MayHoldSecret(text string) bool {
+	if plainPath.MatchString(text) {
+		return HoldsSecret(text) || gluedSetting.MatchString(text) || strings.Contains(text, ":") && strings.Contains(text, "@")
+	}
+	return HoldsSecret(text) || strings.ContainsAny(text, ":=@")
+}
+
+// Conceal takes out of a message what follows the first : or = in a user's or
+// database's name, as in "user:password". A server may have cut the name short.
+func Conceal(message, name string) string {
+	shown := strings.IndexAny(name, ":=") + 1
+	if shown == 0 || !MayHoldSecret(name) {
+		return message
+	}
+	for end := len(name); end > shown; end-- {
+		if strings.Contains(message, name[:end]) {
+			return strings.ReplaceAll(message, name[:end], name[:shown]+"…")
+		}
+	}
+	return message
+}
+
+// ConcealName is Conceal for a name on its own.
+func ConcealName(name string) string {
+	return Conceal(name, name)
+}
