@@ -117,6 +117,8 @@ type Address struct {
 type Access struct {
 	// Password, unless empty, replaces the target's own.
 	Password string
+	// Expired, unless nil, is called when a reader logs in again and the password that had worked is refused.
+	Expired func()
 	// Dial, unless nil, replaces the network. It is given unresolved host names.
 	Dial  func(ctx context.Context, network, address string) (net.Conn, error)
 	Trace Tracer

@@ -2,7 +2,6 @@ package mysql
 
 import (
 	"context"
-	"crypto/tls"
 	"database/sql"
 	sqldriver "database/sql/driver"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	driver "github.com/go-sql-driver/mysql"
 
 	"schematree/dialects"
+	"schematree/dialects/internal/transport"
 )
 
 // code is a server's error number.
@@ -44,6 +44,17 @@ const (
 	mariaDBTimeout         code = 1969
 	mySQLTimeout           code = 3024
 	notASequence           code = 4089
+)
+
+// The errors that turn a login away, whatever its password.
+const (
+	hostBlocked           code = 1129
+	mustSetPassword       code = 1820
+	passwordExpired       code = 1862
+	mySQLAccountLocked    code = 3118
+	mySQLAccountBlocked   code = 3955
+	mariaDBAccountBlocked code = 4150
+	mariaDBAccountLocked  code = 4151
 )
 
 // refusal is a server's error or warning about one statement.
@@ -122,30 +133,18 @@ func isDisconnection(err error) bool {
 }
 
 func (t *target) loginError(ctx context.Context, hasPassword bool, err error) error {
-	if tunnel, ok := errors.AsType[*dialects.Error](err); ok {
-		return tunnel
-	}
 	if refused, ok := refusalOf(err); ok {
 		return t.rejection(refused, hasPassword)
 	}
-	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return failure(dialects.Refused, "cannot trust the certificate of "+t.place()+": "+certificate.Err.Error(), "check the host's name and ssl-ca")
-	}
-	network, isNetwork := errors.AsType[*net.OpError](err)
-	const checkServer = "check the host and port, and that the server is running"
-	switch {
-	case errors.Is(ctx.Err(), context.Canceled):
-		return t.readError(ctx, err)
-	case ctx.Err() != nil:
-		return failure(dialects.Unreachable, "no answer from "+t.place(), "check the host, the port and the network")
+	switch explained := transport.LoginError(ctx, t.place(), err); {
+	case explained != nil:
+		return explained
 	case errors.Is(err, driver.ErrNoTLS):
-		return failure(dialects.Refused, "the server at "+t.place()+" offers no TLS", "turn it on there, or lower the target's ssl-mode")
+		return transport.NoTLS(t.place(), "ssl-mode")
 	case errors.Is(err, driver.ErrCleartextPassword):
 		return failure(dialects.Refused, "the server at "+t.place()+" asks for the password itself, but is not verified", "set ssl-ca or ssl-mode=verify_identity")
-	case isNetwork && network.Op != "remote error":
-		return failure(dialects.Unreachable, "cannot reach "+t.place()+": "+dialects.RootCause(network).Error(), checkServer)
-	case !isNetwork && isDisconnection(err):
-		return failure(dialects.Unreachable, "the server at "+t.place()+" hung up during the login", checkServer)
+	case isDisconnection(err):
+		return transport.HungUp(t.place())
 	default:
 		return failure(dialects.Refused, "cannot log in to "+t.place()+": "+err.Error(), "check that it is a MySQL or MariaDB server, and the target's TLS settings")
 	}
@@ -154,11 +153,19 @@ func (t *target) loginError(ctx context.Context, hasPassword bool, err error) er
 func (t *target) rejection(refused refusal, hasPassword bool) error {
 	// The server does not say which of an account's conditions was not met.
 	const where = " in the target, MYSQL_PWD or a profile's password_command, and check whether the account needs TLS or a certificate"
+	user := dialects.ConcealName(t.address.User)
+	refused.message = dialects.Conceal(dialects.Conceal(refused.message, t.address.User), t.address.Database)
 	switch explained := refused.explain(); {
 	case refused.is(accessDenied) && hasPassword:
-		return failure(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", t.address.User), "correct it"+where)
+		return failure(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", user), "correct it"+where)
 	case refused.is(accessDenied):
-		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", t.address.User), "give it"+where)
+		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", user), "give it"+where)
+	case refused.is(mySQLAccountLocked, mariaDBAccountLocked):
+		return failure(dialects.Refused, fmt.Sprintf("the account of the user %q is locked", user), "ask an administrator for ALTER USER … ACCOUNT UNLOCK")
+	case refused.is(mySQLAccountBlocked, mariaDBAccountBlocked, hostBlocked):
+		return failure(dialects.Refused, "the login was refused: "+refused.message, "wait, or ask an administrator to lift the block")
+	case refused.is(passwordExpired, mustSetPassword):
+		return failure(dialects.Refused, fmt.Sprintf("the password of the user %q has expired", user), "set a new one with the mysql client")
 	case explained.Class == dialects.Failed:
 		return failure(dialects.Refused, "the login was refused: "+refused.message, "check the account, and whether it needs TLS or a socket")
 	default:

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"schematree/dialects"
 	"schematree/dialects/dialecttest/servers"
@@ -25,6 +26,13 @@ func login(t *testing.T, url string, access dialects.Access) error {
 	defer reader.Close()
 	_, err = reader.Databases(t.Context())
 	return err
+}
+
+func wantAdvice(t *testing.T, err error, class dialects.Class, words string) {
+	t.Helper()
+	if wantClass(t, err, class); !strings.Contains(fmt.Sprint(err), words) {
+		t.Errorf("%v lacks %q", err, words)
+	}
 }
 
 // addUser creates a user for TCP and the socket, with privileges that are written as in GRANT.
@@ -59,7 +67,8 @@ func TestFailedLoginsAreClassed(t *testing.T) {
 	t.Parallel()
 	server := shared.Get(t)
 	addUser(t, server, "locked", "ACCOUNT LOCK")
-	wantClass(t, login(t, servers.MySQLURL(server.Port, "locked", ""), dialects.Access{}), dialects.Refused)
+	wantAdvice(t, login(t, servers.MySQLURL(server.Port, "locked", ""), dialects.Access{}), dialects.Refused, "ACCOUNT UNLOCK")
+	wantAdvice(t, login(t, server.URL("pasword=s3cret"), dialects.Access{}), dialects.Missing, "pasword=")
 	wantClass(t, login(t, server.URL("absent"), dialects.Access{}), dialects.Missing)
 	wantClass(t, login(t, server.URL("")+"?ssl-mode=required", dialects.Access{}), dialects.Refused)
 	wantClass(t, login(t, server.URL("")+"?ssl-ca="+filepath.Join(t.TempDir(), "absent"), dialects.Access{}), dialects.Invalid)
@@ -103,6 +112,13 @@ func TestTLSVerifiesTheServerAndPresentsACertificate(t *testing.T) {
 	wantClass(t, try("secure", "db.invalid", "ssl-ca=$/ca&ssl-mode=verify_identity"), dialects.Refused)
 	wantClass(t, try("secure", servers.Host, "ssl-ca=$/other"), dialects.Refused)
 	wantClass(t, try("secure", servers.Host, "tls=true"), dialects.Refused)
+	wantAdvice(t, login(t, "jdbc:mariadb://secure@db.invalid/?useSsl=true", dialTo(server, &asked)), dialects.Refused, "cannot trust")
+	served, err := os.ReadFile(filepath.Join(filepath.Dir(server.Socket), "ssl-cert.pem"))
+	must(t, err)
+	list, err := authority.Revoke(time.Now().Add(time.Hour), served)
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(dir, "crl"), list, 0o600))
+	wantAdvice(t, try("secure", servers.Host, "ssl-ca=$/ca&ssl-crl=$/crl"), dialects.Refused, "revoked")
 	wantClass(t, try("secure", servers.Host, "ssl-mode=disabled"), dialects.BadPassword)
 	wantClass(t, try("certified", servers.Host, "ssl-ca=$/ca"), dialects.BadPassword)
 }

@@ -39,9 +39,12 @@ func (t *target) String() string {
 }
 
 func (t *target) Redacted() string {
-	settings := map[string]string{"ssl-ca": t.tls.ca, "ssl-cert": t.tls.cert, "ssl-key": t.tls.key}
+	settings := map[string]string{"ssl-ca": t.tls.ca, "ssl-crl": t.tls.crl, "ssl-cert": t.tls.cert, "ssl-key": t.tls.key}
 	if t.tls.mode != preferred {
 		settings["ssl-mode"] = t.tls.mode.String()
+	}
+	if t.tls.only13 {
+		settings["tls-version"] = "TLSv1.3"
 	}
 	location := url.URL{Scheme: "mysql", User: url.User(t.address.User), Host: t.place()}
 	if t.isSocket() {

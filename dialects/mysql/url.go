@@ -2,7 +2,6 @@ package mysql
 
 import (
 	"cmp"
-	"net"
 	"net/url"
 	"os/user"
 	"path/filepath"
@@ -12,15 +11,22 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/internal/dsn"
 )
 
 const defaultPort = 3306
 
-var (
-	urlScheme = regexp.MustCompile(`(?i)^(jdbc:)?(mysql2?|mariadb|trilogy)(\+\w+)?://`)
-	// goAddress is how Go programs write the host: tcp(host:port) or unix(path).
-	goAddress = regexp.MustCompile(`^(?:tcp|unix)\(([^)]*)\)`)
-)
+var urlScheme = regexp.MustCompile(`(?i)^(jdbc:)?(mysql2?|mariadb|trilogy)(\+\w+)?://`)
+
+// harmless are MySQL's own additions to the settings that may be ignored. None reaches the driver.
+var harmless = dsn.Names(`sql_mode sessionvariables init_command initsql transaction_isolation tx_isolation strict
+	allowmultiqueries multistatements multiplestatements allowallfiles allowloadlocalinfile allowlocalinfile local_infile
+	interpolateparams clientfoundrows useaffectedrows columnswithalias maxallowedpacket checkconnliveness rejectreadonly
+	zerodatetimebehavior tinyint1isbit yearisdatetype uselegacydatetimecode usejdbccomplianttimezoneshift usetimezone
+	preserveinstants datestrings supportbignumbers bignumberstrings decimalnumbers nullcatalogmeanscurrent
+	nulldatabasemeanscurrent useinformationschema useoldaliasmetadatabehavior createdatabaseifnotexist permitmysqlscheme
+	uselocalsessionstate cacheresultsetmetadata cacheserverconfiguration elidesetautocommits maintaintimestats
+	jdbccomplianttruncation autoreconnectforpools binary_prefix use_pure allowfallbacktoplaintext`)
 
 // Parse implements dialects.Dialect. It reads no certificate.
 func (Dialect) Parse(text string) (dialects.Target, error) {
@@ -29,35 +35,26 @@ func (Dialect) Parse(text string) (dialects.Target, error) {
 	if scheme == "" {
 		return nil, dialects.ErrOtherDialect
 	}
-	t, err := parseURL(text[len(scheme):])
+	t, err := parseURL(catalog.Lower(scheme), text[len(scheme):])
 	if err != nil {
 		return nil, err
 	}
 	return t, nil
 }
 
-func parseURL(text string) (*target, error) {
-	login, rest := dialects.CutLogin(text)
-	rest = goAddress.ReplaceAllStringFunc(rest, func(address string) string {
-		return url.PathEscape(goAddress.FindStringSubmatch(address)[1])
-	})
-	rest, rawQuery, _ := strings.Cut(rest, "?")
-	authority, database, _ := strings.Cut(rest, "/")
-	name, password, _ := strings.Cut(login, ":")
-	given, err := parseParameters(rawQuery)
-	// A slash in the password puts the rest of it where the database belongs.
-	if err != nil || strings.Contains(database, "@") {
+func parseURL(scheme, text string) (*target, error) {
+	parts, ok := dsn.Split(text, dsn.PlusIsSpace)
+	authority, err := url.PathUnescape(parts.Authority)
+	if !ok || err != nil {
 		return nil, malformedURL()
 	}
-	database = strings.TrimSuffix(database, "/")
-	for _, part := range []*string{&name, &password, &authority, &database} {
-		if *part, err = url.PathUnescape(*part); err != nil {
-			return nil, malformedURL()
-		}
+	given, err := dsn.Collect(parts.Query)
+	if err != nil {
+		return nil, err
 	}
-
-	t := &target{password: cmp.Or(given.take("password"), password)}
-	t.address.User, t.address.Database = cmp.Or(given.take("user", "username"), name), database
+	t := &target{password: cmp.Or(given.First("password"), parts.Password)}
+	t.address.User = cmp.Or(given.First("user", "username"), parts.User)
+	t.address.Database = cmp.Or(parts.Database, given.First("database", "dbname"))
 	if t.address.User == "" {
 		account, err := user.Current()
 		if err != nil {
@@ -65,16 +62,29 @@ func parseURL(text string) (*target, error) {
 		}
 		t.address.User = account.Username
 	}
-	if err := t.locate(cmp.Or(given.take("host"), authority), given); err != nil {
+	if err := t.locate(cmp.Or(given.First("host"), authority), given); err != nil {
 		return nil, err
 	}
-	t.tls, err = parseTLS(given)
-	return t, err
+	if t.tls, err = parseTLS(given, strings.HasSuffix(scheme, "mariadb://")); err != nil {
+		return nil, err
+	}
+	for _, field := range []dsn.Pair{
+		{Name: "user", Value: t.address.User}, {Name: "database", Value: t.address.Database}, {Name: "ssl-ca", Value: t.tls.ca},
+		{Name: "ssl-crl", Value: t.tls.crl}, {Name: "ssl-cert", Value: t.tls.cert}, {Name: "ssl-key", Value: t.tls.key},
+	} {
+		if err := dsn.CheckValue(field.Name, field.Value); err != nil {
+			return nil, err
+		}
+	}
+	if err := dsn.CheckHost(t.address.Host); err != nil {
+		return nil, err
+	}
+	return t, given.RefuseRest(harmless)
 }
 
 // locate sets the socket, or else the host and port.
-func (t *target) locate(authority string, given parameters) (err error) {
-	socket := given.take("socket", "unixsocket", "localsocket", "socketpath")
+func (t *target) locate(authority string, given *dsn.Settings) (err error) {
+	socket, statedPort := given.First("socket", "unixsocket", "localsocket", "socketpath"), given.First("port")
 	if socket == "" && strings.HasPrefix(authority, "/") {
 		socket = authority
 	}
@@ -85,14 +95,9 @@ func (t *target) locate(authority string, given parameters) (err error) {
 	if strings.Contains(authority, ",") {
 		return invalid("the URL names several hosts", "name one of them")
 	}
-	host, port, err := net.SplitHostPort(authority)
-	if err != nil {
-		if host, port, err = net.SplitHostPort(authority + ":"); err != nil {
-			return malformedURL()
-		}
-	}
-	number, err := strconv.ParseUint(cmp.Or(given.take("port"), port, strconv.Itoa(defaultPort)), 10, 16)
-	if err != nil || number == 0 || strings.Contains(host, "/") {
+	host, port, ok := dsn.SplitAddress(authority)
+	number, err := strconv.ParseUint(cmp.Or(statedPort, port, strconv.Itoa(defaultPort)), 10, 16)
+	if !ok || err != nil || number == 0 || strings.Contains(host, "/") {
 		return malformedURL()
 	}
 	t.address.Host, t.address.Port = cmp.Or(catalog.Lower(host), "localhost"), int(number)
@@ -100,31 +105,5 @@ func (t *target) locate(authority string, given parameters) (err error) {
 }
 
 func malformedURL() error {
-	return invalid("cannot read the MySQL URL",
-		"write mysql://user:password@host:port/database, and percent-encode / ? @ and % in names and passwords")
-}
-
-// parameters are a URL's, under names without case, dashes or underscores,
-// since every framework spells them in its own way. None reaches the driver.
-type parameters map[string]string
-
-func parseParameters(rawQuery string) (parameters, error) {
-	values, err := url.ParseQuery(strings.ReplaceAll(rawQuery, ";", "%3B"))
-	given, plain := parameters{}, strings.NewReplacer("-", "", "_", "")
-	for name := range values {
-		if strings.Contains(name, "@") {
-			return nil, malformedURL()
-		}
-		given[plain.Replace(catalog.Lower(name))] = values[name][len(values[name])-1]
-	}
-	return given, err
-}
-
-// take removes the named parameters, and returns the first that has a value.
-func (p parameters) take(names ...string) (value string) {
-	for _, name := range names {
-		value = cmp.Or(value, p[name])
-		delete(p, name)
-	}
-	return value
+	return dsn.Malformed("MySQL", "mysql")
 }

@@ -27,6 +27,14 @@ func TestURLsReadAsFrameworksWriteThem(t *testing.T) {
 		{plain + "?sslMode=VERIFY_IDENTITY&useSSL=false", plain + "?ssl-mode=verify_identity", ""},
 		{plain + "?tls=true", plain + "?ssl-mode=verify_identity", ""},
 		{plain + "?useSSL=true", plain + "?ssl-mode=required", ""},
+		{"jdbc:mariadb://app@db/shop?useSsl=true", plain + "?ssl-mode=verify_identity", ""},
+		{"jdbc:mariadb://app@db/shop?useSsl=true&trustServerCertificate=true", plain + "?ssl-mode=required", ""},
+		{"jdbc:mariadb://app@db/shop?useSsl=true&disableSslHostnameVerification=true&serverSslCert=ca", plain + "?ssl-ca=/ca&ssl-mode=verify_ca", ""},
+		{plain + `?ssl={"rejectUnauthorized":true}`, plain + "?ssl-mode=verify_identity", ""},
+		{plain + `?ssl={"minVersion":"TLSv1.2","rejectUnauthorized":false}`, plain + "?ssl-mode=required", ""},
+		{plain + "?useSSL=false&allowPublicKeyRetrieval=true&serverTimezone=UTC", plain + "?ssl-mode=disabled", ""},
+		{plain + "?enabledTLSProtocols=TLSv1.3", plain + "?tls-version=TLSv1.3", ""},
+		{plain + "?ssl-crl=list", plain + "?ssl-crl=/list&ssl-mode=verify_identity", ""},
 		{plain + "?ssl-mode=DISABLED", plain + "?ssl-mode=disabled", ""},
 		{plain + "?ssl-mode=verify_ca", plain + "?ssl-mode=verify_identity", ""},
 		{plain + "?ssl_ca=ca.pem", plain + "?ssl-ca=/ca.pem&ssl-mode=verify_ca", ""},
@@ -49,6 +57,10 @@ func TestBadURLsAreRefusedWithoutTheirPassword(t *testing.T) {
 		"mysql://app:s3cret", "mysql://app:12/s3cret@db/shop", "mysql://app:12/x?s3cret@db/shop", "mysql://app:s3cret%@db",
 		"mysql://app:s3cret@db:99999", "mysql://app:s3cret@a,b/shop",
 		"mysql://app:s3cret@db?ssl-mode=verify", "mysql://app:s3cret@db?ssl-mod=required", "mysql://db?trustCertificateKeyStorePassword=s3cret",
+		"mysql://db/shop&password=s3cret", "jdbc:mysql://db/shop;user=u;password=s3cret", "jdbc:mysql://db;password=s3cret", "mysql://db/?user=u;pasword=s3cret",
+		"mysql://db/?password=a&s3cret", "mysql://db/?socket=/run/a;password=s3cret", "mysql://db/?ssl-ca=a?password=s3cret",
+		"mysql://db/shop&tls=true", "mysql://db/?charset=utf8?tls=true", "mysql://db/?encrypt=true", "mysql://db/?serverPubKey=pinned",
+		"mysql://db/?ssl-mode=required&sslMode=disabled", `mysql://db/?ssl={"ca":"s3cret"}`, "mysql://db/?allowCleartextPasswords=false",
 	} {
 		_, err := Dialect{}.Parse(url)
 		if wantClass(t, err, dialects.Invalid); strings.Contains(fmt.Sprint(err), "s3cret") {

@@ -3,15 +3,15 @@ package postgres
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
-	"maps"
+	"io"
 	"net"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"schematree/dialects"
 )
@@ -19,6 +19,9 @@ import (
 // Open logs in to the target's database. If it names none, it tries the user's
 // own, as psql does, and then those that every server begins with.
 func (t *target) Open(ctx context.Context, access dialects.Access) (dialects.Reader, error) {
+	if err := t.settings.checkTLS(); err != nil {
+		return nil, err
+	}
 	homes := []string{t.settings[keyDatabase]}
 	if homes[0] == "" {
 		homes = slices.Compact([]string{t.settings[keyUser], "postgres", "template1"})
@@ -44,68 +47,124 @@ func (t *target) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 	return nil, failure
 }
 
-func (t *target) connect(ctx context.Context, database string, access dialects.Access) (*pgconn.PgConn, error) {
-	config, err := t.config(database, access)
-	if err != nil {
-		return nil, err
-	}
-	conn, err := pgconn.ConnectConfig(ctx, config)
-	if err != nil {
-		return nil, t.loginError(ctx, config, err)
-	}
-	return conn, nil
+// server is one of a target's hosts. Its address, if set, stands in for looking the host up.
+type server struct{ host, address, port string }
+
+func (s server) String() string {
+	return net.JoinHostPort(s.host, s.port)
 }
 
-func (t *target) config(database string, access dialects.Access) (*pgconn.Config, error) {
-	s := maps.Clone(t.settings)
-	s[keyDatabase], s[keyPassword] = database, cmp.Or(access.Password, s[keyPassword])
-	config, err := pgconn.ParseConfig(s.driverString())
+func (s settings) servers() []server {
+	ports, addresses := s.list(keyPort), s.list(keyHostAddress)
+	var servers []server
+	for i, host := range s.list(keyHost) {
+		servers = append(servers, server{host: host, address: addresses[min(i, len(addresses)-1)], port: ports[i]})
+	}
+	return servers
+}
+
+// errWrongRole is a server that is a primary where a standby is wanted, or the like.
+var errWrongRole = failure(dialects.Refused, "no server is of the kind that target_session_attrs asks for", "check the hosts, or leave it out")
+
+// connect tries each host in turn, as libpq does: one that turns the login away
+// ends the search. pgx would give them all the first one's password.
+func (t *target) connect(ctx context.Context, database string, access dialects.Access) (conn *pgconn.PgConn, used credential, err error) {
+	roles := []string{t.settings.value(keyServerRole)}
+	if roles[0] == "prefer-standby" {
+		roles = []string{"standby", "any"}
+	}
+	for _, role := range roles {
+		for _, at := range t.settings.servers() {
+			config, configErr := t.settings.config(at, role, database, access)
+			if configErr != nil {
+				return nil, used, configErr
+			}
+			conn, used, err = t.logIn(ctx, at, config)
+			if ctx.Err() != nil || !dialects.ClassOf(err).Transient() && !errors.Is(err, errWrongRole) {
+				return conn, used, err
+			}
+		}
+	}
+	return nil, used, err
+}
+
+// logIn tries one server with and without TLS, as far as sslmode allows.
+func (t *target) logIn(ctx context.Context, at server, config *pgconn.Config) (conn *pgconn.PgConn, used credential, failed error) {
+	attempts, err := t.settings.attempts(at.host)
+	if err != nil {
+		return nil, used, err
+	}
+	for _, config.TLSConfig = range attempts {
+		var first greeting
+		config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+			return pgproto3.NewFrontend(io.TeeReader(r, &first), w)
+		}
+		conn, err = pgconn.ConnectConfig(ctx, config)
+		used = first.credential(config.Password)
+		if err == nil {
+			return conn, used, nil
+		}
+		if offersNoTLS(err) && len(attempts) > 1 {
+			continue
+		}
+		explained := t.loginError(ctx, at, config, err)
+		refused := dialects.ClassOf(explained) == dialects.Refused
+		// Of two refusals, the one over TLS tells more: the other is often just for being in plain text.
+		if failed == nil || !refused || config.TLSConfig != nil {
+			failed = explained
+		}
+		// A password that the server has had is not sent again, least of all in plain text.
+		if errors.Is(explained, errWrongRole) || used.password != "" || !refused && !hungUp(err) {
+			break
+		}
+	}
+	return nil, used, failed
+}
+
+// config is for one attempt at one server. It has no TLS yet.
+func (s settings) config(at server, role, database string, access dialects.Access) (*pgconn.Config, error) {
+	config, err := pgconn.ParseConfig(s.driverString(settings{
+		keyHost: at.host, keyPort: at.port, keyDatabase: database, keyServerRole: role, keyPassFile: "",
+		keySSLMode: sslDisable, keySSLRootCert: "",
+	}))
 	if err != nil {
 		return nil, settingsError(err)
+	}
+	if config.Password = cmp.Or(access.Password, s[keyPassword]); config.Password == "" {
+		config.Password = s.passwordFromFile(at, database)
 	}
 	config.RuntimeParams = map[string]string{"application_name": s.value(keyApplication), "client_encoding": "UTF8"}
 	if options := s[keyOptions]; options != "" {
 		config.RuntimeParams["options"] = options
 	}
-	if s[keyTLSMinimum] == "TLSv1.3" {
-		for _, attempt := range append(config.Fallbacks, &pgconn.FallbackConfig{TLSConfig: config.TLSConfig}) {
-			if attempt.TLSConfig != nil {
-				attempt.TLSConfig.MinVersion = tls.VersionTLS13
-			}
-		}
-	}
 	config.AfterConnect = acceptRawBytes
-	s.route(config, access)
+	route(config, at, access)
 	watch(config, access)
 	return config, nil
 }
 
-// driverString spells out every setting, so that pgx takes none from the environment.
-func (s settings) driverString() string {
-	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`)
-	var pairs []string
+// driverString spells out every setting that pgx acts on, so that it takes none from the environment.
+func (s settings) driverString(spelt settings) string {
 	// pgx insists on finding a service that the environment names.
 	service := os.Getenv("PGSERVICE") != "" && exists(s[keyServiceFile])
 	for name, rule := range rules {
-		value := s.value(name)
-		if name == keySSLKey && s.value(keySSLCert) == "" {
-			value = ""
-		}
 		if rule.driver || service && (name == keyService || name == keyServiceFile) {
-			pairs = append(pairs, string(name)+"='"+quote.Replace(value)+"'")
+			spelt[name] = s.value(name)
 		}
+	}
+	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`)
+	var pairs []string
+	for name, value := range spelt {
+		pairs = append(pairs, string(name)+"='"+quote.Replace(value)+"'")
 	}
 	return strings.Join(pairs, " ")
 }
 
 // route applies hostaddr and the caller's dialler.
-func (s settings) route(config *pgconn.Config, access dialects.Access) {
-	if s[keyHostAddress] != "" || access.Dial != nil {
-		config.LookupFunc = func(_ context.Context, host string) ([]string, error) {
-			if i := slices.Index(s.list(keyHost), host); s[keyHostAddress] != "" && i >= 0 {
-				host = cmp.Or(s.list(keyHostAddress)[i], host)
-			}
-			return []string{host}, nil
+func route(config *pgconn.Config, at server, access dialects.Access) {
+	if at.address != "" || access.Dial != nil {
+		config.LookupFunc = func(context.Context, string) ([]string, error) {
+			return []string{cmp.Or(at.address, at.host)}, nil
 		}
 	}
 	if access.Dial != nil {

@@ -2,19 +2,18 @@ package postgres
 
 import (
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"schematree/dialects"
+	"schematree/dialects/internal/transport"
 )
 
 // The SQLSTATE codes that are told apart.
@@ -78,7 +77,7 @@ func (t *target) readError(ctx context.Context, err error) error {
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return failure(dialects.Failed, "the read was cancelled", "")
-	case hasCode(err, queryCanceled), !answered && isTimeout(err):
+	case hasCode(err, queryCanceled), !answered && transport.IsTimeout(err):
 		return failure(dialects.TimedOut, "the server at "+t.place()+" did not answer in time", "try again when it is less busy")
 	case !answered:
 		return failure(dialects.Unreachable, "lost the connection to "+t.place(), "check the server and the network")
@@ -90,6 +89,9 @@ func (t *target) readError(ctx context.Context, err error) error {
 		return failure(dialects.Busy, server.Message, "try again shortly")
 	case hasCode(err, insufficientPrivilege):
 		return failure(dialects.Denied, server.Message, "ask for the privilege, or connect as another role")
+	case hasCode(err, featureNotSupported):
+		// Every version says this of what it cannot do, such as reading an unlogged table on a standby.
+		return failure(dialects.Denied, "the server does not support the read: "+server.Message, "try the primary, if this is a standby or a proxy")
 	case isLacking(err):
 		return failure(dialects.Denied, "the server lacks a part of PostgreSQL's catalog: "+server.Message, "use PostgreSQL 13 or later")
 	default:
@@ -97,73 +99,73 @@ func (t *target) readError(ctx context.Context, err error) error {
 	}
 }
 
-func isTimeout(err error) bool {
-	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded)
-}
-
-// loginError picks the most telling of the attempts that pgx made, one for each
-// address with and without TLS.
-func (t *target) loginError(ctx context.Context, config *pgconn.Config, err error) error {
-	if classed, ok := errors.AsType[*dialects.Error](err); ok {
-		return classed
+// loginError picks the most telling of pgx's failures, one for each address of the host.
+func (t *target) loginError(ctx context.Context, at server, config *pgconn.Config, err error) error {
+	if rejected, ok := errors.AsType[*pgconn.PgError](err); ok && ctx.Err() == nil {
+		return t.rejection(config, rejected)
 	}
-	attempts := []error{err}
+	roles := []error{pgconn.ErrReadOnlyConnection, pgconn.ErrReadWriteConnection, pgconn.ErrPrimaryConnection, pgconn.ErrStandbyConnection}
+	if slices.ContainsFunc(roles, func(role error) bool { return errors.Is(err, role) }) {
+		return errWrongRole
+	}
+	if offersNoTLS(err) {
+		return transport.NoTLS(at.String(), string(keySSLMode))
+	}
 	if joined, ok := errors.Unwrap(err).(interface{ Unwrap() []error }); ok {
-		attempts = joined.Unwrap()
+		// Where localhost is two addresses, the one that answered tells more than the one that is not listened on.
+		attempts := joined.Unwrap()
+		err = attempts[max(0, slices.IndexFunc(attempts, func(attempt error) bool { return !isDialError(attempt) }))]
 	}
-	var rejected error
-	for _, attempt := range attempts {
-		if server, ok := errors.AsType[*pgconn.PgError](attempt); ok && (rejected == nil || server.Code != invalidAuthorization) {
-			rejected = rejection(config, server)
-		}
+	if explained := transport.LoginError(ctx, at.String(), err); explained != nil {
+		return explained
 	}
-	last := dialects.RootCause(attempts[len(attempts)-1])
-	network, isNetwork := errors.AsType[*net.OpError](err)
-	switch {
-	case errors.Is(ctx.Err(), context.Canceled):
-		return t.readError(ctx, err)
-	case rejected != nil:
-		return rejected
-	case isCertificateError(err):
-		return failure(dialects.Refused, "cannot trust the certificate of "+t.place()+": "+last.Error(), "check the host's name and sslrootcert")
-	case isTimeout(err):
-		return failure(dialects.Unreachable, "no answer from "+t.place(), "check the host, the port and the network")
-	case isNetwork && network.Op != "remote error", is[*net.DNSError](err), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return failure(dialects.Unreachable, "cannot reach "+t.place()+": "+last.Error(), "check the host and port, and that the server is running")
-	default:
-		return failure(dialects.Refused, "cannot log in to "+t.place()+": "+last.Error(), "check that it is a PostgreSQL server, and the target's TLS and login settings")
-	}
+	return failure(dialects.Refused, "cannot log in to "+at.String()+": "+dialects.RootCause(err).Error(),
+		"check that it is a PostgreSQL server, and the target's TLS and login settings")
 }
 
-func is[E error](err error) bool {
-	_, ok := errors.AsType[E](err)
-	return ok
+func isDialError(err error) bool {
+	network, ok := errors.AsType[*net.OpError](err)
+	return ok && network.Op == "dial"
 }
 
-func isCertificateError(err error) bool {
-	return is[*tls.CertificateVerificationError](err) || is[x509.UnknownAuthorityError](err) || is[x509.CertificateInvalidError](err)
+// offersNoTLS goes by the words, as pgx has no type for it.
+func offersNoTLS(err error) bool {
+	return strings.Contains(err.Error(), "server refused TLS connection")
 }
 
-func rejection(config *pgconn.Config, server *pgconn.PgError) error {
+func hungUp(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET)
+}
+
+func (t *target) rejection(config *pgconn.Config, server *pgconn.PgError) error {
 	// Poolers, LDAP and PAM report a wrong password under general codes.
 	wrongPassword := server.Code == invalidPassword || slices.ContainsFunc([]string{"password", "SASL", "LDAP", "PAM", "RADIUS"},
 		func(method string) bool { return strings.HasPrefix(server.Message, method+" authentication failed") })
 	const wherePasswordsGo = "in the target, PGPASSWORD, ~/.pgpass or a profile's password_command"
+	conceal := func(text string) string {
+		return dialects.Conceal(dialects.Conceal(text, config.User), config.Database)
+	}
+	user, message := conceal(config.User), conceal(server.Message)
+	passwords, certificate := t.settings.value(keyPassFile), t.settings[keySSLCert]
 	switch {
+	case wrongPassword && config.Password == "" && isOpenToOthers(passwords):
+		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password, and %q is not read because others have access to it", user, passwords), "run chmod 600 on it")
 	case wrongPassword && config.Password == "":
-		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", config.User), "give it "+wherePasswordsGo)
+		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", user), "give it "+wherePasswordsGo)
 	case wrongPassword:
-		return failure(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", config.User), "correct it "+wherePasswordsGo)
-	case server.Code == unknownDatabase, server.Code == protocolViolation && strings.HasPrefix(server.Message, "no such database"):
-		return failure(dialects.Missing, fmt.Sprintf("the database %q does not exist", config.Database), "check its name, or leave it out to list them all")
+		return failure(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", user), "correct it "+wherePasswordsGo)
+	case server.Code == unknownDatabase, server.Code == protocolViolation && strings.HasPrefix(message, "no such database"):
+		return failure(dialects.Missing, fmt.Sprintf("the database %q does not exist", conceal(config.Database)), "check its name, or leave it out to list them all")
 	case hasCode(server, insufficientPrivilege, notInRequiredState):
-		return failure(dialects.Denied, server.Message, "ask for the CONNECT privilege, or open another database")
-	case server.Code == tooManyConnections, server.Code == protocolViolation && strings.HasPrefix(server.Message, "no more connections"):
-		return failure(dialects.Busy, server.Message, "try again when a connection is free")
+		return failure(dialects.Denied, message, "ask for the CONNECT privilege, or open another database")
+	case server.Code == tooManyConnections, server.Code == protocolViolation && strings.HasPrefix(message, "no more connections"):
+		return failure(dialects.Busy, message, "try again when a connection is free")
 	case server.Code == cannotConnectNow:
-		return failure(dialects.Unreachable, server.Message, "try again shortly")
+		return failure(dialects.Unreachable, message, "try again shortly")
+	case certificate != "" && !exists(certificate):
+		return failure(dialects.Refused, "the login was refused: "+message, fmt.Sprintf("check sslcert: there is no file at %q", certificate))
 	default:
-		return failure(dialects.Refused, "the login was refused: "+server.Message, "check the user, the TLS settings and the server's pg_hba.conf")
+		return failure(dialects.Refused, "the login was refused: "+message, "check the user, the TLS settings and the server's pg_hba.conf")
 	}
 }
 

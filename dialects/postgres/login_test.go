@@ -11,7 +11,16 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
 	"schematree/dialects/dialecttest/servers"
+	"schematree/dialects/postgres"
 )
+
+func openText(t *testing.T, text string, access dialects.Access) (dialects.Reader, error) {
+	target, err := postgres.Dialect{}.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return target.Open(t.Context(), access)
+}
 
 // logIn returns the name of the database in which a login lands.
 func logIn(t *testing.T, text string, access dialects.Access) (string, error) {
@@ -85,18 +94,20 @@ func TestLogins(t *testing.T) {
 		class  dialects.Class
 		word   string
 	}{
-		"no password":           {alice, dialects.BadPassword, "needs a password"},
-		"wrong password":        {alice + "password=not-" + secret, dialects.BadPassword, "refused"},
-		"no such user":          {at + "user=nobody", dialects.Refused, "nobody"},
-		"no such database":      {at + "user=dave dbname=absent", dialects.Missing, "absent"},
-		"no room":               {at + "user=full_up", dialects.Busy, "too many"},
-		"no client certificate": {at + "user=carol" + verified, dialects.Refused, "certificate"},
-		"unknown authority":     {alice + "sslmode=verify-full" + untrusted, dialects.Refused, "cannot trust"},
-		"unknown issuer":        {alice + "sslmode=verify-ca" + untrusted, dialects.Refused, "cannot trust"},
-		"wrong host name":       {alice + "host=named.invalid hostaddr=" + servers.Host + verified, dialects.Refused, "named.invalid"},
-		"certificate gone":      {alice + "password=" + secret + " sslmode=verify-ca sslrootcert=/gone.crt", dialects.Invalid, "/gone.crt"},
-		"dead port":             {fmt.Sprintf("postgres://u:%s@%s", secret, servers.Address(closed)), dialects.Unreachable, "refused"},
-		"dead socket":           {"host=" + t.TempDir(), dialects.Unreachable, "no such file"},
+		"no password":              {alice, dialects.BadPassword, "needs a password"},
+		"wrong password":           {alice + "password=not-" + secret, dialects.BadPassword, "refused"},
+		"no such user":             {at + "user=nobody", dialects.Refused, "nobody"},
+		"password in the user":     {at + "user=nobody:" + secret, dialects.Refused, "nobody:"},
+		"password in the database": {at + "user=dave dbname=pasword=" + secret, dialects.Missing, "does not exist"},
+		"no such database":         {at + "user=dave dbname=absent", dialects.Missing, "absent"},
+		"no room":                  {at + "user=full_up", dialects.Busy, "too many"},
+		"no client certificate":    {at + "user=carol" + verified, dialects.Refused, "certificate"},
+		"unknown authority":        {alice + "sslmode=verify-full" + untrusted, dialects.Refused, "cannot trust"},
+		"unknown issuer":           {alice + "sslmode=verify-ca" + untrusted, dialects.Refused, "cannot trust"},
+		"wrong host name":          {alice + "host=named.invalid hostaddr=" + servers.Host + verified, dialects.Refused, "named.invalid"},
+		"certificate gone":         {alice + "password=" + secret + " sslmode=verify-ca sslrootcert=/gone.crt", dialects.Invalid, "/gone.crt"},
+		"dead port":                {fmt.Sprintf("postgres://u:%s@%s", secret, servers.Address(closed)), dialects.Unreachable, "refused"},
+		"dead socket":              {"host=" + t.TempDir(), dialects.Unreachable, "no such file"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := logIn(t, login.target, dialects.Access{})
@@ -110,6 +121,57 @@ func TestRequiredTLSNeverFallsBackToPlainText(t *testing.T) {
 	t.Parallel()
 	_, err := logIn(t, shared.Get(t).URL("postgres")+"?sslmode=require", dialects.Access{})
 	wantError(t, err, dialects.Refused, "TLS")
+}
+
+func TestAServerWithOnlyOldTLSIsNamedAsSuch(t *testing.T) {
+	t.Parallel()
+	authority, err := servers.NewAuthority()
+	dialecttest.Must(t, err)
+	server := servers.ForTest(t, servers.PostgresOptions{
+		TLS: authority, Settings: []string{"ssl_min_protocol_version=TLSv1.1", "ssl_max_protocol_version=TLSv1.1", "ssl_ciphers=HIGH:@SECLEVEL=0"},
+	}.Start)
+	_, err = logIn(t, server.URL("postgres")+"?sslmode=require", dialects.Access{})
+	wantError(t, err, dialects.Refused, "version of TLS", "1.2")
+	_, err = logIn(t, server.URL("postgres")+"?sslmode=require&ssl_min_protocol_version=TLSv1.1", dialects.Access{})
+	dialecttest.Must(t, err)
+}
+
+func TestARefusedPasswordCostsOneDatabaseUnlessItHasExpired(t *testing.T) {
+	t.Parallel()
+	server := servers.ForTest(t, servers.PostgresOptions{Rules: []string{"host trusting alice all trust", "host all alice all scram-sha-256"}}.Start)
+	dialecttest.Must(t, server.Exec("postgres", "CREATE DATABASE trusting", "CREATE DATABASE other",
+		"SET password_encryption = 'scram-sha-256'", "CREATE USER alice PASSWORD '"+secret+"'"))
+	open := func(parameters string) dialects.Reader {
+		reader, err := openText(t, fmt.Sprintf("host=%s port=%d user=alice %s", servers.Host, server.Port, parameters), dialects.Access{})
+		dialecttest.Must(t, err)
+		t.Cleanup(func() { _ = reader.Close() })
+		return reader
+	}
+	passwords := writeFile(t, "pgpass", "*:*:postgres:*:"+secret+"\n*:*:other:*:wrong\n")
+	for _, parameters := range []string{"dbname=trusting passfile=/gone", "dbname=trusting password=wrong", "dbname=postgres passfile=" + passwords} {
+		_, err := open(parameters).Schemas(t.Context(), "other")
+		wantError(t, err, dialects.Denied, "password")
+	}
+
+	reader := open("dbname=postgres password=" + secret)
+	dialecttest.Must(t, server.Exec("postgres", "ALTER USER alice VALID UNTIL 'yesterday'"))
+	_, err := reader.Schemas(t.Context(), "other")
+	wantError(t, err, dialects.BadPassword, "was refused")
+}
+
+func TestAnUnsupportedReadIsNotBlamedOnTheServersAge(t *testing.T) {
+	t.Parallel()
+	server := servers.ForTest(t, servers.PostgresOptions{Settings: []string{"allow_system_table_mods=on"}}.Start)
+	// It stands for whatever a current server or a proxy answers with 0A000.
+	db := newDatabaseOn(t, server,
+		`UPDATE pg_proc SET proname = 'unused' WHERE oid = 'has_database_privilege(oid, text)'::regprocedure`,
+		`CREATE FUNCTION pg_catalog.has_database_privilege(oid, text) RETURNS boolean
+		LANGUAGE plpgsql AS 'BEGIN RAISE feature_not_supported USING MESSAGE = ''not here''; END'`)
+	reader, err := db.Target.Open(t.Context(), dialects.Access{})
+	dialecttest.Must(t, err)
+	defer reader.Close()
+	_, err = reader.Databases(t.Context())
+	wantError(t, err, dialects.Denied, "does not support", "not here")
 }
 
 func TestDiallerIsGivenTheUnresolvedHost(t *testing.T) {

@@ -22,6 +22,8 @@ type reader struct {
 	access dialects.Access
 	// home is the database of the login.
 	home string
+	// accepted is the last password that the server took.
+	accepted credential
 
 	conn     *pgconn.PgConn
 	database string
@@ -37,11 +39,19 @@ func (r *reader) enter(ctx context.Context, database string) error {
 		return nil
 	}
 	_ = r.Close()
-	conn, err := r.target.connect(ctx, database, r.access)
-	if refusal, ok := errors.AsType[*dialects.Error](err); ok && database != r.home &&
-		(refusal.Class == dialects.Refused || refusal.Class == dialects.BadPassword) {
+	conn, used, err := r.target.connect(ctx, database, r.access)
+	refusal, _ := errors.AsType[*dialects.Error](err)
+	switch class := dialects.ClassOf(err); {
+	case err == nil && used != credential{}:
+		r.accepted = used
+	case class == dialects.BadPassword && used == r.accepted && used != credential{}:
+		// What opened another database no longer does: a token has expired, and all the rest would refuse it too.
+		if r.access.Expired != nil {
+			r.access.Expired()
+		}
+	case database != r.home && (class == dialects.Refused || class == dialects.BadPassword):
 		// The login itself is good, so this is about one database.
-		refusal.Class = dialects.Denied
+		err = failure(dialects.Denied, refusal.Cause, refusal.Next)
 	}
 	r.conn, r.database = conn, database
 	return err

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jackc/pgservicefile"
+	"schematree/dialects/internal/dsn"
 )
 
 // settings are connection settings under libpq's names. One that is present
@@ -37,6 +37,15 @@ const (
 	keySSLRootCert key = "sslrootcert"
 	keySSLPassword key = "sslpassword"
 	keyTLSMinimum  key = "ssl_min_protocol_version"
+	keyTLSMaximum  key = "ssl_max_protocol_version"
+	keySSLCertMode key = "sslcertmode"
+	keySSLCRL      key = "sslcrl"
+	keySSLCRLDir   key = "sslcrldir"
+	keySSLSNI      key = "sslsni"
+	keyNegotiation key = "sslnegotiation"
+	keyServerRole  key = "target_session_attrs"
+	// keyDefaultRoots is not libpq's, and lasts until resolve. It is the sslrootcert of a framework that has its own default.
+	keyDefaultRoots key = "default roots"
 	// keySearchPath is not libpq's. It is set inside transactions, which every pooler allows.
 	keySearchPath key = "search_path"
 	// keyEnvironment is not libpq's. Its one value, "secrets", takes only
@@ -44,7 +53,24 @@ const (
 	keyEnvironment key = "environment"
 )
 
-const secretsOnly = "secrets"
+const (
+	secretsOnly = "secrets"
+	systemRoots = "system"
+
+	sslDisable    = "disable"
+	sslAllow      = "allow"
+	sslPrefer     = "prefer"
+	sslRequire    = "require"
+	sslVerifyCA   = "verify-ca"
+	sslVerifyFull = "verify-full"
+)
+
+var (
+	// sslModes has the weakest first.
+	sslModes = []string{sslDisable, sslAllow, sslPrefer, sslRequire, sslVerifyCA, sslVerifyFull}
+	// tlsVersions has the oldest first.
+	tlsVersions = []string{"TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"}
+)
 
 // rule says where a setting comes from and where it goes.
 type rule struct {
@@ -64,13 +90,13 @@ type rule struct {
 }
 
 var rules = map[key]rule{
-	keyHost:        {variable: "PGHOST", driver: true},
+	keyHost:        {variable: "PGHOST"},
 	keyHostAddress: {variable: "PGHOSTADDR"},
-	keyPort:        {variable: "PGPORT", driver: true},
-	keyDatabase:    {variable: "PGDATABASE", driver: true},
+	keyPort:        {variable: "PGPORT"},
+	keyDatabase:    {variable: "PGDATABASE"},
 	keyUser:        {variable: "PGUSER", driver: true},
-	keyPassword:    {variable: "PGPASSWORD", driver: true, secret: true},
-	keyPassFile:    {variable: "PGPASSFILE", driver: true, secret: true, file: true, home: ".pgpass"},
+	keyPassword:    {variable: "PGPASSWORD", secret: true},
+	keyPassFile:    {variable: "PGPASSFILE", secret: true, file: true, home: ".pgpass"},
 	keyService:     {variable: "PGSERVICE"},
 	keyServiceFile: {variable: "PGSERVICEFILE", file: true, home: ".pg_service.conf"},
 	keyOptions:     {variable: "PGOPTIONS"},
@@ -78,39 +104,44 @@ var rules = map[key]rule{
 	keySearchPath:  {},
 	keyEnvironment: {choices: []string{secretsOnly}},
 
-	keySSLMode:       {variable: "PGSSLMODE", driver: true, choices: []string{"disable", "allow", "prefer", "require", "verify-ca", "verify-full"}},
-	keySSLCert:       {variable: "PGSSLCERT", driver: true, file: true, home: ".postgresql/postgresql.crt"},
-	keySSLKey:        {variable: "PGSSLKEY", driver: true, file: true, home: ".postgresql/postgresql.key"},
-	keySSLRootCert:   {variable: "PGSSLROOTCERT", driver: true, file: true, home: ".postgresql/root.crt"},
-	keySSLPassword:   {variable: "PGSSLPASSWORD", driver: true, secret: true},
-	keyTLSMinimum:    {variable: "PGSSLMINPROTOCOLVERSION", choices: []string{"TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"}},
-	"sslcertmode":    {variable: "PGSSLCERTMODE", driver: true, fallback: "allow", choices: []string{"disable", "allow", "require"}},
-	"sslnegotiation": {variable: "PGSSLNEGOTIATION", driver: true, choices: []string{"postgres", "direct"}},
-	"sslsni":         {variable: "PGSSLSNI", driver: true, choices: []string{"0", "1"}},
-	"sslcrl":         {variable: "PGSSLCRL", unsupported: true},
-	"sslcrldir":      {variable: "PGSSLCRLDIR", unsupported: true},
-	"requirepeer":    {variable: "PGREQUIREPEER", unsupported: true},
-	"gssencmode":     {variable: "PGGSSENCMODE", choices: []string{"disable", "prefer"}},
+	keySSLMode:     {variable: "PGSSLMODE", choices: sslModes},
+	keySSLCert:     {variable: "PGSSLCERT", file: true, home: ".postgresql/postgresql.crt"},
+	keySSLKey:      {variable: "PGSSLKEY", file: true, home: ".postgresql/postgresql.key"},
+	keySSLRootCert: {variable: "PGSSLROOTCERT", file: true, home: ".postgresql/root.crt"},
+	keySSLCRL:      {variable: "PGSSLCRL", file: true, home: ".postgresql/root.crl"},
+	keySSLCRLDir:   {variable: "PGSSLCRLDIR", file: true},
+	keySSLPassword: {variable: "PGSSLPASSWORD", secret: true},
+	keyTLSMinimum:  {variable: "PGSSLMINPROTOCOLVERSION", fallback: "TLSv1.2", choices: tlsVersions},
+	keyTLSMaximum:  {variable: "PGSSLMAXPROTOCOLVERSION", fallback: "TLSv1.3", choices: tlsVersions},
+	keySSLCertMode: {variable: "PGSSLCERTMODE", driver: true, fallback: "allow", choices: []string{"disable", "allow", "require"}},
+	keyNegotiation: {variable: "PGSSLNEGOTIATION", driver: true, choices: []string{"postgres", "direct"}},
+	keySSLSNI:      {variable: "PGSSLSNI", choices: []string{"0", "1"}},
+	"requirepeer":  {variable: "PGREQUIREPEER", unsupported: true},
+	"gssencmode":   {variable: "PGGSSENCMODE", choices: []string{"disable", "prefer"}},
 
 	"channel_binding":      {variable: "PGCHANNELBINDING", driver: true, choices: []string{"disable", "prefer", "require"}},
 	"require_auth":         {variable: "PGREQUIREAUTH", driver: true},
 	"connect_timeout":      {variable: "PGCONNECT_TIMEOUT", driver: true, fallback: "10"},
 	"min_protocol_version": {variable: "PGMINPROTOCOLVERSION", driver: true},
 	"max_protocol_version": {variable: "PGMAXPROTOCOLVERSION", driver: true},
-	"target_session_attrs": {
-		variable: "PGTARGETSESSIONATTRS", driver: true, fallback: "any",
+	keyServerRole: {
+		variable: "PGTARGETSESSIONATTRS", fallback: "any",
 		choices: []string{"any", "read-write", "read-only", "primary", "standby", "prefer-standby"},
 	},
 
 	// These are libpq's too, and make no difference here.
 	"client_encoding": {}, "fallback_application_name": {}, "load_balance_hosts": {}, "tcp_user_timeout": {},
 	"keepalives": {}, "keepalives_idle": {}, "keepalives_interval": {}, "keepalives_count": {},
-	"sslcompression": {}, "ssl_max_protocol_version": {}, "krbsrvname": {}, "gsslib": {}, "gssdelegation": {},
+	"sslcompression": {}, "krbsrvname": {}, "gsslib": {}, "gssdelegation": {},
 }
 
 func (k key) isKnown() bool {
 	_, ok := rules[k]
 	return ok
+}
+
+func (k key) isPassword() bool {
+	return k == keyPassword || k == keySSLPassword
 }
 
 // value returns a setting, or its default.
@@ -138,17 +169,27 @@ func (s settings) resolve() error {
 			environment[name] = value
 		}
 	}
+	if !isOff(cmp.Or(os.Getenv("PGREQUIRESSL"), "0")) {
+		environment[keySSLMode] = cmp.Or(environment[keySSLMode], sslRequire)
+	}
 	s.inherit(environment, func(name key) bool { return name == keyService || name == keyServiceFile })
 	service, err := s.readService()
 	if err != nil && s[keyEnvironment] != secretsOnly {
 		return err
 	}
-	s.inherit(service, key.isKnown)
+	s.inherit(service, func(key) bool { return true })
 	s.inherit(environment, key.isKnown)
+	if s[keyDefaultRoots] != "" && s.sslModeAtLeast(sslVerifyFull) && s.value(keySSLRootCert) == "" {
+		s[keySSLRootCert] = s[keyDefaultRoots]
+	}
+	delete(s, keyDefaultRoots)
+	if err := s.validate(); err != nil {
+		return err
+	}
 	maps.DeleteFunc(s, func(_ key, value string) bool { return value == "" })
 
 	for name, value := range s {
-		if rules[name].file && (name != keySSLRootCert || value != "system") {
+		if rules[name].file && (name != keySSLRootCert || value != systemRoots) {
 			if s[name], err = filepath.Abs(value); err != nil {
 				return invalid("cannot resolve the path in "+string(name), "give an absolute path")
 			}
@@ -161,10 +202,7 @@ func (s settings) resolve() error {
 		}
 		s[keyUser] = account.Username
 	}
-	if err := s.pairHostsAndPorts(); err != nil {
-		return err
-	}
-	return s.validate()
+	return s.pairHostsAndPorts()
 }
 
 func (s settings) inherit(from settings, wanted func(key) bool) {
@@ -173,33 +211,6 @@ func (s settings) inherit(from settings, wanted func(key) bool) {
 			s[name] = value
 		}
 	}
-}
-
-// readService also notes which file the service was found in.
-func (s settings) readService() (settings, error) {
-	if s[keyService] == "" {
-		delete(s, keyServiceFile)
-		return nil, nil
-	}
-	system := filepath.Join(cmp.Or(os.Getenv("PGSYSCONFDIR"), "/etc/postgresql-common"), "pg_service.conf")
-	for _, path := range []string{s.value(keyServiceFile), system} {
-		if !exists(path) {
-			continue
-		}
-		file, err := pgservicefile.ReadServicefile(path)
-		if err != nil {
-			return nil, invalid("cannot read the service file "+path, "check that it is readable, and holds [name] and key=value lines")
-		}
-		if service, err := file.GetService(s[keyService]); err == nil {
-			found := settings{}
-			for name, value := range service.Settings {
-				found[key(name)] = value
-			}
-			s[keyServiceFile] = path
-			return found, nil
-		}
-	}
-	return nil, invalid("the service "+s[keyService]+" is not defined", "add it to ~/.pg_service.conf, or set PGSERVICEFILE")
 }
 
 func (s settings) list(name key) []string {
@@ -221,6 +232,9 @@ func (s settings) pairHostsAndPorts() error {
 		if err != nil || port == 0 {
 			return invalid("the target's port is not a number from 1 to 65535", "check it, and in a URL percent-encode / ? @ and % in the password")
 		}
+		if err := dsn.CheckHost(hosts[i]); err != nil {
+			return err
+		}
 		hosts[i], ports[i] = cmp.Or(hosts[i], defaultSocketDir()), strconv.FormatUint(port, 10)
 	}
 	s[keyHost], s[keyPort] = strings.Join(hosts, ","), strings.Join(ports, ",")
@@ -240,10 +254,14 @@ func (s settings) validate() error {
 		switch rule := rules[name]; {
 		case strings.Contains(s[name], "\x00"):
 			return invalid("the target's "+string(name)+" holds a NUL character", "remove it")
-		case rule.unsupported:
+		case rule.unsupported && s[name] != "":
 			return invalid(string(name)+" is not supported", "leave it out to connect without that check")
 		case rule.choices != nil && !slices.Contains(rule.choices, s[name]):
 			return invalid("the target's "+string(name)+" is not a supported value", "use one of "+strings.Join(rule.choices, ", "))
+		case !name.isPassword():
+			if err := dsn.CheckValue(string(name), s[name]); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -39,6 +39,7 @@ func (g *guardedTarget) access(ctx context.Context) (access dialects.Access, err
 		access.Dial = g.tunnel.dialer()
 	}
 	if g.password != nil {
+		access.Expired = g.password.forget
 		access.Password, err = g.password.get(ctx)
 	}
 	return access, err
@@ -61,7 +62,7 @@ func (g *guardedTarget) Open(ctx context.Context, access dialects.Access) (diale
 		err = g.tunnel.explain(ctx, err)
 	}
 	if g.password != nil && dialects.ClassOf(err) == dialects.BadPassword {
-		g.password.last.Store(nil)
+		g.password.forget()
 	}
 	return reader, err
 }

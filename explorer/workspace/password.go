@@ -72,6 +72,11 @@ func (p *passwordCommand) get(ctx context.Context) (string, error) {
 	return text, nil
 }
 
+// forget makes the next login run the command again.
+func (p *passwordCommand) forget() {
+	p.last.Store(nil)
+}
+
 // failure quotes neither the command nor its output: either may hold the secret.
 // Its class keeps the command from being run again until the user asks.
 func (p *passwordCommand) failure(what error) error {

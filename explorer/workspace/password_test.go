@@ -5,10 +5,12 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"schematree/dialects"
 	"schematree/dialects/dialecttest/servers"
+	"schematree/explorer/workspace"
 	"schematree/tui/terminaltest"
 )
 
@@ -46,6 +48,25 @@ func TestARefusedPasswordIsForgotten(t *testing.T) {
 	wantError(t, refresh(t, c), dialects.BadPassword, "was refused")
 	h.write("password", secret)
 	wantRead(t, c)
+}
+
+func TestATokenThatExpiresBetweenDatabasesIsRefusedOnceAndForgotten(t *testing.T) {
+	server := servers.ForTest(t, servers.PostgresOptions{Rules: []string{"host all reader all password"}}.Start)
+	must(0, server.Exec("postgres", "CREATE DATABASE a", "CREATE DATABASE b", "CREATE USER reader PASSWORD 'first'"))
+	h := newHome(t, "profiles.p = { url = %q, password_command = 'cat token' }", servers.PostgresURL(server.Port, "reader", "postgres"))
+	t.Chdir(h.dir)
+	h.write("token", "first")
+	settings := h.settings()
+	expire := sync.OnceValue(func() error { return server.Exec("postgres", "ALTER USER reader PASSWORD 'second'") })
+	settings.AllDatabases, settings.Trace = true, func(dialects.Statement) { must(0, expire()) }
+	c := open(t, workspace.New(settings), "p")
+
+	wantError(t, refresh(t, c), dialects.BadPassword, "was refused")
+	h.write("token", "second")
+	must(0, refresh(t, c))
+	if refusals := strings.Count(string(must(os.ReadFile(server.Dir+"/postgres.log"))), "password authentication failed"); refusals != 1 {
+		t.Errorf("the server refused the token %d times", refusals)
+	}
 }
 
 func TestAFailingCommandIsNamedAndNotQuoted(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 var (
 	fileURL = regexp.MustCompile(`(?s)^((?:jdbc:)?[\w+]+:)(?:file:)?(/*)(.*)$`)
 
-	fileParameter = `(?:ssl[\w-]*(?:cert|key|crl|ca)|passfile)`
+	fileParameter = `(?i:(?:server)?ssl[\w-]*(?:cert|key|crl|crldir|ca)|passfile)`
 	fileInQuery   = regexp.MustCompile(`([?&]` + fileParameter + `=)([^&]+)`)
 	fileInPairs   = regexp.MustCompile(`((?:^|\s)` + fileParameter + `\s*=\s*)('(?:[^'\\]|\\.)+'|[^'\s]\S*)`)
 )

@@ -7,6 +7,7 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"math/big"
 	"net"
 	"time"
 )
@@ -26,7 +27,7 @@ type Authority struct {
 // NewAuthority makes an authority that nobody trusts yet.
 func NewAuthority() (*Authority, error) {
 	template := newTemplate("schematree test authority")
-	template.IsCA, template.BasicConstraintsValid, template.KeyUsage = true, true, x509.KeyUsageCertSign
+	template.IsCA, template.BasicConstraintsValid, template.KeyUsage = true, true, x509.KeyUsageCertSign|x509.KeyUsageCRLSign
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
@@ -47,6 +48,30 @@ func (a *Authority) Issue(name string) (KeyPair, error) {
 		return KeyPair{}, err
 	}
 	return a.sign(template, key)
+}
+
+// Revoke makes a revocation list of PEM certificates, which is current until the given time.
+func (a *Authority) Revoke(until time.Time, certificates ...[]byte) ([]byte, error) {
+	list := &x509.RevocationList{Number: big.NewInt(1), ThisUpdate: time.Now().Add(-time.Hour), NextUpdate: until}
+	for _, text := range certificates {
+		certificate, err := parseCertificate(text)
+		if err != nil {
+			return nil, err
+		}
+		list.RevokedCertificateEntries = append(list.RevokedCertificateEntries,
+			x509.RevocationListEntry{SerialNumber: certificate.SerialNumber, RevocationTime: list.ThisUpdate})
+	}
+	issuer, err := parseCertificate(a.Certificate)
+	if err != nil {
+		return nil, err
+	}
+	signed, err := x509.CreateRevocationList(rand.Reader, list, issuer, a.signer)
+	return pem.EncodeToMemory(&pem.Block{Type: "X509 CRL", Bytes: signed}), err
+}
+
+func parseCertificate(text []byte) (*x509.Certificate, error) {
+	block, _ := pem.Decode(text)
+	return x509.ParseCertificate(block.Bytes)
 }
 
 func newTemplate(name string) *x509.Certificate {
