@@ -163,7 +163,7 @@ func (t *target) rejection(config *pgconn.Config, server *pgconn.PgError) error 
 	case server.Code == cannotConnectNow:
 		return failure(dialects.Unreachable, message, "try again shortly")
 	case certificate != "" && !exists(certificate):
-		return failure(dialects.Refused, "the login was refused: "+message, fmt.Sprintf("check sslcert: there is no file at %q", certificate))
+		return failure(dialects.Refused, "the login was refused: "+message, fmt.Sprintf("check sslcert: there is no file at %q", dialects.ConcealName(certificate)))
 	default:
 		return failure(dialects.Refused, "the login was refused: "+message, "check the user, the TLS settings and the server's pg_hba.conf")
 	}

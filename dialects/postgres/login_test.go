@@ -106,6 +106,7 @@ func TestLogins(t *testing.T) {
 		"unknown issuer":           {alice + "sslmode=verify-ca" + untrusted, dialects.Refused, "cannot trust"},
 		"wrong host name":          {alice + "host=named.invalid hostaddr=" + servers.Host + verified, dialects.Refused, "named.invalid"},
 		"certificate gone":         {alice + "password=" + secret + " sslmode=verify-ca sslrootcert=/gone.crt", dialects.Invalid, "/gone.crt"},
+		"password in a path":       {alice + "sslmode=require sslrootcert=/u:" + secret + "@h", dialects.Invalid, "sslrootcert"},
 		"dead port":                {fmt.Sprintf("postgres://u:%s@%s", secret, servers.Address(closed)), dialects.Unreachable, "refused"},
 		"dead socket":              {"host=" + t.TempDir(), dialects.Unreachable, "no such file"},
 	} {

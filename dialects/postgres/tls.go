@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"schematree/dialects"
 	"schematree/dialects/internal/transport"
 )
 
@@ -117,7 +118,7 @@ func (s settings) chooseCheck(options *transport.TLS, optional bool) error {
 			}
 		}
 		if len(options.Revocations) == 0 {
-			return invalid(fmt.Sprintf("sslcrldir %q holds no revocation list", dir), "check its path, and run `openssl rehash` on it")
+			return invalid(fmt.Sprintf("sslcrldir %q holds no revocation list", dialects.ConcealName(dir)), "check its path, and run `openssl rehash` on it")
 		}
 	}
 	return nil

@@ -81,7 +81,7 @@ func (t TLS) readRoots() (*x509.CertPool, error) {
 func readFile(what, path string) ([]byte, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, failure(dialects.Invalid, fmt.Sprintf("cannot read %s %q: %v", what, path, dialects.RootCause(err)), "check its path and permissions")
+		return nil, failure(dialects.Invalid, fmt.Sprintf("cannot read %s %q: %v", what, dialects.ConcealName(path), dialects.RootCause(err)), "check its path and permissions")
 	}
 	return text, nil
 }
@@ -100,7 +100,7 @@ func (t TLS) verify(host string, sent []*x509.Certificate, roots *x509.CertPool,
 		return distrust(err, "renew the certificate, or check this machine's clock")
 	}
 	if err != nil {
-		return distrust(err, "give " + t.RootsSetting + " the certificate of the authority that signed it")
+		return distrust(err, "give "+t.RootsSetting+" the certificate of the authority that signed it")
 	}
 	// A shorter chain stops at an intermediate that is also listed as a root, and would hide its revocation.
 	chain := slices.MaxFunc(chains, func(a, b []*x509.Certificate) int { return len(a) - len(b) })
