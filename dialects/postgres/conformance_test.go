@@ -43,6 +43,9 @@ func steps() []string {
 		on("by_select", alter+"RENAME COLUMN c# TO c#"),
 		on("by_select", alter+"{SET (security_barrier)|RESET (security_barrier)}"),
 		"{CREATE FUNCTION twice{|#}(int, int = 0) RETURNS int LANGUAGE sql AS 'SELECT 0'|DROP FUNCTION twice{|#}(int, int)}",
+		"{CREATE FUNCTION concat(int, int) RETURNS text LANGUAGE sql AS 'SELECT NULL'|DROP FUNCTION concat(int, int)}",
+		`{CREATE FUNCTION append#(int[], int) RETURNS int LANGUAGE sql AS 'SELECT 0'; DO $$ BEGIN EXECUTE format(
+			'CREATE OPERATOR %s (leftarg = int[], rightarg = int, function = append#)', repeat(chr(124), 2)); END $$|DROP FUNCTION append# CASCADE}`,
 		"ALTER SERVER v# RENAME TO v#",
 		"ALTER FOREIGN TABLE by_server OPTIONS ({ADD o# '#'|SET o# '#'|DROP o#})",
 		on("hub", "ALTER TABLE by_inheritance {INHERIT|NO INHERIT} %2$s"),
@@ -85,6 +88,14 @@ func steps() []string {
 	)
 }
 
+// undone is a sample. TestDetailsCarryAMarkerOnlyIfReadUnderIt tries more, in less time.
+var undone = []dialecttest.Change{
+	{Do: "CREATE INDEX brief ON hub (c1 DESC)", Undo: "DROP INDEX brief"},
+	{Do: "ALTER TABLE t0 ADD CONSTRAINT brief FOREIGN KEY (c1) REFERENCES hub", Undo: "ALTER TABLE t0 DROP CONSTRAINT brief"},
+	{Do: "ALTER TABLE by_policy ENABLE ROW LEVEL SECURITY", Undo: "ALTER TABLE by_policy DISABLE ROW LEVEL SECURITY"},
+	{Do: "ALTER TYPE mood RENAME TO brief", Undo: "ALTER TYPE brief RENAME TO mood"},
+}
+
 func TestConformance(t *testing.T) {
 	t.Parallel()
 	dialecttest.Run(t, dialecttest.Engine{
@@ -99,5 +110,6 @@ func TestConformance(t *testing.T) {
 		Endless:  "SELECT pg_sleep(600)::text AS never",
 		Seed:     readFile(t, "testdata/seed.sql"),
 		Steps:    steps(),
+		Undone:   undone,
 	})
 }

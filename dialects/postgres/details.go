@@ -55,7 +55,6 @@ func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Det
 			if o.raced && attempt < raceAttempts {
 				refs = append(refs, o.Ref)
 			} else {
-				o.Marker = r.surveyed[o.Ref]
 				details = append(details, o.finish())
 			}
 		}
@@ -69,7 +68,11 @@ func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, e
 		relations: make(map[oid]*object, len(refs)), domains: map[oid]*object{},
 		types: map[typeKey]*columnType{}, defaults: map[string]*sharedDefault{},
 	}
-	find := func(p *pipeline) { d.queueFind(p, refs) }
+	withRows, afterTexts := r.surveyed.recheck(refs), r.surveyed.recheck(refs)
+	find := func(p *pipeline) {
+		withRows.queue(p)
+		d.queueFind(p, refs)
+	}
 	if err := r.readTwice(ctx, d.database, probing, find, d.queueRows); err != nil || len(d.objects) == 0 {
 		return nil, err
 	}
@@ -80,13 +83,21 @@ func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, e
 	p.commit()
 	essential := len(p.sql)
 	d.queueTexts(&p)
-	if err := r.send(ctx, d.database, &p); err != nil && (p.completed < essential || !isRace(err)) {
+	afterTexts.queueApart(&p)
+	err := r.send(ctx, d.database, &p)
+	if isRace(err) && p.completed >= essential {
+		var rest pipeline
+		afterTexts.queueApart(&rest)
+		err = r.send(ctx, d.database, &rest)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, sequence := range d.owned {
 		sequence.describeColumn()
 	}
 	d.markUnread()
+	d.setMarkers(withRows, afterTexts)
 	return d.objects, nil
 }
 

@@ -18,7 +18,7 @@ func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.
 	links := make([]catalog.Links, len(relations))
 	byRef := make(map[catalog.Ref]*catalog.Links, len(relations))
 	for i, ref := range relations {
-		links[i] = catalog.Links{Ref: ref, Marker: r.surveyed[ref]}
+		links[i].Ref = ref
 		byRef[ref] = &links[i]
 	}
 	of := func(scan func(*catalog.Links, *row)) func(*row) {
@@ -28,7 +28,9 @@ func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.
 			}
 		}
 	}
+	check := r.surveyed.recheck(relations)
 	err := r.read(ctx, database, probing, func(p *pipeline) {
+		check.queue(p)
 		if tables != nil {
 			p.add(query("foreign_keys"), of(scanForeignKey), tables...)
 		}
@@ -36,7 +38,8 @@ func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.
 			p.add(query("view_uses"), of(func(l *catalog.Links, row *row) { l.Uses = append(l.Uses, row.relation(database)) }), views...)
 		}
 	})
-	for _, l := range links {
+	for i, l := range links {
+		links[i].Marker = check.marker(l.Ref)
 		slices.SortFunc(l.ForeignKeys, func(a, b catalog.ForeignKey) int { return cmp.Compare(a.Name, b.Name) })
 		slices.SortFunc(l.Uses, func(a, b catalog.Relation) int { return catalog.CompareRefs(a.As(""), b.As("")) })
 	}

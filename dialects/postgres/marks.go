@@ -1,24 +1,48 @@
 package postgres
 
 import (
+	"strings"
+
 	"schematree/dialects/catalog"
 )
 
-// node is one object's share of the catalogs, as hashes. Hashes are added up,
-// so that the order of rows does not matter.
+// version is an object's rows of the catalogs, as the hashes that versions.sql explains.
+type version struct {
+	face, body, name, indexes uint64
+}
+
+// The two owners in versions.sql that are no objects.
+const (
+	allColumns oid = 0
+	anyText    oid = 1
+)
+
+// add takes in a row of versions.sql. Hashes are added up, so that the order of rows does not matter.
+func (v *version) add(row *row) {
+	v.face += hashOf(row.text())
+	v.body += hashOf(row.text())
+	v.name += hashOf(row.text())
+	v.indexes += hashOf(row.text())
+}
+
+// node is one object's share of the catalogs.
 type node struct {
-	// face covers what the text of other objects may show: names, columns, labels.
-	face uint64
-	// body covers the rest.
-	body uint64
+	version
+	id oid
+	// fields is the relation that holds a composite type's fields.
+	fields oid
 	// uses are the objects that its text may name.
 	uses []*node
-	// madeOf are those of uses that show through it, as an enum's labels do in
-	// the literal of a composite type.
+	// usesPartsOf are the tables whose indexes or constraints its text may name.
+	usesPartsOf []*node
+	// madeOf are the objects that show through it: its schema, or an enum whose
+	// labels are in the literal of a composite type.
 	madeOf []*node
+	// marker is zero unless the object is listed.
+	marker catalog.Marker
 
-	// shown remembers the result of faces.
-	shown uint64
+	// reached remembers the result of shows.
+	reached []*node
 	// seenBy is the node whose walk came by last.
 	seenBy *node
 }
@@ -36,7 +60,7 @@ type markGraph struct {
 func (g *markGraph) node(id oid) *node {
 	n := g.nodes[id]
 	if n == nil {
-		n = &node{}
+		n = &node{id: id}
 		g.nodes[id] = n
 	}
 	return n
@@ -49,51 +73,62 @@ func queueMarks(p *pipeline, database string) *markGraph {
 		g.schemas = append(g.schemas, catalog.Schema{Name: row.text(), Comment: row.text()})
 	})
 	p.list(catalog.Selection{Database: database}, g.add)
-	p.add(query("versions"), func(row *row) {
-		id, shown, rest := row.oid(), row.text(), row.text()
-		if id == 0 {
-			g.columns = shown
-			return
-		}
-		n := g.node(id)
-		n.face += hashOf(shown)
-		n.body += hashOf(rest)
-	})
-	p.add(query("mentions"), func(row *row) {
-		user, used := g.node(row.oid()), g.node(row.oid())
-		user.uses = append(user.uses, used)
-		if row.bool() {
-			user.madeOf = append(user.madeOf, used)
-		}
-		user.body += hashOf(row.text())
-	})
+	// No index serves the new condition, so each catalog is scanned whatever its statistics say.
+	p.add(strings.ReplaceAll(query("versions"), "= ANY ($2::oid[])", "<> 0::oid"), g.scanVersion)
+	p.add(query("mentions"), g.scanMention)
 	return g
 }
 
 func (g *markGraph) add(object listed) {
 	g.objects = append(g.objects, object)
-	n, ref := g.node(object.id), object.Ref
-	n.face += mix(uint64(object.id), hashOf(ref.Schema, string(ref.Kind), ref.Name, ref.Signature))
-	n.body += hashOf(object.Comment)
+	n := g.node(object.id)
 	if object.fields != 0 {
-		g.nodes[object.fields] = n
+		n.fields, g.nodes[object.fields] = object.fields, n
+	}
+}
+
+func (g *markGraph) scanVersion(row *row) {
+	id := row.oid()
+	if id == allColumns {
+		g.columns = row.text()
+		return
+	}
+	n := g.node(id)
+	n.add(row)
+	if schema := row.oid(); schema != 0 {
+		n.madeOf = append(n.madeOf, g.node(schema))
+	}
+}
+
+func (g *markGraph) scanMention(row *row) {
+	user, id, madeOf := g.node(row.oid()), row.oid(), row.bool()
+	if table := row.oid(); table != 0 {
+		user.usesPartsOf, id = append(user.usesPartsOf, g.node(table)), table
+	}
+	user.uses = append(user.uses, g.node(id))
+	if madeOf {
+		user.madeOf = append(user.madeOf, g.node(id))
 	}
 }
 
 // finish returns the objects with their markers, and a hash of them and the schemas.
 func (g *markGraph) finish(salt uint64) (objects []catalog.Object, sum uint64) {
-	g.addOverloads()
+	salt = mix(salt, g.node(anyText).face)
 	objects = make([]catalog.Object, len(g.objects))
 	for i, object := range g.objects {
-		n := g.nodes[object.id]
+		n, ref := g.nodes[object.id], object.Ref
 		var used uint64
-		for _, other := range n.uses {
-			used += other.faces()
+		for other := range n.named {
+			used += mix(uint64(other.id), other.face)
 		}
-		hash := mix(mix(mix(salt, n.face), n.body), used)
+		for _, table := range n.usesPartsOf {
+			used += table.body
+		}
+		listing := hashOf(ref.Schema, string(ref.Kind), ref.Name, ref.Signature, object.Comment)
 		objects[i] = object.Object
-		objects[i].Marker = marker(hash)
-		sum += hash
+		objects[i].Marker = marker(mix(mix(mix(salt, listing), n.body), used))
+		n.marker = objects[i].Marker
+		sum += uint64(n.marker)
 	}
 	for _, schema := range g.schemas {
 		sum += hashOf(schema.Name, schema.Comment)
@@ -101,38 +136,33 @@ func (g *markGraph) finish(salt uint64) (objects []catalog.Object, sum uint64) {
 	return objects, sum
 }
 
-// addOverloads ties routines of one name together, since a call is printed
-// with its schema once an overload makes it ambiguous.
-func (g *markGraph) addOverloads() {
-	overloads := map[catalog.Relation]uint64{}
-	for _, object := range g.objects {
-		if object.Ref.Kind.IsRoutine() {
-			overloads[object.Ref.Relation()] += mix(0, uint64(object.id))
-		}
-	}
-	for _, object := range g.objects {
-		if object.Ref.Kind.IsRoutine() {
-			g.nodes[object.id].face += overloads[object.Ref.Relation()]
+// named yields n and every object whose face its text may show, some more than once.
+func (n *node) named(yield func(*node) bool) {
+	for _, direct := range [][]*node{{n}, n.uses} {
+		for _, used := range direct {
+			for _, shown := range used.shows() {
+				if !yield(shown) {
+					return
+				}
+			}
 		}
 	}
 }
 
-// faces covers the face of n and of all that it is made of.
-func (n *node) faces() uint64 {
-	if n.shown == 0 {
-		n.shown = n.walk(n)
+// shows returns n and all that it is made of.
+func (n *node) shows() []*node {
+	if n.reached == nil {
+		n.walk(n)
 	}
-	return n.shown
+	return n.reached
 }
 
-func (n *node) walk(from *node) uint64 {
+func (n *node) walk(from *node) {
 	if n.seenBy == from {
-		return 0
+		return
 	}
-	n.seenBy = from
-	sum := mix(0, n.face)
+	n.seenBy, from.reached = from, append(from.reached, n)
 	for _, part := range n.madeOf {
-		sum += part.walk(from)
+		part.walk(from)
 	}
-	return sum
 }

@@ -30,8 +30,8 @@ type reader struct {
 	// systemID is of the server that answered last, and identified the last connection that was asked for it.
 	systemID   string
 	identified *pgconn.PgConn
-	// surveyed holds the markers of the last survey that read any.
-	surveyed map[catalog.Ref]catalog.Marker
+	// surveyed is from the last survey that read markers, if there was one.
+	surveyed *baseline
 }
 
 func (r *reader) enter(ctx context.Context, database string) error {

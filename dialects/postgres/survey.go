@@ -51,7 +51,7 @@ func (r *reader) Survey(ctx context.Context, database string, known catalog.Stam
 	}
 	if isLacking(err) || hasCode(err, insufficientPrivilege) {
 		// The pulse, which names the server, may be what failed.
-		r.identified = nil
+		r.identified, r.surveyed = nil, nil
 		return catalog.Survey{}, r.target.readError(ctx, r.send(ctx, database, &pipeline{}))
 	}
 	return survey, r.target.readError(ctx, err)
@@ -60,15 +60,15 @@ func (r *reader) Survey(ctx context.Context, database string, known catalog.Stam
 func (r *reader) survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
 	before := pulseOf(known)
 	var now pulse
-	var salt uint64
+	var server, snapshot string
 	var searchPath []string
 	var p pipeline
 	// A pooler may have switched servers since the last pulse.
 	p.add("SELECT ("+query("server")+"), * FROM ("+query("pulse")+") AS pulse", func(row *row) {
 		r.scanServer(row)
 		r.identified = r.conn
-		salt, searchPath = hashOf(row.text()), slices.DeleteFunc(row.texts(), isSystemSchema)
-		now.session, now.snapshot = mix(salt, hashOf(searchPath...)), hashOf(row.text())
+		server, searchPath, snapshot = row.text(), slices.DeleteFunc(row.texts(), isSystemSchema), row.text()
+		now.session, now.snapshot = mix(hashOf(server), hashOf(searchPath...)), hashOf(snapshot)
 	}, optional(r.target.settings[keySearchPath]))
 	if err := r.send(ctx, database, &p); err != nil {
 		return catalog.Survey{}, err
@@ -92,11 +92,8 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 		return catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: known.Marker}}, nil
 	}
 	now.checksum.columns = marks.columns
-	objects, sum := marks.finish(salt)
-	r.surveyed = make(map[catalog.Ref]catalog.Marker, len(objects))
-	for _, object := range objects {
-		r.surveyed[object.Ref] = object.Marker
-	}
+	objects, sum := marks.finish(hashOf(server))
+	r.surveyed = newBaseline(marks, server, snapshot)
 	return catalog.Survey{
 		Stamp:   catalog.Stamp{Pulse: now.String(), Marker: marker(mix(now.session, sum))},
 		Schemas: catalog.Schemas{All: marks.schemas, SearchPath: searchPath},

@@ -1,6 +1,8 @@
 package postgres_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"schematree/dialects/catalog"
@@ -145,4 +147,76 @@ func TestServerWithoutMarkersIsStillRead(t *testing.T) {
 		dialecttest.Equal(t, lack, s.Survey(catalog.Stamp{}), catalog.Survey{})
 		dialecttest.Equal(t, "objects", s.All(), want)
 	}
+}
+
+func TestRenameMovesTheMarkOfAConstantThatPrintsTheName(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, `CREATE TABLE t (a int); CREATE INDEX i ON t (a); CREATE SCHEMA s; CREATE COLLATION c FROM "C";
+		CREATE TYPE e AS ENUM (); CREATE FUNCTION f(e, e) RETURNS bool LANGUAGE sql AS 'SELECT true';
+		CREATE OPERATOR === (leftarg = e, rightarg = e, function = f);
+		CREATE TEXT SEARCH CONFIGURATION w (COPY = simple); CREATE TEXT SEARCH DICTIONARY d (TEMPLATE = simple);
+		CREATE DOMAIN pointer AS regclass; CREATE TABLE parent (a regclass) PARTITION BY LIST (a)`)
+	role := db.name + "_role"
+	s := db.open()
+	s.Exec("CREATE ROLE " + role)
+	for _, c := range []struct{ user, kind, name string }{
+		{"TABLE x (a regclass[] DEFAULT '{t}')", "TABLE", "t"},
+		{"TABLE x (a regclass[] DEFAULT '{i}')", "INDEX", "i"},
+		{"TABLE x (a pointer[] DEFAULT '{t}')", "TABLE", "t"},
+		{"TABLE x PARTITION OF parent FOR VALUES IN ('t')", "TABLE", "t"},
+		{"TABLE x (a regtype CHECK (a = ANY ('{t[]}'::regtype[])))", "TABLE", "t"},
+		{"TABLE x (a regproc); CREATE INDEX ON x (a) WHERE a = ANY ('{f}'::regproc[])", "FUNCTION", "f"},
+		{"TABLE x (); CREATE POLICY p ON x USING ('{s}'::regnamespace[] IS NULL)", "SCHEMA", "s"},
+		{"TABLE x (a regrole[] DEFAULT '{" + role + "}')", "ROLE", role},
+		{"TABLE x (a aclitem DEFAULT '" + role + "=r/postgres')", "ROLE", role},
+		{"VIEW x AS SELECT 1 WHERE '{\"===(e,e)\"}'::regoperator[] IS NULL", "TYPE", "e"},
+		{"VIEW x AS SELECT 1 WHERE 'c'::regcollation IS NULL", "COLLATION", "c"},
+		{"DOMAIN x AS regconfig[] DEFAULT '{w}'", "TEXT SEARCH CONFIGURATION", "w"},
+		{"FUNCTION x(a regdictionary[] = '{d}') RETURNS int LANGUAGE sql AS 'SELECT 1'", "TEXT SEARCH DICTIONARY", "d"},
+	} {
+		s.Exec("CREATE " + c.user)
+		before := s.Survey(catalog.Stamp{})
+		s.Exec("ALTER " + c.kind + " " + c.name + " RENAME TO " + role + "2")
+		if !slices.Contains(moved(before, s.Survey(before.Stamp)), "x") {
+			t.Errorf("renaming %s did not move the mark of %s", c.name, c.user)
+		}
+		s.Exec("ALTER "+c.kind+" "+role+"2 RENAME TO "+c.name, "DROP "+strings.Fields(c.user)[0]+" x")
+	}
+}
+
+func TestOverloadOfABuiltInMovesTheMarksOfItsCallers(t *testing.T) {
+	t.Parallel()
+	s := newDatabase(t, `CREATE VIEW v AS SELECT concat(1, 2) AS a, ARRAY[1] || 2 AS b, concat(true) AS c;
+		CREATE FUNCTION append(int[], int) RETURNS int LANGUAGE sql AS 'SELECT 0'; CREATE TYPE e AS ENUM ();
+		CREATE FUNCTION concat(e) RETURNS int LANGUAGE sql AS 'SELECT 0'`).open()
+	view := s.Ref(catalog.View, "v")
+	for _, overload := range []string{
+		"CREATE FUNCTION concat(int, int) RETURNS int LANGUAGE sql AS 'SELECT 0'",
+		"CREATE OPERATOR || (leftarg = int[], rightarg = int, function = append)",
+		"CREATE CAST (bool AS e) WITH INOUT AS IMPLICIT",
+	} {
+		before, text := s.Survey(catalog.Stamp{}), s.Describe(view).Details.Definition
+		s.Exec(overload)
+		dialecttest.Equal(t, "text changes after "+overload, s.Describe(view).Details.Definition != text, true)
+		dialecttest.Equal(t, "mark moves after "+overload, slices.Contains(moved(before, s.Survey(before.Stamp)), "v"), true)
+	}
+}
+
+// Early releases of version 13 set the flag in place, in no transaction.
+func TestIndexThatBecomesValidMovesItsTablesMark(t *testing.T) {
+	t.Parallel()
+	server := servers.ForTest(t, servers.PostgresOptions{Settings: []string{"autovacuum=off"}}.Start)
+	db := newDatabaseOn(t, server, "CREATE TABLE t (a int)")
+	s, older, builder := db.open(), db.session(), db.connect()
+	older("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+	built := make(chan error, 1)
+	go func() { built <- builder.Exec(t.Context(), "CREATE INDEX CONCURRENTLY ON t (a)").Close() }()
+	for watch := db.session(); watch("SELECT true FROM pg_stat_progress_create_index WHERE phase = 'waiting for old snapshots'") == ""; {
+		watch("SELECT pg_sleep(0.01)")
+	}
+	before := s.Survey(catalog.Stamp{})
+	older("COMMIT")
+	dialecttest.Must(t, <-built)
+	dialecttest.Equal(t, "marked details of the valid index", readMarked(t, s.Reader, before).Details, nil)
+	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"t"})
 }

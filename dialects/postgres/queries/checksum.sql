@@ -6,7 +6,7 @@
 SELECT sum(hashtextextended(xmin::text, total)),
     CASE WHEN sum(hashtextextended(xmin::text, total)) = $1::numeric THEN (
         SELECT sum(hashtextextended(xmin::text, total))
-        FROM (SELECT xmin, count(*) AS total FROM pg_attribute GROUP BY xmin) AS written
+        FROM (SELECT xmin, count(*) AS total FROM pg_attribute WHERE attnum > 0 GROUP BY xmin) AS written
     ) END
 FROM (
     SELECT xmin, count(*) AS total FROM pg_class GROUP BY xmin
@@ -18,11 +18,11 @@ FROM (
     UNION ALL SELECT xmin, count(*) FROM pg_proc GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_aggregate GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_constraint GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_index GROUP BY xmin
+    -- Early releases of version 13 set indisvalid in place.
+    UNION ALL SELECT xmin, count(*) + coalesce(sum(indexrelid::int8) FILTER (WHERE NOT indisvalid), 0)::int8 FROM pg_index GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_trigger GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_rewrite GROUP BY xmin
-    -- A policy names roles, whose own catalog few may read.
-    UNION ALL SELECT xmin, hashtextextended(polroles::regrole[]::text, oid::int8) FROM pg_policy
+    UNION ALL SELECT xmin, count(*) FROM pg_policy GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_description GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_inherits GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_partitioned_table GROUP BY xmin
@@ -37,4 +37,7 @@ FROM (
     UNION ALL SELECT xmin, count(*) FROM pg_ts_dict GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_language GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_foreign_server GROUP BY xmin
+    UNION ALL SELECT xmin, count(*) FROM pg_cast GROUP BY xmin
+    -- Few may read the versions of roles.
+    UNION ALL SELECT '0', hashnameextended(rolname, oid::int8) FROM pg_roles
 ) AS written

@@ -1,16 +1,42 @@
 -- Which object's text may name which other, whether it is made of that other,
--- and the other's name unless a listing gives it. Most rows of pg_depend say
--- nothing new, so the rest find their owners by index.
+-- and the other's table if it is an index or a constraint. Most rows of pg_depend
+-- say nothing new, so the rest find their owners by index.
 WITH RECURSIVE named AS MATERIALIZED (
     SELECT DISTINCT classid, objid, refclassid, refobjid
     FROM pg_depend
     -- A constraint trigger's other table is 'a', as is what a generated column names before version 15.
     WHERE (deptype = 'n' OR deptype = 'a' AND (objsubid > 0 OR classid = 'pg_trigger'::regclass)) AND refobjid >= 16384::oid
       AND (classid IN ('pg_attrdef'::regclass, 'pg_rewrite'::regclass, 'pg_trigger'::regclass, 'pg_policy'::regclass)
-        OR classid IN ('pg_class'::regclass, 'pg_type'::regclass, 'pg_proc'::regclass) AND refclassid <> 'pg_namespace'::regclass)
-), expression (classid, objid, owner) AS (
-    SELECT tableoid, oid, greatest(conrelid, contypid) FROM pg_constraint WHERE contype = 'c'
-    UNION ALL SELECT 'pg_class'::regclass, indexrelid, indrelid FROM pg_index WHERE indexprs IS NOT NULL OR indpred IS NOT NULL
+        OR classid IN ('pg_class'::regclass, 'pg_type'::regclass, 'pg_proc'::regclass, 'pg_operator'::regclass) AND refclassid <> 'pg_namespace'::regclass)
+), expression (classid, objid, owner, nodes) AS MATERIALIZED (
+    SELECT tableoid, oid, greatest(conrelid, contypid), conbin::text FROM pg_constraint WHERE contype = 'c'
+    UNION ALL
+    SELECT 'pg_class'::regclass, indexrelid, indrelid, concat(indexprs, indpred) FROM pg_index WHERE indexprs IS NOT NULL OR indpred IS NOT NULL
+), tree (owner, nodes) AS (
+    SELECT owner, nodes FROM expression
+    UNION ALL SELECT adrelid, adbin::text FROM pg_attrdef
+    UNION ALL (SELECT ev_class, concat(ev_qual, ev_action) FROM pg_rewrite WHERE ev_class >= 16384::oid OFFSET 0)
+    UNION ALL SELECT tgrelid, tgqual::text FROM pg_trigger WHERE NOT tgisinternal OR tgparentid <> 0::oid
+    UNION ALL SELECT polrelid, concat(polqual, polwithcheck) FROM pg_policy
+    UNION ALL SELECT partrelid, partexprs::text FROM pg_partitioned_table
+    UNION ALL SELECT oid, typdefaultbin::text FROM pg_type WHERE typtype = 'd'
+    -- A column that this version of the server lacks is taken from "older".
+    UNION ALL SELECT p.* FROM (SELECT NULL::pg_node_tree AS prosqlbody) older,
+        LATERAL (SELECT oid, concat(proargdefaults, prosqlbody) FROM pg_proc WHERE oid >= 16384::oid) p
+), constant (owner, bytes) AS MATERIALIZED (
+    -- A constant prints as names if its type is aclitem, or one such as regclass, or is made of those,
+    -- as a user's type may be. pg_depend knows only of a lone one, and in a partition's bound of none.
+    SELECT owner, string_to_array(split_part(split_part(piece, '[ ', 2), ' ]', 1), ' ')::int8[]
+    FROM (
+        SELECT owner, unnest(string_to_array(nodes, ':consttype ')) FROM tree
+        -- An array or a row, or else an aclitem. This is several times as fast as a regular expression.
+        WHERE strpos(nodes, ':constcollid 0 :constlen -1') > 0 OR strpos(nodes, '{CONST :consttype 1033 :consttypmod') > 0
+        UNION ALL
+        SELECT inhrelid, unnest(string_to_array((SELECT relpartbound FROM pg_class WHERE oid = inhrelid), ':consttype ')) FROM pg_inherits
+    ) AS pieces (owner, piece)
+    WHERE strpos(piece, ':constisnull false') > 0 AND (left(piece, 5) ~ '^[0-9]{5}' OR split_part(piece, ' ', 1) = ANY (ARRAY(
+        SELECT unnest(ARRAY[oid, typarray])::text FROM pg_type
+        WHERE (typname = 'aclitem' OR typname >= 'reg' AND typname < 'reh') AND oid::int8 < 16384)))
 ), mention (owner, refclassid, refobjid, made_of) AS MATERIALIZED (
     SELECT CASE classid
             WHEN 'pg_attrdef'::regclass THEN (SELECT adrelid FROM pg_attrdef WHERE oid = objid)
@@ -20,7 +46,7 @@ WITH RECURSIVE named AS MATERIALIZED (
             WHEN 'pg_class'::regclass THEN coalesce((SELECT indrelid FROM pg_index WHERE indexrelid = objid), objid)
             ELSE objid
         END,
-        refclassid, refobjid, classid IN ('pg_class'::regclass, 'pg_type'::regclass, 'pg_proc'::regclass)
+        refclassid, refobjid, classid IN ('pg_class'::regclass, 'pg_type'::regclass, 'pg_proc'::regclass, 'pg_operator'::regclass)
     FROM named
     UNION ALL
     SELECT e.owner, d.refclassid, d.refobjid, false
@@ -30,6 +56,14 @@ WITH RECURSIVE named AS MATERIALIZED (
     UNION ALL
     -- The operators of an exclusion constraint are not in pg_depend.
     SELECT conrelid, 'pg_operator'::regclass, unnest(conexclop), false FROM pg_constraint WHERE contype = 'x'
+    UNION ALL
+    -- Any four bytes of such a constant, in either order, may be an oid of any catalog.
+    SELECT DISTINCT owner, class, id::oid, false
+    FROM constant, generate_series(1, cardinality(bytes) - 3) AS i,
+        LATERAL (SELECT bytes[i] & 255, bytes[i + 1] & 255, bytes[i + 2] & 255, bytes[i + 3] & 255) AS word (a, b, c, d),
+        unnest(ARRAY[a + (b << 8) + (c << 16) + (d << 24), d + (c << 8) + (b << 16) + (a << 24)]) AS id,
+        unnest(ARRAY['pg_class', 'pg_type']::regclass[]) AS class
+    WHERE id >= 16384
 ), wrapper (oid, wrapped) AS (
     -- An array, a multirange or a row type stands for what it was made with.
     SELECT NULL::oid, refobjid FROM mention WHERE refclassid = 'pg_type'::regclass
@@ -38,14 +72,15 @@ WITH RECURSIVE named AS MATERIALIZED (
     FROM wrapper WHERE wrapped IS NOT NULL
 )
 SELECT owner, refobjid, made_of,
-    CASE WHEN refclassid NOT IN ('pg_class'::regclass, 'pg_proc'::regclass)
-            OR (SELECT true FROM pg_index WHERE indexrelid = refobjid)
-        THEN pg_describe_object(refclassid, refobjid, 0)
+    CASE refclassid
+        WHEN 'pg_class'::regclass THEN (SELECT indrelid FROM pg_index WHERE indexrelid = refobjid)
+        WHEN 'pg_constraint'::regclass THEN (SELECT conrelid FROM pg_constraint WHERE oid = refobjid)
     END
 FROM mention
 UNION ALL SELECT oid, wrapped, true, NULL FROM wrapper WHERE oid IS NOT NULL AND wrapped IS NOT NULL
 UNION ALL SELECT conrelid, confrelid, false, NULL FROM pg_constraint WHERE contype = 'f' AND conparentid::int8 = 0
 UNION ALL SELECT inhrelid, inhparent, false, NULL FROM pg_inherits
+UNION ALL SELECT polrelid, unnest(polroles), false, NULL FROM pg_policy
 -- A sequence and the table that owns it name each other.
 UNION ALL
 SELECT unnest(ARRAY[seqrelid, d.refobjid]), unnest(ARRAY[d.refobjid, seqrelid]), false, NULL

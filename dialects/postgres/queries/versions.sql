@@ -1,41 +1,88 @@
--- Two hashes of each object's own rows: of those that the text of other objects
--- may show, and of the rest. A changed default changes its row of pg_attribute.
+-- Four hashes of the rows of each of the objects $2, and its schema. A survey
+-- replaces the condition on $2 with one that holds for all.
+--   face: what the text of other objects may show.
+--   body: the rest. A changed default changes its row of pg_attribute.
+--   name, indexes: the versions of rows that face and body count by content,
+--     because TRUNCATE, REINDEX or GRANT write them anew. Markers leave these out.
 -- Owner 0 gives the sum of pg_attribute, exactly as checksum.sql would.
+-- Owner 1 stands for what may change any text, though pg_depend does not say so.
 WITH attribute AS MATERIALIZED (
-    SELECT attrelid, xmin, count(*) AS total FROM pg_attribute GROUP BY attrelid, xmin
-), part (oid, owner, state) AS MATERIALIZED (
-    SELECT oid, greatest(conrelid, contypid), xmin::text FROM pg_constraint
+    SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attrelid = ANY ($2::oid[]) AND attnum > 0 GROUP BY attrelid, xmin
+), part (oid, owner, body, indexes) AS MATERIALIZED (
+    SELECT oid, conrelid, xmin::text, NULL FROM pg_constraint WHERE conrelid = ANY ($2::oid[])
+    UNION ALL SELECT oid, contypid, xmin::text, NULL FROM pg_constraint WHERE contypid = ANY ($2::oid[])
     UNION ALL
-    SELECT i.indexrelid, i.indrelid, concat(i.xmin, c.relname, c.reloptions, c.relispartition)
+    -- Early releases of version 13 set indisvalid in place.
+    SELECT i.indexrelid, i.indrelid, concat(i.xmin, i.indisvalid, c.relname, c.reloptions, c.relispartition), c.xmin::text
     FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
-    WHERE c.relkind IN ('i', 'I') AND c.relnamespace <> 'pg_toast'::regnamespace
-    UNION ALL SELECT oid, tgrelid, xmin::text FROM pg_trigger WHERE NOT tgisinternal OR tgparentid <> 0::oid
-    UNION ALL SELECT oid, polrelid, concat(xmin, polroles::regrole[]) FROM pg_policy
+    WHERE i.indrelid = ANY ($2::oid[]) AND c.relkind IN ('i', 'I') AND c.relnamespace <> 'pg_toast'::regnamespace
+    UNION ALL SELECT oid, tgrelid, xmin::text, NULL FROM pg_trigger WHERE tgrelid = ANY ($2::oid[]) AND (NOT tgisinternal OR tgparentid <> 0::oid)
+    UNION ALL SELECT oid, polrelid, xmin::text, NULL FROM pg_policy WHERE polrelid = ANY ($2::oid[])
 ), relation AS MATERIALIZED (
-    SELECT oid, relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident
-    FROM pg_class WHERE relkind NOT IN ('i', 'I', 't')
-), version (owner, shown, state) AS (
-    SELECT attrelid, true, xmin::text || ' ' || total::text FROM attribute JOIN relation ON relation.oid = attrelid
-    UNION ALL SELECT enumtypid, true, xmin::text FROM pg_enum
-    UNION ALL SELECT seqrelid, true, xmin::text FROM pg_sequence
-    -- pg_class counts by its content: TRUNCATE, CLUSTER and REFRESH write its rows anew.
-    UNION ALL SELECT oid, false, concat(relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident)
-    FROM relation
-    UNION ALL SELECT owner, false, state FROM part
-    UNION ALL SELECT ev_class, false, xmin::text FROM pg_rewrite
-    UNION ALL SELECT inhrelid, false, xmin::text FROM pg_inherits
-    UNION ALL SELECT partrelid, false, xmin::text FROM pg_partitioned_table
-    UNION ALL SELECT ftrelid, false, xmin::text FROM pg_foreign_table
-    UNION ALL SELECT oid, false, xmin::text FROM pg_type WHERE typrelid = 0::oid AND (typelem = 0::oid OR typlen <> -1)
-    UNION ALL SELECT oid, false, xmin::text FROM pg_proc
-    UNION ALL SELECT coalesce(part.owner, d.objoid), false, d.xmin::text FROM pg_description d LEFT JOIN part ON part.oid = d.objoid
+    -- A row type is renamed and moved with its relation, and TRUNCATE leaves it alone.
+    SELECT c.oid, relname, relnamespace, coalesce(t.xmin, c.xmin) AS named,
+        concat(relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident) AS body
+    FROM pg_class c LEFT JOIN pg_type t ON t.oid = c.reltype
+    WHERE c.oid = ANY ($2::oid[]) AND relkind NOT IN ('i', 'I', 't')
+), visible AS MATERIALIZED (
+    SELECT oid FROM pg_namespace WHERE nspname IN ('pg_catalog', 'public')
+), other (owner, xmin, schema) AS (
+    -- These are only named in the text of other objects.
+    SELECT oid, xmin, collnamespace FROM pg_collation WHERE oid = ANY ($2::oid[])
+    UNION ALL SELECT oid, xmin, oprnamespace FROM pg_operator WHERE oid = ANY ($2::oid[])
+    UNION ALL SELECT oid, xmin, opcnamespace FROM pg_opclass WHERE oid = ANY ($2::oid[])
+    UNION ALL SELECT oid, xmin, opfnamespace FROM pg_opfamily WHERE oid = ANY ($2::oid[])
+    UNION ALL SELECT oid, xmin, cfgnamespace FROM pg_ts_config WHERE oid = ANY ($2::oid[])
+    UNION ALL SELECT oid, xmin, dictnamespace FROM pg_ts_dict WHERE oid = ANY ($2::oid[])
+    UNION ALL SELECT oid, xmin, NULL FROM pg_foreign_server WHERE oid = ANY ($2::oid[])
+    -- A call, an operator or an index's class is spelled out once something else would be taken for it.
+    UNION ALL SELECT 1, xmin, NULL FROM pg_proc p
+    WHERE oid >= 16384::oid AND pronamespace = ANY (ARRAY(TABLE visible))
+      AND EXISTS (SELECT FROM pg_proc WHERE proname = p.proname AND oid::int8 < 16384 OFFSET 0)
+    UNION ALL SELECT 1, xmin, NULL FROM pg_operator o
+    WHERE oid >= 16384::oid AND oprnamespace = ANY (ARRAY(TABLE visible))
+      AND EXISTS (SELECT FROM pg_operator WHERE oprname = o.oprname AND oid <> o.oid OFFSET 0)
+    UNION ALL SELECT 1, xmin, NULL FROM pg_cast WHERE oid >= 16384::oid AND castcontext = 'i'
+    UNION ALL SELECT 1, xmin, NULL FROM pg_opclass WHERE oid >= 16384::oid AND opcdefault
+    UNION ALL SELECT 1, xmin, NULL FROM pg_language
+), version (owner, face, body, name, indexes, schema) AS (
+    SELECT oid, relname::text, body, named::text, NULL, relnamespace FROM relation
+    UNION ALL SELECT oid, typname, xmin::text, xmin::text, NULL, typnamespace
+    FROM pg_type WHERE oid = ANY ($2::oid[]) AND typrelid::int8 = 0 AND (typelem = 0::oid OR typlen <> -1)
+    UNION ALL SELECT oid,
+        concat(proname, CASE WHEN pronamespace = ANY (ARRAY(TABLE visible)) THEN (
+            SELECT sum(hashtextextended(xmin::text, 0)) FROM pg_proc
+            WHERE proname = p.proname AND oid <> p.oid AND pronamespace = ANY (ARRAY(TABLE visible))
+        ) END),
+        xmin::text, xmin::text, NULL, pronamespace
+    FROM pg_proc p WHERE oid = ANY ($2::oid[]) AND oid::int8 >= 16384
+    UNION ALL SELECT owner, xmin::text, NULL, NULL, NULL, schema FROM other
+    UNION ALL SELECT oid, nspname, NULL, xmin::text, NULL, NULL FROM pg_namespace WHERE oid = ANY ($2::oid[])
+    -- Few may read the versions of roles.
+    UNION ALL SELECT oid, rolname, NULL, NULL, NULL, NULL FROM pg_roles WHERE oid = ANY ($2::oid[])
+    -- Of the server's own objects, these are renamed in practice: the first superuser, and public.
+    UNION ALL SELECT 1, rolname, NULL, NULL, NULL, NULL FROM pg_roles WHERE oid = 10::oid
+    UNION ALL SELECT 1, nspname, NULL, xmin::text, NULL, NULL FROM pg_namespace WHERE oid = 2200::oid
+    UNION ALL SELECT attrelid, xmin::text || ' ' || total::text, NULL, NULL, NULL, NULL FROM attribute
+    -- IS TRUE makes this a lookup in a hash table, under either plan.
+    WHERE (attrelid IN (SELECT oid FROM relation)) IS TRUE
+    UNION ALL SELECT enumtypid, xmin::text, NULL, NULL, NULL, NULL FROM pg_enum WHERE enumtypid = ANY ($2::oid[])
+    UNION ALL SELECT seqrelid, xmin::text, NULL, NULL, NULL, NULL FROM pg_sequence WHERE seqrelid = ANY ($2::oid[])
+    UNION ALL SELECT owner, NULL, body, NULL, indexes, NULL FROM part
+    UNION ALL SELECT ev_class, NULL, xmin::text, NULL, NULL, NULL FROM pg_rewrite WHERE ev_class = ANY ($2::oid[])
+    UNION ALL SELECT inhrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_inherits WHERE inhrelid = ANY ($2::oid[])
+    UNION ALL SELECT partrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_partitioned_table WHERE partrelid = ANY ($2::oid[])
+    UNION ALL SELECT ftrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_foreign_table WHERE ftrelid = ANY ($2::oid[])
+    UNION ALL SELECT objoid, NULL, xmin::text, NULL, NULL, NULL FROM pg_description WHERE objoid = ANY ($2::oid[]) AND objsubid > 0
+    UNION ALL SELECT part.owner, NULL, d.xmin::text, NULL, NULL, NULL FROM part JOIN pg_description d ON d.objoid = part.oid
 )
 SELECT owner,
-    sum(hashtextextended(state COLLATE "C", 0)) FILTER (WHERE shown),
-    sum(hashtextextended(state COLLATE "C", 0)) FILTER (WHERE NOT shown)
+    sum(hashtextextended(face COLLATE "C", 0)), sum(hashtextextended(body COLLATE "C", 0)),
+    sum(hashtextextended(name COLLATE "C", 0)), sum(hashtextextended(indexes COLLATE "C", 0)), max(schema)
 FROM version
 -- Lower oids are the server's own.
-WHERE owner >= 16384::oid
+WHERE owner::int8 >= 16384 OR owner::int8 = 1
 GROUP BY owner
 UNION ALL
-SELECT 0, sum(hashtextextended(xmin::text, total)), NULL FROM (SELECT xmin, sum(total)::int8 AS total FROM attribute GROUP BY xmin) AS written
+SELECT 0, sum(hashtextextended(xmin::text, total)), NULL, NULL, NULL, NULL
+FROM (SELECT xmin, sum(total)::int8 AS total FROM attribute GROUP BY xmin) AS written

@@ -64,6 +64,15 @@ CREATE VIEW by_call AS SELECT * FROM pairs();
 CREATE VIEW by_field AS SELECT (c0).c1 FROM by_pair;
 CREATE VIEW by_label AS SELECT 'l1'::mood::text AS c0;
 CREATE VIEW by_regclass AS SELECT pg_relation_size('hub_index') AS c0, 's1'::regnamespace::text AS c1;
+CREATE VIEW by_builtin AS SELECT concat(1, 2) AS c0, ARRAY[1] || 2 AS c1;
+CREATE TABLE by_classes (c0 regclass[] DEFAULT '{hub}');
+CREATE TABLE by_types (c0 regtype CHECK (c0 <> ALL ('{mood[]}'::regtype[])));
+CREATE VIEW by_indexes AS SELECT '{hub_index}'::regclass[]::text AS c0;
+CREATE DOMAIN by_routines AS regprocedure[] DEFAULT '{twice(int)}';
+CREATE TYPE pointer AS (c0 bool, c1 regnamespace[]);
+CREATE TABLE by_pointer (c0 pointer DEFAULT '(t,{s0})');
+CREATE TABLE sorted (c0 regclass) PARTITION BY LIST (c0);
+CREATE TABLE by_class_bound PARTITION OF sorted FOR VALUES IN ('counter');
 
 CREATE TABLE t0 (c0 int PRIMARY KEY, c1 int);
 

@@ -1,0 +1,154 @@
+package postgres
+
+import (
+	"slices"
+	"strings"
+
+	"schematree/dialects/catalog"
+)
+
+// baseline is what a survey saw. A later read gets an object's marker from it
+// only once a recheck has shown that the rows behind that marker still stand.
+type baseline struct {
+	// server and snapshot are as pulse.sql gave them before the survey.
+	server, snapshot string
+	nodes            map[oid]*node
+	listed           map[catalog.Ref]*node
+}
+
+func newBaseline(g *markGraph, server, snapshot string) *baseline {
+	b := &baseline{server: server, snapshot: snapshot, nodes: g.nodes, listed: make(map[catalog.Ref]*node, len(g.objects))}
+	for _, object := range g.objects {
+		b.listed[object.Ref] = g.nodes[object.id]
+	}
+	return b
+}
+
+// recheck is one look at the versions of some objects of a baseline.
+type recheck struct {
+	baseline
+	objects []*node
+	// now stays empty if no transaction has ended since the survey.
+	now           map[*node]version
+	anotherServer bool
+}
+
+// recheck of a nil baseline sends nothing and gives no markers.
+func (b *baseline) recheck(refs []catalog.Ref) *recheck {
+	c := &recheck{now: map[*node]version{}}
+	if b != nil {
+		c.baseline = *b
+	}
+	for _, ref := range refs {
+		if n := c.listed[ref]; n != nil {
+			c.objects = append(c.objects, n)
+		}
+	}
+	return c
+}
+
+// queue looks at the objects and at those that they name, in the pipeline's open transaction.
+func (c *recheck) queue(p *pipeline) {
+	if len(c.objects) == 0 {
+		return
+	}
+	var ids []oid
+	asked := make(map[*node]bool, len(c.objects))
+	for _, object := range c.objects {
+		for n := range object.named {
+			if !asked[n] {
+				asked[n], ids = true, append(ids, n.id)
+				if n.fields != 0 {
+					ids = append(ids, n.fields)
+				}
+			}
+		}
+	}
+	clear(c.now)
+	sql := strings.NewReplacer(":pulse", query("pulse"), ":versions", query("versions")).Replace(query("recheck"))
+	p.add(sql, func(row *row) {
+		c.anotherServer = row.text() != c.server
+		if id := row.oid(); id != allColumns {
+			n := c.nodes[id]
+			v := c.now[n]
+			v.add(row)
+			c.now[n] = v
+		}
+	}, nil, oidArray(ids), []byte(c.server), []byte(c.snapshot))
+}
+
+// queueApart is queue in a transaction of its own.
+func (c *recheck) queueApart(p *pipeline) {
+	if len(c.objects) > 0 {
+		p.beginCatalog(probing)
+		c.queue(p)
+		p.commit()
+	}
+}
+
+func (c *recheck) versionOf(n *node) version {
+	if len(c.now) == 0 {
+		return n.version
+	}
+	return c.now[n]
+}
+
+// showsSame reports whether n has had the same face all the time since the survey.
+func (c *recheck) showsSame(n *node) bool {
+	now := c.versionOf(n)
+	return now.face == n.face && now.name == n.name
+}
+
+func (c *recheck) hasSameRows(n *node) bool {
+	return n != nil && !c.anotherServer && c.showsSame(n) && c.versionOf(n).body == n.body
+}
+
+func (c *recheck) hasSameIndexes(n *node) bool {
+	return c.hasSameRows(n) && c.versionOf(n).indexes == n.indexes
+}
+
+// marker returns an object's marker, or zero if it or anything that it names has changed.
+func (c *recheck) marker(ref catalog.Ref) catalog.Marker {
+	n := c.listed[ref]
+	if !c.hasSameRows(n) || !c.showsSame(c.nodes[anyText]) {
+		return 0
+	}
+	for other := range n.named {
+		if !c.showsSame(other) {
+			return 0
+		}
+	}
+	if slices.ContainsFunc(n.usesPartsOf, func(table *node) bool { return !c.hasSameIndexes(table) }) {
+		return 0
+	}
+	return n.marker
+}
+
+// setMarkers needs two rechecks. An index that is created before the raw rows are
+// read, and dropped after, shows only in their snapshot. Text is printed later, from
+// the latest catalogs: a table that is renamed before that, and renamed back
+// after, shows only by the new version of its row, once all is printed.
+func (d *reading) setMarkers(withRows, afterTexts *recheck) {
+	for _, o := range d.objects {
+		if withRows.marker(o.Ref) != 0 {
+			o.Marker = afterTexts.marker(o.Ref)
+		}
+	}
+	for _, t := range d.texts {
+		// A shared default is printed from its first owner's row.
+		source := t.owners[0]
+		showsIndex := t.kind == indexText || t.kind == keyText || t.kind == constraintText
+		if source.Marker == 0 || showsIndex && !afterTexts.hasSameIndexes(afterTexts.listed[source.Ref]) {
+			for _, o := range t.owners {
+				o.Marker = 0
+			}
+		}
+	}
+	// Sequences are found in a snapshot between the two.
+	for _, s := range d.owned {
+		owner, sequence := s.by.table, afterTexts.listed[s.name.As(catalog.Sequence)]
+		if owner.Marker != 0 && (sequence == nil || !slices.Contains(afterTexts.listed[owner.Ref].uses, sequence)) {
+			owner.Marker = 0
+		}
+	}
+}
