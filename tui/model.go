@@ -36,6 +36,7 @@ type model struct {
 	stage stage
 	// typedAhead waits for the scene or the results that it is meant for.
 	typedAhead []tea.Msg
+	burst      burst
 	clockDue   time.Time
 	// closing counts the connections that have left the screen, until they have stopped.
 	closing sync.WaitGroup
@@ -103,11 +104,7 @@ func (m *model) Init() tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	commands := []tea.Cmd{m.receive(msg), m.reload()}
-	for len(m.typedAhead) > 0 && m.isReadyFor(m.typedAhead[0]) {
-		next := m.typedAhead[0]
-		m.typedAhead = m.typedAhead[1:]
-		commands = append(commands, m.input(next), m.reload())
-	}
+	commands = append(commands, m.catchUp()...)
 	return m, tea.Batch(append(commands, m.windClock())...)
 }
 

@@ -41,7 +41,7 @@ func Run(ctx context.Context, options Options) error {
 	if m.failure != nil {
 		return m.failure
 	}
-	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithColorProfile(terminal.profile))
+	program := tea.NewProgram(paced{m}, tea.WithFilter(m.holdBursts), tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithColorProfile(terminal.profile))
 	options.Workspace.LendTerminal(lender(ctx, program))
 	defer options.Workspace.LendTerminal(nil)
 
