@@ -32,12 +32,7 @@ type app struct {
 	workspace *workspace.Workspace
 
 	cleanups []func()
-	// headroom is never touched, so it takes no memory. It keeps the collector from
-	// running dozens of times while a command's heap is small.
-	headroom []byte
 }
-
-const headroomSize = 32 << 20
 
 // action is what a command does once the app is prepared.
 type action func(cmd *cobra.Command, args []string) error
@@ -84,7 +79,7 @@ func (a *app) onTarget(run func(cmd *cobra.Command, conn *explorer.Connection, r
 
 // openForCommand is open where no screen needs the terminal, so ssh and password commands may use it.
 func (a *app) openForCommand(target string) (*explorer.Connection, error) {
-	a.headroom = make([]byte, headroomSize)
+	collectLessOften()
 	if canAsk() {
 		a.workspace.LendTerminal(func(use func()) { use() })
 	}

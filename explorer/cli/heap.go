@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+)
+
+const (
+	// heapHeadroom is how much further than usual the heap may grow between collections.
+	heapHeadroom = 32 << 20
+	// leastHeap is what the runtime takes any smaller heap for.
+	leastHeap = 4 << 20
+)
+
+// collectLessOften keeps the collector from running dozens of times while a command's
+// heap is small. A fixed percentage that did so would multiply a large read's memory.
+var collectLessOften = sync.OnceFunc(func() {
+	if os.Getenv("GOGC") == "" {
+		setGCPercent(struct{}{})
+	}
+})
+
+// setGCPercent runs again after each collection.
+func setGCPercent(struct{}) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(100 + int(100*heapHeadroom/max(live[0].Value.Uint64(), leastHeap)))
+	runtime.AddCleanup(new(*int), setGCPercent, struct{}{})
+}
