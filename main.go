@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"schematree/config"
@@ -42,5 +43,9 @@ func explore(ctx context.Context, ws *workspace.Workspace, conns []*explorer.Con
 }
 
 func serve(ctx context.Context, ws *workspace.Workspace, target, version string) error {
-	return lsp.Serve(ctx, lsp.Options{In: os.Stdin, Out: os.Stdout, Workspace: ws, Target: target, Version: version})
+	err := lsp.Serve(ctx, lsp.Options{In: os.Stdin, Out: os.Stdout, Workspace: ws, Target: target, Version: version})
+	if errors.Is(err, lsp.ErrNoShutdown) {
+		return cli.ErrNegative
+	}
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"schematree/explorer"
@@ -158,7 +159,7 @@ func (s side) String() string {
 	return name
 }
 
-// printDiff returns errNegative if there are differences.
+// printDiff returns ErrNegative if there are differences.
 func (a *app) printDiff(p *page, result *diff.Result, title string) error {
 	if a.json {
 		result.Differences, result.Unknown = orEmpty(result.Differences), orEmpty(result.Unknown)
@@ -168,7 +169,7 @@ func (a *app) printDiff(p *page, result *diff.Result, title string) error {
 	} else if result.Differs() {
 		p.line(p.styled(bold, title) + ": " + result.Summary() + "\n")
 	}
-	styles := map[diff.Sign]style{diff.Plus: green, diff.Minus: red, diff.Tilde: yellow, diff.Question: faint, diff.Context: faint}
+	styles := map[diff.Sign]ansi.Style{diff.Plus: green, diff.Minus: red, diff.Tilde: yellow, diff.Question: faint, diff.Context: faint}
 	lines := result.Lines()
 	for i, line := range lines {
 		switch {
@@ -179,7 +180,7 @@ func (a *app) printDiff(p *page, result *diff.Result, title string) error {
 		}
 	}
 	if result.Differs() {
-		return errNegative
+		return ErrNegative
 	}
 	if title != "" && len(p.unread) == 0 && p.terminal {
 		p.notices = append(p.notices, "no differences")

@@ -4,77 +4,90 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"schematree/explorer/display"
 )
+
+var oneLine = json.JoinOptions(jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
 
 // dumpWriter streams JSON in a layout made for diffs: a line for each field of
 // a record, and within an object a line for each column, key or index.
 type dumpWriter struct {
 	out     *bufio.Writer
-	encoded bytes.Buffer
-	encoder *json.Encoder
+	decoder jsontext.Decoder
 	depth   int
 	// err is the first failure. Nothing is written after it.
 	err error
-	// inEmptyList says that the list last opened has no record yet.
-	inEmptyList bool
+	// isEmpty says that the record or list last opened holds nothing yet.
+	isEmpty bool
 }
 
 func newDumpWriter(out io.Writer) *dumpWriter {
-	w := &dumpWriter{out: bufio.NewWriterSize(out, 64<<10)}
-	w.encoder = newEncoder(&w.encoded)
-	return w
+	return &dumpWriter{out: bufio.NewWriterSize(out, 64<<10)}
 }
 
 // record writes a struct, as the next item of the open list if there is one.
 func (w *dumpWriter) record(fields any) {
 	w.begin(fields)
-	w.end()
+	w.leave("}")
 }
 
 // open is record with one more field: a list, which holds the records written until close.
 func (w *dumpWriter) open(fields any, list string) {
 	w.begin(fields)
-	w.write(",")
-	w.newLine(0)
-	w.write(`"` + list + `": [`)
-	w.depth, w.inEmptyList = w.depth+1, true
+	w.nextItem()
+	w.enter(`"` + list + `": [`)
 }
 
 func (w *dumpWriter) close() {
-	if w.depth--; !w.inEmptyList {
-		w.newLine(0)
-	}
-	w.inEmptyList = false
-	w.write("]")
-	w.end()
+	w.leave("]")
+	w.leave("}")
 }
 
 func (w *dumpWriter) begin(fields any) {
-	w.encoded.Reset()
-	if w.err = cmp.Or(w.err, w.encoder.Encode(fields)); w.err != nil {
-		return
-	}
+	encoded, err := display.JSON(fields, oneLine)
+	w.err = cmp.Or(w.err, err)
 	if w.depth > 0 {
-		if !w.inEmptyList {
-			w.write(",")
-		}
-		w.newLine(0)
+		w.nextItem()
 	}
-	w.inEmptyList = false
-	w.write("{")
-	w.newLine(+1)
-	w.layOut(display.JSON(w.encoded.Bytes()[len("{") : w.encoded.Len()-len("}\n")]))
+	w.enter("{")
+	w.decoder.Reset(bytes.NewBuffer(encoded), jsontext.AllowDuplicateNames(true))
+	w.skipToken()
+	for w.decoder.PeekKind() == '"' {
+		w.nextItem()
+		w.copyValue()
+		w.write(": ")
+		if !bytes.HasPrefix(w.decoder.UnreadBuffer(), []byte(": [{")) {
+			w.copyValue()
+			continue
+		}
+		w.skipToken()
+		w.enter("[")
+		for w.decoder.PeekKind() == '{' {
+			w.nextItem()
+			w.copyValue()
+		}
+		w.skipToken()
+		w.leave("]")
+	}
 }
 
-func (w *dumpWriter) end() {
-	w.newLine(-1)
-	w.write("}")
+func (w *dumpWriter) skipToken() {
+	_, err := w.decoder.ReadToken()
+	w.err = cmp.Or(w.err, err)
+}
+
+func (w *dumpWriter) copyValue() {
+	value, err := w.decoder.ReadValue()
+	if w.err = cmp.Or(w.err, err); w.err == nil {
+		_, w.err = w.out.Write(value)
+	}
 }
 
 // finish ends the output, and returns the first failure.
@@ -91,49 +104,31 @@ func (w *dumpWriter) failure() error {
 	return nil
 }
 
-// layOut writes a record's compact fields, breaking lines between them and between the items of their lists of records.
-func (w *dumpWriter) layOut(fields []byte) {
-	nesting, brokenNesting, written := 0, 0, 0
-	writeTo := func(end int) {
-		_, _ = w.out.Write(fields[written:end]) // The next write reports a failure.
-		written = end
-	}
-	for i := 0; i < len(fields); i++ {
-		switch c := fields[i]; c {
-		case '"':
-			for i++; fields[i] != '"'; i++ {
-				if fields[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			if nesting++; nesting == 1 && c == '[' && fields[i+1] == '{' {
-				brokenNesting = 1
-				writeTo(i + 1)
-				w.newLine(+1)
-			}
-		case '}', ']':
-			if nesting--; nesting < brokenNesting {
-				brokenNesting = 0
-				writeTo(i)
-				w.newLine(-1)
-			}
-		case ',', ':':
-			writeTo(i + 1)
-			if c == ',' && nesting == brokenNesting {
-				w.newLine(0)
-			} else {
-				w.write(" ")
-			}
-		}
-	}
-	writeTo(len(fields))
+func (w *dumpWriter) enter(opening string) {
+	w.write(opening)
+	w.depth, w.isEmpty = w.depth+1, true
 }
 
-func (w *dumpWriter) newLine(deeper int) {
-	w.depth += deeper
+func (w *dumpWriter) nextItem() {
+	if !w.isEmpty {
+		w.write(",")
+	}
+	w.isEmpty = false
+	w.newLine()
+}
+
+func (w *dumpWriter) leave(closing string) {
+	w.depth--
+	if !w.isEmpty {
+		w.newLine()
+	}
+	w.isEmpty = false
+	w.write(closing)
+}
+
+func (w *dumpWriter) newLine() {
 	w.write("\n")
-	w.write(strings.Repeat("  ", max(w.depth, 0)))
+	w.write(strings.Repeat("  ", w.depth))
 }
 
 func (w *dumpWriter) write(text string) {

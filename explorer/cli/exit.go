@@ -26,8 +26,9 @@ const (
 // stopGrace is how long a command has to stop after a signal.
 const stopGrace = 10 * time.Second
 
-// errNegative ends a diff that found differences, or a search that found nothing.
-var errNegative = errors.New("negative result")
+// ErrNegative gives status 1 and no message. It ends a diff that found differences, a
+// search that found nothing, or a language server that was not shut down.
+var ErrNegative = errors.New("negative result")
 
 // partialError names what could not be read, after the rest has been printed.
 type partialError []string
@@ -81,7 +82,7 @@ func conclude(ctx context.Context, err error) int {
 		return exitOK
 	case errors.Is(err, syscall.EPIPE):
 		return exitSignal + int(syscall.SIGPIPE)
-	case errors.Is(err, errNegative):
+	case errors.Is(err, ErrNegative):
 		return exitNegative
 	}
 	notice("%v", err)

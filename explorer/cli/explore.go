@@ -73,7 +73,7 @@ as a target, unless a profile or a file has that name.`,
 }
 
 func (a *app) lspCommand() *cobra.Command {
-	return a.withWatch(&cobra.Command{
+	cmd := a.withWatch(&cobra.Command{
 		Use:   "lsp [TARGET]",
 		Short: "Serve the cached schema to an editor",
 		Long:  "Run the SQL language server on standard input and output. An editor starts it.",
@@ -89,6 +89,8 @@ func (a *app) lspCommand() *cobra.Command {
 			return a.Serve(cmd.Context(), a.workspace, target, a.Version)
 		}),
 	})
+	cmd.Flags().Bool("stdio", false, "use standard input and output, as it always does")
+	return cmd
 }
 
 func (a *app) withWatch(cmd *cobra.Command) *cobra.Command {

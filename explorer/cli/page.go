@@ -3,14 +3,13 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/term"
 
 	"schematree/explorer/display"
@@ -41,22 +40,19 @@ func takesEscapes() bool {
 	return os.Getenv("TERM") != "dumb"
 }
 
-// style is a parameter of the terminal's Select Graphic Rendition.
-type style string
-
-const (
-	bold   style = "1"
-	faint  style = "2"
-	red    style = "31"
-	green  style = "32"
-	yellow style = "33"
+var (
+	bold   = ansi.Style{}.Bold()
+	faint  = ansi.Style{}.Faint()
+	red    = ansi.Style{}.ForegroundColor(ansi.Red)
+	green  = ansi.Style{}.ForegroundColor(ansi.Green)
+	yellow = ansi.Style{}.ForegroundColor(ansi.Yellow)
 )
 
-func (p *page) styled(s style, text string) string {
+func (p *page) styled(style ansi.Style, text string) string {
 	if text == "" || !p.terminal || !takesEscapes() || os.Getenv("NO_COLOR") != "" {
 		return text
 	}
-	return "\x1b[" + string(s) + "m" + text + ansi.ResetStyle
+	return style.Styled(text)
 }
 
 func (p *page) line(text string) {
@@ -111,18 +107,9 @@ func (p *page) header(titles ...string) []string {
 }
 
 func (p *page) json(value any) error {
-	var encoded bytes.Buffer
-	encoder := newEncoder(&encoded)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	p.Write(display.JSON(encoded.Bytes()))
+	encoded, err := display.JSON(value, jsontext.WithIndent("  "))
+	p.Write(append(encoded, '\n'))
 	return err
-}
-
-func newEncoder(out io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder
 }
 
 // print writes the page, and returns a partialError if it is not the whole answer.
@@ -141,7 +128,7 @@ func (p *page) print() error {
 
 // printAfter is print, unless the making of the page has failed.
 func (p *page) printAfter(err error) error {
-	if err != nil && !errors.Is(err, errNegative) {
+	if err != nil && !errors.Is(err, ErrNegative) {
 		return err
 	}
 	return cmp.Or(p.print(), err)

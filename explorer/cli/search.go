@@ -75,7 +75,7 @@ func (a *app) printMatches(p *page, policy catalog.Policy, results search.Result
 	if others := unindexed.String(); others != "" && len(p.unread) == 0 {
 		p.notices = append(p.notices, others+"; --all-databases searches them too")
 	}
-	return errNegative
+	return ErrNegative
 }
 
 func (p *page) highlighted(text search.Highlighted) string {

@@ -18,19 +18,19 @@ import (
 )
 
 func TestNoTextCanDriveATerminal(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "品", " ", "\n", "\r", "\t", "\x1b", "\x7f", "\u009b", "\x9b", "\u202e", "\ufffd", `"`, `\`})
+	pieces := rapid.SampledFrom([]string{"a", "9b", "\x00", "品", " ", "\n", "\r", "\t", "\x1b", "\x7f", "\u009b", "\x9b", "\u202e", "\ufffd", `"`, `\`})
 	seeded.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")
-		plain, _ := json.Marshal(text)
-		escaped := display.JSON(plain)
+		escaped, _ := display.JSON(catalog.OptionName(text))
 		for _, line := range append(display.Lines(text), display.Line(text), display.Inline(text), string(escaped)) {
 			if !utf8.ValidString(line) || strings.ContainsFunc(line, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 				t.Fatalf("%q became %q", text, line)
 			}
 		}
-		var want, got string
-		if json.Unmarshal(plain, &want) != nil || json.Unmarshal(escaped, &got) != nil || got != want {
-			t.Fatalf("%s does not mean %s", escaped, plain)
+		var got string
+		isPlain := utf8.ValidString(text) && !strings.Contains(text, "\x00")
+		if json.Unmarshal(escaped, &got) != nil || display.UnescapeBytes(got) != text || isPlain && got != text {
+			t.Fatalf("%s does not mean %q", escaped, text)
 		}
 	})
 }

@@ -7,6 +7,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"io"
 	"sync"
 
@@ -16,6 +17,9 @@ import (
 
 	"schematree/explorer/workspace"
 )
+
+// ErrNoShutdown means that the editor said exit without shutdown, for which the protocol asks status 1.
+var ErrNoShutdown = errors.New("exit came without shutdown")
 
 // Options are what a server needs.
 type Options struct {
@@ -29,15 +33,15 @@ type Options struct {
 
 // Serve answers one editor until it says exit, its input ends or ctx does.
 func Serve(ctx context.Context, options Options) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	s := &server{
 		options: options, life: ctx, stop: stop,
 		documents: map[uri.URI]*document{}, sources: map[string]*source{}, wake: make(chan struct{}, 1),
 	}
 	// A read of standard input cannot be interrupted, but one of a pipe can.
 	in, feed := io.Pipe()
-	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stream{in, options.Out}), jsonrpc2.WithCodec(codec{}))
+	conn := jsonrpc2.NewConn(newTolerantStream(in, options.Out), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(conn)
 	defer s.close()
 	if options.Target != "" {
@@ -51,12 +55,17 @@ func Serve(ctx context.Context, options Options) error {
 	}()
 	s.tasks.Go(s.publishDiagnostics)
 	conn.Go(ctx, ignoringBadNotifications(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
+	var err error
 	select {
 	case <-conn.Done():
-		return conn.Err()
+		err = conn.Err()
 	case <-ctx.Done():
-		return conn.Close()
+		err = conn.Close()
 	}
+	if errors.Is(context.Cause(ctx), ErrNoShutdown) {
+		return ErrNoShutdown
+	}
+	return err
 }
 
 type server struct {
@@ -64,11 +73,13 @@ type server struct {
 	options Options
 	client  protocol.Client
 	life    context.Context
-	stop    context.CancelFunc
+	stop    context.CancelCauseFunc
 	tasks   sync.WaitGroup
 	// wake tells publishDiagnostics that some document may need it.
 	wake chan struct{}
 	ddl  ddlFiles
+	// isShutDown belongs to the read loop.
+	isShutDown bool
 
 	// mu guards the rest, and the fields of documents and sources.
 	mu        sync.Mutex
@@ -82,7 +93,7 @@ type server struct {
 }
 
 func (s *server) close() {
-	s.stop()
+	s.stop(nil)
 	s.ddl.remove()
 	s.tasks.Wait()
 	for _, source := range s.sources {
@@ -110,12 +121,17 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 
 // Shutdown tidies up at once, as editors often kill a server right after it.
 func (s *server) Shutdown(context.Context) error {
+	s.isShutDown = true
 	s.ddl.remove()
 	return nil
 }
 
 func (s *server) Exit(context.Context) error {
-	s.stop()
+	if s.isShutDown {
+		s.stop(nil)
+	} else {
+		s.stop(ErrNoShutdown)
+	}
 	return nil
 }
 
@@ -134,11 +150,6 @@ func ignoringBadNotifications(handler jsonrpc2.Handler) jsonrpc2.Handler {
 		}
 		return result, err
 	}
-}
-
-type stream struct {
-	io.ReadCloser
-	io.Writer
 }
 
 // codec is the protocol's own, which its NewServer only offers with handlers that run out of order.
