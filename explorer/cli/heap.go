@@ -10,7 +10,7 @@ import (
 
 const (
 	// heapHeadroom is how much further than usual the heap may grow between collections.
-	heapHeadroom = 32 << 20
+	heapHeadroom = 24 << 20
 	// leastHeap is what the runtime takes any smaller heap for.
 	leastHeap = 4 << 20
 )
