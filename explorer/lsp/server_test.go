@@ -138,7 +138,7 @@ func TestEachDocumentChoosesAProfileAndADatabase(t *testing.T) {
 func TestADocumentCanOnlyNameAProfile(t *testing.T) {
 	inBubble(t, func(t *testing.T, s *site) {
 		e, url := startEditor(t, s.process(false), "prod"), s.staging.Redacted()
-		refusal := `no profile "` + url + `": the config file has prod, staging`
+		refusal := `no profile "fake:…": the config file has prod, staging`
 		for header, problem := range map[string]string{
 			"profile=" + url: refusal,
 			"url=" + url:     "cannot read this line: write `-- schematree: profile=NAME database=NAME`",
