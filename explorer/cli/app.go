@@ -10,6 +10,7 @@ import (
 
 	"schematree/config"
 	"schematree/dialects"
+	"schematree/dialects/suspend"
 	"schematree/explorer"
 	"schematree/explorer/workspace"
 	"schematree/metacache/disk"
@@ -43,7 +44,7 @@ func (a *app) prepared(run action) action {
 		if err := a.prepare(); err != nil {
 			return err
 		}
-		a.store.PutOffSuspend()
+		suspend.Handle()
 		return run(cmd, args)
 	}
 }

@@ -13,10 +13,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"schematree/dialects/suspend"
 )
 
 const (
@@ -38,8 +39,6 @@ type Store struct {
 	now func() time.Time
 	// write replaces a file atomically.
 	write func(path string, data []byte) error
-	// locked is held along with the writer lock.
-	locked sync.Mutex
 }
 
 // NewStore returns the store in a cache directory, which need not exist.
@@ -74,8 +73,7 @@ func (s *Store) withWriterLock(ctx context.Context, change func(*index) error) e
 }
 
 func (s *Store) tryLocked(lock *flock.Flock, change func(*index) error) (taken bool, err error) {
-	s.locked.Lock()
-	defer s.locked.Unlock()
+	defer suspend.PutOff()()
 	if taken, err = lock.TryLock(); !taken {
 		if err != nil {
 			err = fmt.Errorf("cannot lock the cache: %w", err)

@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"schematree/dialects/suspend"
 )
 
 const childDirVariable = "SCHEMATREE_TEST_SUSPEND_DIR"
@@ -44,7 +46,7 @@ func TestCtrlZWaitsUntilTheWriterLockIsFree(t *testing.T) {
 
 func holdLockUntilTold(t *testing.T, dir string) {
 	store, input := NewStore(dir, time.Now), bufio.NewScanner(os.Stdin)
-	store.PutOffSuspend()
+	suspend.Handle()
 	must(0, store.withWriterLock(t.Context(), func(*index) error {
 		fmt.Println("locked")
 		input.Scan()
