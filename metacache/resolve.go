@@ -15,6 +15,7 @@ import (
 // by schema name. A name without a database is looked for in the given one, or
 // if that is "" in every database, the current one first.
 func (s *Snapshot) Resolve(policy catalog.Policy, database string, name catalog.Name) ([]*catalog.Object, error) {
+	name = s.Interpret(policy, name)
 	databases := s.currentFirst()
 	switch {
 	case name.Database != nil:
@@ -31,6 +32,14 @@ func (s *Snapshot) Resolve(policy catalog.Policy, database string, name catalog.
 		}
 	}
 	return nil, nil
+}
+
+// Interpret settles whether a name begins with a database or with the outermost of nested schemas.
+func (s *Snapshot) Interpret(policy catalog.Policy, name catalog.Name) catalog.Name {
+	if name.Database != nil && s.ResolveDatabase(policy, *name.Database) == nil {
+		return policy.WithoutDatabase(name)
+	}
+	return name
 }
 
 // ResolveDatabase finds the database that a typed name means, or nil.

@@ -38,7 +38,7 @@ func (m *model) quotedName() string {
 	case node.Level == tree.AtObject:
 		return policy.QualifyRef(node.Ref)
 	case node.Level == tree.AtSchema && m.session().source().HasSchemas():
-		return policy.Quote(node.Ref.Schema)
+		return policy.QuoteSchema(node.Ref.Schema)
 	case node.Level == tree.AtDatabase:
 		return policy.Quote(node.Ref.Database)
 	default:

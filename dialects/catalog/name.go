@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,7 +17,8 @@ type Name struct {
 }
 
 // ParseName reads `table`, `schema.table`, `db.schema.table` or `db..table`,
-// each optionally followed by a routine's signature in parentheses.
+// each optionally followed by a routine's signature in parentheses. Where schemas
+// nest, the schema may have several parts.
 func (p Policy) ParseName(text string) (Name, error) {
 	parts, signature, err := p.splitName(strings.TrimSpace(text))
 	var name Name
@@ -32,22 +34,48 @@ func (p Policy) ParseName(text string) (Name, error) {
 
 // NameOf gives each dotted part its meaning. A zero Ident is a part left out.
 func (p Policy) NameOf(parts ...Ident) (Name, error) {
-	if len(parts) > 3 {
+	if len(parts) > 3 && p.SchemaJoint == "" {
 		return Name{}, errors.New("it has more than three parts")
 	}
-	if len(parts) == 0 || parts[0] == (Ident{}) || parts[len(parts)-1] == (Ident{}) {
+	if len(parts) == 0 || parts[0] == (Ident{}) || parts[len(parts)-1] == (Ident{}) || len(parts) > 3 && slices.Contains(parts, Ident{}) {
 		return Name{}, errors.New("a part is missing")
 	}
 	name := Name{Object: parts[len(parts)-1]}
 	switch {
-	case len(parts) == 3 && parts[1] != Ident{}:
-		name.Database, name.Schema = &parts[0], &parts[1]
+	case len(parts) >= 3 && parts[1] != Ident{}:
+		name.Database, name.Schema = &parts[0], p.schemaOf(parts[1:len(parts)-1])
 	case len(parts) == 3, len(parts) == 2 && p.Qualifier == ByDatabase:
 		name.Database = &parts[0]
 	case len(parts) == 2:
-		name.Schema = &parts[0]
+		name.Schema = p.schemaOf(parts[:1])
 	}
 	return name, nil
+}
+
+// schemaOf joins the parts of a schema's name. An unquoted one may be joined already, as it is shown.
+func (p Policy) schemaOf(parts []Ident) *Ident {
+	if p.SchemaJoint == "" {
+		return &parts[0]
+	}
+	var levels []string
+	for _, part := range parts {
+		if part.Quoted {
+			levels = append(levels, part.Text)
+		} else {
+			levels = append(levels, p.SplitSchema(part.Text)...)
+		}
+	}
+	return &Ident{Text: p.JoinSchema(levels), Quoted: parts[0].Quoted}
+}
+
+// WithoutDatabase is for a name whose first part proves to be no database.
+// Where schemas nest, that part is then the outermost schema.
+func (p Policy) WithoutDatabase(name Name) Name {
+	if p.SchemaJoint != "" && name.Database != nil && name.Schema != nil {
+		outer := p.schemaOf([]Ident{*name.Database})
+		name.Database, name.Schema = nil, &Ident{Text: outer.Text + p.SchemaJoint + name.Schema.Text}
+	}
+	return name
 }
 
 func (p Policy) splitName(rest string) (parts []Ident, signature *string, err error) {

@@ -147,19 +147,50 @@ func (p Policy) Qualify(r Relation) string {
 		return p.Quote(r.Database) + "." + p.Quote(r.Name)
 	case Unqualified:
 		return p.Quote(r.Name)
-	default:
-		return p.QuoteSchema(r.Schema) + "." + p.Quote(r.Name)
 	}
+	name := p.QuoteSchema(r.Schema) + "." + p.Quote(r.Name)
+	// Where schemas nest, a first part that is the database's name is taken for the database.
+	if p.SchemaJoint != "" && r.Database != "" && p.Matches(Ident{Text: p.SplitSchema(r.Schema)[0]}, r.Database) {
+		return p.Quote(r.Database) + "." + name
+	}
+	return name
 }
 
 // QuoteSchema returns a schema's name as SQL.
 func (p Policy) QuoteSchema(name string) string {
-	if p.SchemaJoint != "" {
-		if outer, inner, isNested := strings.Cut(name, p.SchemaJoint); isNested {
-			return p.Quote(outer) + "." + p.QuoteSchema(inner)
+	levels := p.SplitSchema(name)
+	for i, level := range levels {
+		levels[i] = p.Quote(level)
+	}
+	return strings.Join(levels, ".")
+}
+
+// JoinSchema returns the name of a nested schema. A level that SplitSchema could misread is put in quotes.
+func (p Policy) JoinSchema(levels []string) string {
+	written := make([]string, len(levels))
+	for i, level := range levels {
+		written[i] = level
+		if strings.Contains(level, strings.TrimSpace(p.SchemaJoint)) || strings.HasPrefix(level, p.Quotes[:1]) {
+			written[i] = p.AlwaysQuote(level)
 		}
 	}
-	return p.Quote(name)
+	return strings.Join(written, p.SchemaJoint)
+}
+
+// SplitSchema returns the levels of a schema's name, the outermost first.
+func (p Policy) SplitSchema(name string) (levels []string) {
+	if p.SchemaJoint == "" {
+		return []string{name}
+	}
+	for isNested := true; isNested; {
+		var quoted, level string
+		if strings.HasPrefix(name, p.Quotes[:1]) {
+			quoted, name, _ = CutQuoted(name)
+		}
+		level, name, isNested = strings.Cut(name, p.SchemaJoint)
+		levels = append(levels, quoted+level)
+	}
+	return levels
 }
 
 // QualifyRef is Qualify, followed by a routine's signature.

@@ -41,6 +41,7 @@ func respondAbout(ctx context.Context, conn *explorer.Connection, typed []string
 	resolveAndFill := func(p *page, snapshot *metacache.Snapshot) (err error) {
 		found := make([][]*catalog.Object, len(names))
 		for i, name := range names {
+			name = snapshot.Interpret(policy, name)
 			// Where case is ignored, only the list of databases gives the exact spelling.
 			if d := databasesOf(snapshot, policy, name); name.Database != nil && len(d) == 1 && !slices.Contains(request.Databases, d[0].Name) {
 				request.Databases = append(request.Databases, d[0].Name)

@@ -41,7 +41,7 @@ func (s *side) mayHide(scope catalog.Scope) bool {
 func (s *side) relation(r catalog.Relation) string {
 	name := s.policy.Quote(r.Name)
 	if r.Schema != "" && (s.policy.Qualifier != catalog.Unqualified || s.Schema(r.Schema) == nil) {
-		name = s.policy.Quote(r.Schema) + "." + name
+		name = s.policy.QuoteSchema(r.Schema) + "." + name
 	}
 	if r.Database != s.Name {
 		name = s.policy.Quote(r.Database) + "." + name
