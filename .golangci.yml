@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [sqlite_fts5]
+  build-tags: [sqlite_fts5, sqlite_vtable, sqlite_dbstat, sqlite_percentile]
   tests: true
 
 linters:

@@ -1,5 +1,5 @@
 GO := go
-TAGS := -tags sqlite_fts5
+TAGS := -tags sqlite_fts5,sqlite_vtable,sqlite_dbstat,sqlite_percentile
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
 TESTFLAGS ?= -timeout 20m

@@ -5,6 +5,7 @@ package main
 import (
 	"database/sql"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -141,6 +142,92 @@ func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
 		if err := cmd.Run(); cmd.ProcessState.ExitCode() != 128+int(syscall.SIGPIPE) || stderr.Len() > 0 {
 			t.Errorf("%s ended with %v and said %q", args[0], err, &stderr)
 		}
+	}
+}
+
+// isLocked reports whether another process has a lock on any part of a file.
+func isLocked(t *testing.T, path string) bool {
+	file, err := os.Open(path)
+	must(t, err)
+	defer file.Close()
+	lock := syscall.Flock_t{Type: syscall.F_WRLCK}
+	must(t, syscall.FcntlFlock(file.Fd(), syscall.F_GETLK, &lock))
+	return lock.Type != syscall.F_UNLCK
+}
+
+func awaitLock(t *testing.T, path string) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !isLocked(t, path); time.Sleep(100 * time.Microsecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the file was never locked")
+		}
+	}
+}
+
+func makeDuckDB(t *testing.T, path, script string) {
+	t.Helper()
+	db, err := sql.Open("duckdb", path)
+	must(t, err)
+	defer db.Close()
+	_, err = db.Exec(script)
+	must(t, err)
+}
+
+func TestNoFileIsLockedWhileSuspended(t *testing.T) {
+	t.Parallel()
+	// These take a while to open, so that Ctrl-Z comes while the file is locked.
+	var views strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&views, "CREATE VIEW w%d AS SELECT n IN (%s1) AS n FROM t;", i, strings.Repeat("0, ", 200))
+	}
+	script := `BEGIN; CREATE TABLE t (n BIGINT);
+		CREATE VIEW endless AS WITH RECURSIVE up (n) AS (SELECT 1::BIGINT UNION ALL SELECT n + 1 FROM up) SELECT max(n) AS top FROM up;` + views.String() + "COMMIT"
+	for engine, create := range map[string]func(t *testing.T, path string){
+		"duckdb": func(t *testing.T, path string) { makeDuckDB(t, path, script) },
+		"sqlite": func(t *testing.T, path string) { makeSQLite(t, path, strings.Replace(script, "::BIGINT", "", 1)) },
+	} {
+		t.Run(engine, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "app.db")
+			create(t, path)
+			start := func(args string, files ...*os.File) session {
+				shell := command(filepath.Dir(path), "sh", "-mc", "schematree "+args+"; echo suspended; read line; fg")
+				shell.ExtraFiles = files
+				return inTerminal(t, shell)
+			}
+			suspendAndResume := func(s session) {
+				awaitLock(t, path)
+				s.press(terminaltest.Ctrl('z'))
+				s.expect("suspended")
+				if isLocked(t, path) {
+					t.Error("the file is locked")
+				}
+				s.press(terminaltest.Enter)
+			}
+
+			// The dump overfills the pipe, so the command cannot end before Ctrl-Z.
+			output, input, err := os.Pipe()
+			must(t, err)
+			defer output.Close()
+			s := start("dump app.db >&3", input)
+			must(t, input.Close())
+			suspendAndResume(s)
+			if dump, _ := io.ReadAll(output); !strings.Contains(string(dump), `"top"`) {
+				t.Errorf("the dump has %d bytes, and lacks the view's column", len(dump))
+			}
+			s.expectExit(0)
+
+			s = start("app.db")
+			s.expect("Views")
+			s.press("/", "endless")
+			s.expect("› endless")
+			s.press(terminaltest.Enter)
+			s.expect("top")
+			s.press("p")
+			suspendAndResume(s)
+			s.expect("endless")
+			s.press("q")
+			s.expectExit(0)
+		})
 	}
 }
 

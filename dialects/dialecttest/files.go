@@ -1,11 +1,19 @@
 package dialecttest
 
 import (
+	"bufio"
 	"bytes"
+	"crypto/sha256"
+	"database/sql"
 	"errors"
+	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"schematree/dialects"
@@ -37,6 +45,57 @@ func Siblings(t testing.TB, path string) (names []string) {
 		names = append(names, entry.Name())
 	}
 	return names
+}
+
+// Images gives a digest of each file in the directory that a path is in.
+func Images(t testing.TB, path string) map[string]string {
+	t.Helper()
+	images := map[string]string{}
+	for _, name := range Siblings(t, path) {
+		// A directory reads as empty.
+		image, _ := os.ReadFile(filepath.Join(filepath.Dir(path), name))
+		images[name] = fmt.Sprintf("%x", sha256.Sum256(image))
+	}
+	return images
+}
+
+const writerVariable = "SCHEMATREE_TEST_WRITER"
+
+// MainOrWriter is the TestMain of a package that calls StartWriter.
+func MainOrWriter(m *testing.M, open func(path string) (*sql.DB, error)) {
+	path := os.Getenv(writerVariable)
+	if path == "" {
+		os.Exit(m.Run())
+	}
+	db, err := open(path)
+	if err == nil {
+		_, err = db.Exec(os.Args[1])
+	}
+	fmt.Println(err)
+	_, _ = io.Copy(io.Discard, os.Stdin)
+	runtime.KeepAlive(db)
+}
+
+// StartWriter runs a script in another process, since locks show only between processes.
+// On stop the process ends without closing the file, which leaves its changes in the log.
+func StartWriter(t testing.TB, path, script string) (pid int, stop func()) {
+	t.Helper()
+	command := exec.Command(os.Args[0], script)
+	command.Env = append(os.Environ(), writerVariable+"="+path)
+	input, err := command.StdinPipe()
+	Must(t, err)
+	output, err := command.StdoutPipe()
+	Must(t, err)
+	Must(t, command.Start())
+	stop = sync.OnceFunc(func() {
+		input.Close()
+		Must(t, command.Wait())
+	})
+	t.Cleanup(stop)
+	if line, _ := bufio.NewReader(output).ReadString('\n'); line != "<nil>\n" {
+		t.Fatalf("the writer failed: %s", line)
+	}
+	return command.Process.Pid, stop
 }
 
 // FirstError opens a target and lists its databases.

@@ -1,7 +1,7 @@
 // Package duckdb reads DuckDB files.
 //
 // Even a read-only open locks writers out, so a file is attached to a private
-// engine in memory, read whole, and let go again.
+// engine in memory, unlocked at once, and read whole.
 package duckdb
 
 import (
@@ -17,7 +17,7 @@ import (
 
 const (
 	// revision is raised when this package's Go code reads a file differently.
-	revision = "1"
+	revision = "2"
 	// mainSchema is the schema that every database has.
 	mainSchema = "main"
 	// quietPeriod is how long a file must have been left alone before an unasked check locks it.

@@ -16,6 +16,9 @@ func explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return filedb.Interrupted(ctx)
 	}
+	if strings.HasPrefix(err.Error(), "Out of Memory Error") {
+		return &dialects.Error{Cause: fmt.Sprintf("the query needs more than %d MiB of memory", memoryLimit), Next: "run it in the duckdb shell"}
+	}
 	return &dialects.Error{Cause: firstLine(err)}
 }
 
@@ -34,6 +37,12 @@ func explainOpen(ctx context.Context, path string, err error) error {
 			Class: dialects.Busy,
 			Cause: fmt.Sprintf("%s has %q open for writing", holder(text), path),
 			Next:  "try again when it has closed the file",
+		}
+	case strings.Contains(text, "Cannot open encrypted database"):
+		return &dialects.Error{
+			Class: dialects.Invalid,
+			Cause: fmt.Sprintf("%q is encrypted, and schematree takes no key", path),
+			Next:  "attach it and a new file in the duckdb shell, run COPY FROM DATABASE encrypted TO new (SCHEMA), and open the new file",
 		}
 	default:
 		return &dialects.Error{

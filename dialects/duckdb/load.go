@@ -27,14 +27,13 @@ type relation struct {
 }
 
 func load(ctx context.Context, visit filedb.Visit, _ catalog.Marker) (*filedb.Contents, error) {
-	l, err := withFile(ctx, visit, func(session sqlrows.Session) (*loader, error) {
+	l, err := withFile(ctx, visit, func(ctx context.Context, session sqlrows.Session) (*loader, error) {
 		l := &loader{Session: session, relations: map[int64]relation{}, macros: map[catalog.Ref]*catalog.Description{}}
 		return l, l.read(ctx)
 	})
 	if err != nil {
 		return nil, err
 	}
-	// What needs no engine is done after the file is free again.
 	for _, r := range l.relations {
 		if r.Object.Ref.Kind == catalog.View {
 			l.resolveUses(r)

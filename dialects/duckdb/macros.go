@@ -19,8 +19,9 @@ type macro struct {
 }
 
 type overload struct {
-	parameters []string
-	body       string
+	// parameters are SQL, and names are theirs without quotes.
+	parameters, names []string
+	body              string
 }
 
 func (l *loader) readMacros(ctx context.Context) error {
@@ -39,7 +40,7 @@ func (l *loader) readMacros(ctx context.Context) error {
 			parameters[i] = strings.TrimSpace(policy.Quote(name) + " " + types[i])
 		}
 		m := &macros[len(macros)-1]
-		m.overloads = append(m.overloads, overload{parameters, body})
+		m.overloads = append(m.overloads, overload{parameters, names, body})
 	}, &row.oid, &row.schema, &row.name, &row.table, &row.comment, &names, &types, &body)
 	if err != nil {
 		return err
@@ -92,13 +93,18 @@ func (l *loader) declaredParameters(ctx context.Context, owner *schema, m macro)
 		if _, candidates, found = strings.Cut(candidates, "\n\t"); !found {
 			return nil
 		}
-		// The names in the answer lack their quotes, so only the defaults are taken from it.
+		candidates = candidates[sqltext.Tokenize(policy, candidates).At(1).End():]
+		// The parameters in the answer lack their quotes, so each is stepped over, and only its default is taken.
 		parameters := slices.Clone(o.parameters)
-		listed, _ := sqltext.Tokenize(policy, candidates).Group()
-		for i, item := range slices.Collect(listed.Items()) {
-			if value := item.From(item.Index(":") + 2); len(value) > 0 && i < len(parameters) {
-				parameters[i] += " := " + value.Source(candidates)
+		for i, name := range o.names {
+			_, candidates, _ = strings.Cut(candidates, name)
+			text := "(name" + candidates
+			listed, _ := sqltext.Tokenize(policy, text).Group()
+			item := slices.Collect(listed.Items())[0]
+			if value := item.From(item.Index(":") + 2); len(value) > 0 {
+				parameters[i] += " := " + value.Source(text)
 			}
+			candidates = strings.TrimPrefix(text[item[len(item)-1].End():], ", ")
 		}
 		declared = append(declared, strings.Join(parameters, ", "))
 	}

@@ -15,6 +15,7 @@ import (
 	"schematree/dialects/filedb"
 	"schematree/dialects/sqlrows"
 	"schematree/dialects/sqltext"
+	"schematree/dialects/suspend"
 )
 
 // settings keep the engine from downloading, loading or spilling anything.
@@ -34,7 +35,7 @@ func databaseName(path string) string {
 //
 // Attaching a large file takes seconds and cannot be interrupted, so the work
 // is left to end by itself when the context ends first.
-func withFile[T any](ctx context.Context, visit filedb.Visit, use func(sqlrows.Session) (T, error)) (T, error) {
+func withFile[T any](ctx context.Context, visit filedb.Visit, use func(context.Context, sqlrows.Session) (T, error)) (T, error) {
 	type outcome struct {
 		value T
 		err   error
@@ -42,9 +43,11 @@ func withFile[T any](ctx context.Context, visit filedb.Visit, use func(sqlrows.S
 	done := make(chan outcome, 1)
 	go func() {
 		var result outcome
-		result.err = attach(ctx, visit, func(session sqlrows.Session) (err error) {
-			result.value, err = use(session)
-			return err
+		result.err = suspend.Restart(ctx, func(ctx context.Context) error {
+			return attach(ctx, visit, func(session sqlrows.Session) (err error) {
+				result.value, err = use(ctx, session)
+				return err
+			})
 		})
 		done <- result
 	}()
@@ -59,6 +62,9 @@ func withFile[T any](ctx context.Context, visit filedb.Visit, use func(sqlrows.S
 	}
 	return *new(T), filedb.Interrupted(ctx)
 }
+
+// lockBudget is the longest that writers are kept out of a file.
+const lockBudget = 1500 * time.Millisecond
 
 // gracePeriod is how long interrupted work is given to let go of the file.
 const gracePeriod = 250 * time.Millisecond
@@ -82,9 +88,12 @@ func attach(ctx context.Context, visit filedb.Visit, use func(sqlrows.Session) e
 	if catalog.Lower(session.Database) == "memory" {
 		script = "ATTACH ':memory:' AS aside; USE aside; DETACH memory; " + script
 	}
-	if err := session.Exec(ctx, script); err != nil {
+	// Attaching loads the whole catalog into memory, so reading it needs neither the lock nor the file.
+	err = visit.LockedFor(ctx, lockBudget, visit.DropLocks, func(ctx context.Context) error { return session.Exec(ctx, script) })
+	if err != nil {
 		return err
 	}
+	visit.DropLocks()
 	session.Explain = explain
 	return use(session)
 }

@@ -1,14 +1,15 @@
 package duckdb
 
 import (
-	"bufio"
+	"context"
 	"encoding/binary"
 	"fmt"
-	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
-	"os/exec"
-	"runtime"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -17,43 +18,10 @@ import (
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
+	"schematree/dialects/sqltext"
 )
 
-// writerVariable makes the test binary a writer: locks show only between processes.
-const writerVariable = "SCHEMATREE_TEST_DUCKDB_WRITER"
-
-func TestMain(m *testing.M) {
-	path := os.Getenv(writerVariable)
-	if path == "" {
-		os.Exit(m.Run())
-	}
-	db, err := writer(path)
-	if err == nil {
-		_, err = db.Exec(os.Args[1])
-	}
-	fmt.Println(err)
-	// It ends without closing the file, which leaves its changes in the log.
-	_, _ = io.Copy(io.Discard, os.Stdin)
-	runtime.KeepAlive(db)
-}
-
-// startWriter runs a script in another process, which holds the file until stop is called.
-func startWriter(t *testing.T, path, script string) (pid int, stop func()) {
-	command := exec.CommandContext(t.Context(), os.Args[0], script)
-	command.Env = append(os.Environ(), writerVariable+"="+path)
-	input, err := command.StdinPipe()
-	dialecttest.Must(t, err)
-	output, err := command.StdoutPipe()
-	dialecttest.Must(t, err)
-	dialecttest.Must(t, command.Start())
-	if line, _ := bufio.NewReader(output).ReadString('\n'); line != "<nil>\n" {
-		t.Fatalf("the writer failed: %s", line)
-	}
-	return command.Process.Pid, func() {
-		input.Close()
-		dialecttest.Must(t, command.Wait())
-	}
-}
+func TestMain(m *testing.M) { dialecttest.MainOrWriter(m, writer) }
 
 func TestWriterGetsInWhileAReaderIsOpenAndIsNamed(t *testing.T) {
 	path := tempPath(t)
@@ -61,13 +29,102 @@ func TestWriterGetsInWhileAReaderIsOpenAndIsNamed(t *testing.T) {
 	s.Preview(s.Ref(catalog.Table, "a"))
 	stamp := s.Survey(catalog.Stamp{}).Stamp
 
-	pid, stop := startWriter(t, path, "CREATE TABLE b (n INTEGER)")
+	pid, stop := dialecttest.StartWriter(t, path, "CREATE TABLE b (n INTEGER)")
 	_, err := s.Reader.Survey(t.Context(), s.Database, stamp)
 	dialecttest.WantError(t, err, dialects.Busy, path, fmt.Sprintf("(PID %d) has", pid))
 
 	stop()
 	dialecttest.Equal(t, "marks with the log replayed", len(s.Survey(stamp).Objects), 2)
 	dialecttest.Equal(t, "files", dialecttest.Siblings(t, path), []string{"shop.duckdb", "shop.duckdb.wal"})
+}
+
+// openThen opens a reader that calls step once, after its first statement on the attached file.
+func openThen(t *testing.T, path string, step func()) dialects.Reader {
+	step = sync.OnceFunc(step)
+	reader, err := files.Target(t, path).Open(t.Context(), dialects.Access{Trace: func(statement dialects.Statement) {
+		if !strings.Contains(statement.SQL, "ATTACH") {
+			step()
+		}
+	}})
+	dialecttest.Must(t, err)
+	t.Cleanup(func() { reader.Close() })
+	return reader
+}
+
+func previewOf(ctx context.Context, reader dialects.Reader, view string) ([][]dialects.Cell, error) {
+	return reader.Preview(ctx, in("main", view).As(catalog.View), []catalog.Column{{Name: "n"}})
+}
+
+func TestWriterGetsInDuringAReadAndCannotTearIt(t *testing.T) {
+	path := tempPath(t)
+	s := dialecttest.Open(t, files.Create(t, path, showcase+"; INSERT INTO west.coast.port FROM range(5000)"))
+	want := s.Survey(catalog.Stamp{})
+	got, err := openThen(t, path, func() {
+		_, stop := dialecttest.StartWriter(t, path, "DROP VIEW west.fleet; CHECKPOINT")
+		stop()
+		// The rest of the read needs nothing from the file.
+		dialecttest.Must(t, os.Truncate(path, 0))
+	}).Survey(t.Context(), s.Database, catalog.Stamp{})
+	dialecttest.Must(t, err)
+	dialecttest.Equal(t, "marker", got.Stamp.Marker, want.Stamp.Marker)
+}
+
+func TestWriterGetsInDuringAPreviewAndEndsIt(t *testing.T) {
+	path := tempPath(t)
+	files.Create(t, path, "CREATE VIEW slow AS SELECT max(hash(range)) AS n FROM range(1e12::BIGINT)")
+	begun, ended := make(chan struct{}), make(chan error, 1)
+	reader := openThen(t, path, func() { close(begun) })
+	go func() {
+		_, err := previewOf(t.Context(), reader, "slow")
+		ended <- err
+	}()
+	<-begun
+	dialecttest.StartWriter(t, path, "CREATE TABLE b (n INTEGER)")
+	dialecttest.WantError(t, <-ended, dialects.Busy, "changed")
+}
+
+func TestEndlessSortIsStoppedBeforeItFillsDiskOrMemory(t *testing.T) {
+	path := tempPath(t)
+	files.Create(t, path, "CREATE VIEW sorted AS SELECT rank() OVER (ORDER BY repeat('x', 5000) || range) AS n FROM range(1e12::BIGINT)")
+	t.Chdir(filepath.Dir(path))
+	_, err := previewOf(t.Context(), openThen(t, path, func() {}), "sorted")
+	dialecttest.WantError(t, err, dialects.Failed, "512 MiB")
+	dialecttest.Equal(t, "files", dialecttest.Siblings(t, path), []string{"shop.duckdb"})
+}
+
+func TestPreviewWritesNoFileAdvancesNoSequenceAndCallsNoServer(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a preview called the server") }))
+	defer server.Close()
+	path := tempPath(t)
+	beside := func(name string) string { return sqltext.Literal(filepath.Join(filepath.Dir(path), name)) }
+	views := map[string]string{
+		"logs":     "SELECT 1 AS n FROM enable_logging(storage = 'file', storage_path = " + beside("logs") + ")",
+		"profiles": "SELECT 1 AS n FROM enable_profiling(format = 'json', save_location = " + beside("profile.json") + ")",
+		"advances": "SELECT nextval('q') AS n",
+		"resets":   "SELECT setval('q', 5) AS n",
+		"fetches":  "SELECT content AS n FROM read_text(coalesce(getvariable('stand_in'), '" + server.URL + "'))",
+	}
+	script := "CREATE SEQUENCE q; SET VARIABLE stand_in = " + beside("none*")
+	for name, query := range views {
+		script += "; CREATE VIEW " + name + " AS " + query
+	}
+	files.Create(t, path, script)
+	before, reader := dialecttest.Images(t, path), openThen(t, path, func() {})
+	_, err := reader.Databases(t.Context())
+	dialecttest.Must(t, err)
+	for name := range views {
+		if _, err := previewOf(t.Context(), reader, name); err == nil {
+			t.Errorf("the view that %s was run", name)
+		}
+	}
+	dialecttest.Equal(t, "files", dialecttest.Images(t, path), before)
+}
+
+func TestEncryptedFileIsCalledSo(t *testing.T) {
+	path := tempPath(t)
+	// The built-in engine has no safe cipher for writing.
+	files.Create(t, tempPath(t), "SET force_mbedtls_unsafe = true; ATTACH "+sqltext.Literal(path)+" AS locked (ENCRYPTION_KEY 'key')")
+	dialecttest.WantError(t, dialecttest.FirstError(t, files.Target(t, path)), dialects.Invalid, path, "is encrypted", "COPY FROM DATABASE")
 }
 
 func TestUnaskedCheckWaitsForFileAndLogToBeQuiet(t *testing.T) {

@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -117,7 +118,71 @@ func TestSchemasMayShareANameWithTheDatabaseAndEachOther(t *testing.T) {
 		listed = append(listed, object.Ref.Relation())
 	}
 	dialecttest.Equal(t, "objects", listed, []catalog.Relation{in("shop", "t"), in("shop › x", "deep"), in("x", "shallow")})
+	dialecttest.Equal(t, "SQL", policy.Qualify(listed[1]), "shop.shop.x.deep")
+	s.Exec("SELECT " + policy.Qualify(listed[1]) + "() FROM " + policy.Qualify(listed[0]))
 	dialecttest.Equal(t, "rows", s.Preview(in("shop", "t").As(catalog.Table)), [][]dialects.Cell{{{Text: "1"}}})
+}
+
+func TestUncommonNamesRoundTrip(t *testing.T) {
+	var script, schemas strings.Builder
+	names := []string{"a.b", `q"uo'te`, `"lead`, " padded ", "select", "a › b", "日本", "f(x), y", "$1 ?", "line\nbreak", `back\`, "--", "1st", "using", "as", "check"}
+	for _, name := range names {
+		quoted := func(suffix string) string { return policy.AlwaysQuote(name + suffix) }
+		fmt.Fprintf(&schemas, "CREATE SCHEMA shop.%[1]s; CREATE SCHEMA shop.%[1]s.%[1]s;", quoted(""))
+		fmt.Fprintf(&script, `
+			CREATE TABLE shop.%[1]s.%[1]s.%[1]s (%[1]s TEXT COLLATE NOCASE DEFAULT 'x'); INSERT INTO shop.%[1]s.%[1]s.%[1]s DEFAULT VALUES;
+			CREATE INDEX %[1]s ON shop.%[1]s.%[1]s.%[1]s (%[1]s);
+			CREATE VIEW shop.main.%[2]s AS FROM shop.%[1]s.%[1]s.%[1]s;
+			CREATE SEQUENCE shop.%[1]s.%[3]s;
+			CREATE TYPE shop.%[1]s.%[1]s.%[4]s AS STRUCT(%[1]s INTEGER);
+			CREATE MACRO shop.%[1]s.%[1]s.%[1]s(%[1]s := 1) AS 2;`, quoted(""), quoted("v"), quoted("s"), quoted("t"))
+	}
+	s := open(t, schemas.String()+script.String())
+	objects := s.All()
+	dialecttest.Equal(t, "objects", len(objects), 5*len(names))
+	for _, object := range objects {
+		ref := object.Object.Ref
+		printed := policy.QualifyRef(ref)
+		name, err := policy.ParseName(printed)
+		if err != nil {
+			t.Error(err)
+			continue
+		}
+		if name.Database != nil && name.Database.Text != s.Database {
+			name = policy.WithoutDatabase(name)
+		}
+		dialecttest.Equal(t, printed, in(name.Schema.Text, name.Object.Text), ref.Relation())
+		dialecttest.Equal(t, "error of "+printed, object.Details.Error, "")
+		switch ref.Kind {
+		case catalog.Macro:
+			dialecttest.Equal(t, "signature of "+printed, *name.Signature, ref.Signature)
+			dialecttest.Equal(t, "default in "+object.Details.Definition, strings.HasSuffix(object.Details.Definition, " := 1) AS 2"), true)
+		case catalog.Table:
+			dialecttest.Equal(t, "index of "+printed, object.Details.Indexes[0].Parts, []catalog.IndexPart{{Column: ref.Name}})
+			dialecttest.Equal(t, "collation in "+printed, object.Details.Columns[0].Collation, "NOCASE")
+		case catalog.View:
+			dialecttest.Equal(t, "rows of "+printed, s.Preview(ref), [][]dialects.Cell{{{Text: "x"}}})
+			dialecttest.Equal(t, "kind used by "+printed, s.Describe(object.Links.Uses[0].As(catalog.Table)).Object.Ref.Kind, catalog.Table)
+			s.Exec("FROM " + printed + ", " + policy.Qualify(object.Links.Uses[0]))
+		}
+	}
+}
+
+func TestViewThatNeedsAnExtensionOrIsBrokenCostsOnlyItself(t *testing.T) {
+	s := open(t, `
+		CREATE TABLE t (n INTEGER); CREATE TABLE gone (n INTEGER);
+		CREATE MACRO st_area(shape) AS 1.5; CREATE VIEW spatial AS SELECT st_area(n) AS area FROM t; DROP MACRO st_area;
+		CREATE VIEW broken AS FROM gone; CREATE MACRO lost() AS TABLE FROM gone; DROP TABLE gone;
+		CREATE VIEW ring AS SELECT 1 AS n; CREATE VIEW link AS FROM ring; CREATE OR REPLACE VIEW ring AS FROM link`)
+	var failures []string
+	for _, object := range s.All() {
+		if object.Details.Error != "" {
+			failures = append(failures, object.Object.Ref.Name)
+		}
+	}
+	dialecttest.Equal(t, "failures", failures, []string{"broken", "link", "ring"})
+	dialecttest.Equal(t, "columns kept", s.Describe(s.Ref(catalog.View, "spatial")).Details.Columns[0].Name, "area")
+	dialecttest.Equal(t, "rows", s.Preview(s.Ref(catalog.Table, "t")), nil)
 }
 
 func TestUsingASequenceIsNoChangeOfSchema(t *testing.T) {

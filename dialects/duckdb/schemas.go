@@ -3,7 +3,6 @@ package duckdb
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/filedb"
@@ -56,7 +55,7 @@ func readSchemas(ctx context.Context, session sqlrows.Session) (*schemaSet, erro
 		s.parent.children[catalog.Lower(s.ownName)] = s
 	}
 	for _, s := range set.all {
-		s.Name = strings.Join(s.path(), policy.SchemaJoint)
+		s.Name = policy.JoinSchema(s.path())
 	}
 	return set, nil
 }
@@ -80,7 +79,7 @@ func (s *schema) path() []string {
 
 // qualify names an object as SQL, for use within its database.
 func (s *schema) qualify(name string) string {
-	return policy.Qualify(s.relation(name))
+	return policy.Qualify(catalog.Relation{Schema: s.Name, Name: name})
 }
 
 // fullName names an object beyond doubt: a schema may be called the same as its database.
@@ -106,6 +105,14 @@ func (s *schema) child(name string) *schema {
 		return nil
 	}
 	return s.children[catalog.Lower(name)]
+}
+
+// below returns the schema at a joined name within s, or nil.
+func (s *schema) below(name string) *schema {
+	for _, level := range policy.SplitSchema(name) {
+		s = s.child(level)
+	}
+	return s
 }
 
 func (s *schema) describe(kind catalog.Kind, name, signature, comment string) *catalog.Description {

@@ -51,15 +51,14 @@ func (l *loader) resolve(home *schema, name catalog.Name) (catalog.Relation, boo
 	search := []*schema{home, root.child(mainSchema)}
 	missing := home.relation(name.Object.Text)
 	switch {
-	case isOwnDatabase(name.Database):
-		search, missing.Schema = []*schema{root.child(name.Schema.Text)}, name.Schema.Text
-	case name.Database != nil:
-		search = []*schema{root.child(name.Database.Text).child(name.Schema.Text)}
+	case name.Schema == nil:
+	case name.Database != nil && !isOwnDatabase(name.Database):
+		search = []*schema{root.below(policy.WithoutDatabase(name).Schema.Text)}
 		missing.Database, missing.Schema = name.Database.Text, name.Schema.Text
-	case name.Schema != nil && !isOwnDatabase(name.Schema):
-		search, missing.Schema = []*schema{root.child(name.Schema.Text)}, name.Schema.Text
-	case name.Schema != nil:
-		search = append([]*schema{root.child(name.Schema.Text)}, search...)
+	case name.Database != nil, !isOwnDatabase(name.Schema):
+		search, missing.Schema = []*schema{root.below(name.Schema.Text)}, name.Schema.Text
+	default:
+		search = append([]*schema{root.below(name.Schema.Text)}, search...)
 	}
 	for _, candidate := range search {
 		if found := candidate.find(name.Object.Text); found != nil {

@@ -5,6 +5,7 @@ package filedb
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"schematree/dialects"
@@ -42,13 +43,17 @@ type Target struct {
 	turn chan struct{}
 }
 
+// turns holds the turn of each path, which all its targets share.
+var turns sync.Map
+
 // NewTarget returns the target at a path, which need not exist.
 func NewTarget(engine Engine, path string) (*Target, error) {
 	path, err := dialects.ResolvePath(path)
 	if err != nil {
 		return nil, &dialects.Error{Class: dialects.Invalid, Cause: err.Error(), Next: "give an absolute path"}
 	}
-	return &Target{engine: engine, path: path, turn: make(chan struct{}, 1)}, nil
+	turn, _ := turns.LoadOrStore(path, make(chan struct{}, 1))
+	return &Target{engine: engine, path: path, turn: turn.(chan struct{})}, nil
 }
 
 // Dialect implements dialects.Target.
@@ -71,8 +76,13 @@ func (t *Target) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 // visit calls use with the file's state, again and again while it is busy and patience lasts.
 func (t *Target) visit(ctx context.Context, use func(State) error) error {
 	const pause = 20 * time.Millisecond
-	for deadline := time.Now().Add(t.engine.Patience); ; {
+	var deadline time.Time
+	for {
 		err := t.withState(ctx, use)
+		// Patience begins here, as the process may have been suspended during the first try.
+		if deadline.IsZero() {
+			deadline = time.Now().Add(t.engine.Patience)
+		}
 		if dialects.ClassOf(err) != dialects.Busy || !time.Now().Before(deadline) {
 			return err
 		}

@@ -17,7 +17,7 @@ const (
 	optionModule       catalog.OptionName = "module"
 )
 
-// statement is a stored CREATE statement, which the engine has already accepted.
+// statement is a stored CREATE statement, which the engine has accepted unless the file is damaged.
 type statement struct {
 	text   string
 	tokens sqltext.Tokens
@@ -49,7 +49,7 @@ func describe(entries []entry) []*catalog.Description {
 	)
 	read := func(e entry) { s = statement{e.sql, s.tokens[:0].Append(policy, e.sql)} }
 	for _, e := range entries {
-		if e.kind != "table" && e.kind != "view" || strings.HasPrefix(catalog.Lower(e.name), "sqlite_") {
+		if e.kind != "table" && e.kind != "view" || strings.HasPrefix(catalog.Lower(e.name), "sqlite_") || byName.find(e.name) != nil {
 			continue
 		}
 		read(e)

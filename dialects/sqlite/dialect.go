@@ -8,6 +8,7 @@ package sqlite
 
 import (
 	"embed"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,7 +21,7 @@ import (
 
 const (
 	// revision is raised when this package's Go code reads a file differently.
-	revision = "1"
+	revision = "2"
 	// mainName is the name of the one database and of its one schema.
 	mainName = "main"
 )
@@ -90,7 +91,7 @@ func (d Dialect) Parse(text string) (dialects.Target, error) {
 // ReaderVersion implements dialects.Dialect.
 func (Dialect) ReaderVersion() string {
 	_, _, source := sqlite3.Version()
-	return dialects.ReaderVersion(queries, revision, source, buildOptions())
+	return dialects.ReaderVersion(queries, revision, source, buildOptions(), strconv.FormatBool(hasSeries))
 }
 
 // DDL implements dialects.Dialect.

@@ -2,15 +2,13 @@ package sqlite
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
-	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/filedb"
-	"schematree/dialects/sqlrows"
 )
 
 // objectsPerLock is how many views are described before writers get their turn.
@@ -23,8 +21,7 @@ type entry struct {
 
 // loader reads one version of a file's schema, in several brief transactions.
 type loader struct {
-	sqlrows.Session
-	visit   filedb.Visit
+	*session
 	version *int64
 }
 
@@ -33,9 +30,9 @@ func load(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filed
 		Database: mainName,
 		Schemas:  catalog.Schemas{All: []catalog.Schema{{Name: mainName}}, SearchPath: []string{mainName}},
 	}
-	return contents, withSession(ctx, visit, func(session sqlrows.Session) error {
-		l := loader{Session: session, visit: visit}
-		entries, estimates, err := l.schema(ctx)
+	return contents, withSession(ctx, visit, func(ctx context.Context, s *session) error {
+		l := loader{session: s}
+		entries, estimates, err := l.entries(ctx)
 		if err != nil {
 			return err
 		}
@@ -43,15 +40,15 @@ func load(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filed
 			return nil
 		}
 		contents.Objects = describe(entries)
-		var undescribed []*catalog.Details
+		var undescribed []*catalog.Description
 		for _, object := range contents.Objects {
 			object.Object.Rows = estimates[object.Object.Ref.Name]
-			if object.Object.Ref.Kind != catalog.Table {
-				undescribed = append(undescribed, &object.Details)
+			if object.Object.Ref.Kind != catalog.Table || s.schema == damagedName {
+				undescribed = append(undescribed, object)
 			}
 		}
 		for chunk := range slices.Chunk(undescribed, objectsPerLock) {
-			if err := l.transact(ctx, func() error { return l.columns(ctx, chunk) }); err != nil {
+			if err := l.transact(ctx, func(ctx context.Context) error { return l.columns(ctx, chunk) }); err != nil {
 				return err
 			}
 		}
@@ -71,48 +68,71 @@ func markerOf(entries []entry) catalog.Marker {
 
 // transact runs read under one lock, unless the schema has changed since the last.
 // After an error the transaction ends with the connection.
-func (l *loader) transact(ctx context.Context, read func() error) error {
-	if err := l.Exec(ctx, "BEGIN"); err != nil {
-		return err
-	}
-	var version int64
-	if err := l.Each(ctx, "PRAGMA schema_version", nil, []any{&version}, func() {}); err != nil {
-		return err
-	}
-	if l.version != nil && *l.version != version {
-		return changing(l.visit)
-	}
-	l.version = &version
-	if err := read(); err != nil {
+func (l *loader) transact(ctx context.Context, read func(context.Context) error) error {
+	err := l.step(ctx, lockBudget, func(ctx context.Context) error {
+		if err := l.Exec(ctx, "BEGIN"); err != nil {
+			return err
+		}
+		var version int64
+		if err := l.Each(ctx, "PRAGMA "+l.schema+".schema_version", nil, []any{&version}, func() {}); err != nil {
+			return err
+		}
+		if l.version != nil && *l.version != version {
+			return l.visit.Changing()
+		}
+		l.version = &version
+		return read(ctx)
+	})
+	if err != nil {
 		return err
 	}
 	return l.Exec(ctx, "ROLLBACK")
 }
 
-func (l *loader) schema(ctx context.Context) (entries []entry, estimates map[string]int64, err error) {
-	estimates = map[string]int64{}
-	err = l.transact(ctx, func() error {
+func (l *loader) entries(ctx context.Context) (entries []entry, estimates map[string]int64, err error) {
+	err = l.transact(ctx, func(ctx context.Context) error {
+		entries, estimates = nil, map[string]int64{}
 		var row entry
-		err := l.Each(ctx, schemaQuery, nil, []any{&row.kind, &row.name, &row.table, &row.sql}, func() { entries = append(entries, row) })
+		err := l.Each(ctx, fmt.Sprintf(schemaQuery, l.schema), nil, []any{&row.kind, &row.name, &row.table, &row.sql}, func() { entries = append(entries, row) })
 		if err != nil || !slices.ContainsFunc(entries, func(e entry) bool { return e.name == "sqlite_stat1" }) {
 			return err
 		}
 		var rows int64
-		return l.Each(ctx, estimatesQuery, nil, []any{&row.name, &rows}, func() { estimates[row.name] = rows })
+		// Without their table there are no estimates, as before ANALYZE.
+		_, err = l.ask(ctx, estimatesQuery, nil, []any{&row.name, &rows}, func() { estimates[row.name] = rows })
+		return err
 	})
 	return entries, estimates, err
 }
 
-func (l *loader) columns(ctx context.Context, objects []*catalog.Details) error {
-	for _, details := range objects {
-		column := catalog.Column{Nullable: true}
-		err := l.Each(ctx, columnsQuery, []any{details.Ref.Name}, []any{&column.Name, &column.Type}, func() {
-			details.Columns = append(details.Columns, column)
-		})
-		if failure, ok := errors.AsType[*dialects.Error](err); ok && failure.Class == dialects.Failed && ctx.Err() == nil {
-			details.Error = failure.Cause
-		} else if err != nil {
+// ask is Each for a query about one object, whose own fault is no error of the read.
+func (l *loader) ask(ctx context.Context, query string, args, dest []any, row func()) (fault string, err error) {
+	asking := l.Session
+	asking.Explain = func(ctx context.Context, err error) error {
+		if isOwnFault(err) && ctx.Err() == nil {
+			fault = err.Error()
+		}
+		return l.Explain(ctx, err)
+	}
+	if err := asking.Each(ctx, query, args, dest, row); fault == "" {
+		return "", err
+	}
+	return fault, nil
+}
+
+func (l *loader) columns(ctx context.Context, objects []*catalog.Description) error {
+	for _, object := range objects {
+		var columns []catalog.Column
+		ref, column := object.Object.Ref, catalog.Column{Nullable: true}
+		fault, err := l.ask(ctx, columnsQuery, []any{ref.Name, l.schema}, []any{&column.Name, &column.Type}, func() { columns = append(columns, column) })
+		switch {
+		case err != nil:
 			return err
+		case fault == "" && columns == nil && l.schema == damagedName:
+			object.Details = catalog.Details{Ref: ref, Definition: object.Details.Definition, Error: "SQLite rejects its definition as malformed"}
+			object.Links = catalog.Links{Ref: ref}
+		case ref.Kind != catalog.Table:
+			object.Details.Columns, object.Details.Error = columns, fault
 		}
 	}
 	return nil

@@ -5,17 +5,18 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"fmt"
 	"io"
 	"net/url"
 	"os"
-	"path/filepath"
+	"syscall"
+	"time"
 
 	"github.com/mattn/go-sqlite3"
 
 	"schematree/dialects"
 	"schematree/dialects/filedb"
 	"schematree/dialects/sqlrows"
+	"schematree/dialects/suspend"
 )
 
 const (
@@ -24,103 +25,189 @@ const (
 	// formatOffset is where the header holds walFormat if the file is in WAL mode.
 	formatOffset = 19
 	walFormat    = 2
-	// maxCopy is the size of the largest database that is read through a copy.
-	maxCopy = 1 << 30
+	// lockBudget is the longest that one step holds a lock. A slower one does without.
+	lockBudget = 1500 * time.Millisecond
+	// commitWait is how long a read that is under way waits for a commit, before it starts again.
+	commitWait = 50 * time.Millisecond
 )
 
-// The ways of opening a file.
+// access is a way of opening a file, as the options of its URI. Even read-only, SQLite
+// creates a missing log or log index for a file in WAL mode. None of these ways does.
+type access string
+
 const (
-	// withJournal waits briefly, since the engine's wait cannot be cancelled. The visit is repeated instead.
-	withJournal = "mode=ro&_busy_timeout=50"
-	// withLog never waits: the lock is likely that of a writer who is about to remove the log.
-	withLog      = "mode=ro&_busy_timeout=0"
-	withoutLocks = "mode=ro&immutable=1"
+	// withJournal is for rollback mode. The lock is ours, and without its own the engine refuses WAL mode.
+	withJournal access = "mode=ro&nolock=1"
+	// withSharedLog reads as any other connection to a file in WAL mode does.
+	withSharedLog access = "mode=ro&readonly_shm=1&_busy_timeout=0"
+	// withPrivateLog takes no lock, and indexes the log in memory.
+	withPrivateLog access = "mode=ro&vfs=" + vfsName + "&_locking_mode=EXCLUSIVE&_busy_timeout=0"
+	// withoutLog takes no lock, and reads the main file alone.
+	withoutLog access = "mode=ro&immutable=1"
 )
 
-type sessionUser func(sqlrows.Session) error
+// session reads a file in steps, between which writers get their turn.
+type session struct {
+	sqlrows.Session
+	visit  filedb.Visit
+	lock   sharedLock
+	access access
+	// db is nil until the first step connects.
+	db *sql.DB
+	// schema is the engine's name for the file: mainName, or damagedName.
+	schema string
+}
 
-// withSession opens the file in the one way that leaves nothing beside it. Even
-// read-only, SQLite creates a missing log or log index for a file in WAL mode.
-func withSession(ctx context.Context, visit filedb.Visit, use sessionUser) error {
-	_, hasIndex := visit.Sizes[walIndexSuffix]
-	walSize, hasWAL := visit.Sizes[walSuffix]
-	switch {
-	case usesJournal(visit):
-		return connect(ctx, visit, visit.Path, withJournal, use)
-	case visit.Sizes[""] > 0 && hasWAL && hasIndex:
-		return connect(ctx, visit, visit.Path, withLog, use)
-	case visit.Sizes[""] > 0 && walSize > 0:
-		return unlessChanged(visit, withCopy(ctx, visit, use))
+func withSession(ctx context.Context, visit filedb.Visit, use func(context.Context, *session) error) error {
+	return suspend.Restart(ctx, func(ctx context.Context) error {
+		s := &session{visit: visit}
+		s.Session = sqlrows.Session{Database: mainName, Trace: visit.Trace, Explain: func(ctx context.Context, err error) error {
+			return explain(ctx, visit.Path, err)
+		}}
+		err := s.open()
+		if err != nil {
+			err = s.Explain(ctx, err)
+		} else {
+			err = use(ctx, s)
+		}
+		s.disconnect()
+		s.lock.file.Close()
+		// The file may have been removed, or turned to WAL mode, between two steps.
+		if dialects.ClassOf(err) == dialects.Invalid && visit.Changed() {
+			return visit.Changing()
+		}
+		return err
+	})
+}
+
+// open chooses the way of access under the lock. Otherwise: we see a log, the application closes and
+// removes it, and the engine makes a new one that is ours. Removing a log takes an exclusive lock.
+func (s *session) open() (err error) {
+	if s.lock.file, err = os.Open(s.visit.Path); err != nil {
+		return err
+	}
+	lockErr := s.lock.take(0)
+	header := make([]byte, formatOffset+1)
+	_, err = s.lock.file.ReadAt(header, 0)
+	switch hasLog := exists(s.visit.Path + walSuffix); {
+	case errors.Is(err, io.EOF):
+		s.access = withoutLog
+	case err != nil:
+		return err
+	case hasLog && lockErr == nil && exists(s.visit.Path+walIndexSuffix):
+		s.access = withSharedLog
+	case hasLog:
+		// This is a backup, or its application is in exclusive locking mode.
+		s.access = withPrivateLog
+	case header[formatOffset] == walFormat && !errors.Is(lockErr, syscall.EAGAIN):
+		s.access = withoutLog
+	case lockErr != nil:
+		return lockErr
 	default:
-		return withUnlockedSession(ctx, visit, use)
+		s.access = withJournal
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// step runs read, perhaps twice, on one state of the file. It holds up commits for commitBudget at most.
+func (s *session) step(ctx context.Context, commitBudget time.Duration, read func(context.Context) error) error {
+	run := func(ctx context.Context) error {
+		if err := s.connect(ctx); err != nil {
+			return err
+		}
+		return read(ctx)
+	}
+	switch s.access {
+	case withJournal:
+		if err := s.lock.take(commitWait); err != nil {
+			return s.Explain(ctx, err)
+		}
+		defer s.lock.release()
+		return s.visit.LockedFor(ctx, commitBudget, s.lock.release, run)
+	case withSharedLog:
+		return s.stepInLog(ctx, run)
+	default:
+		s.lock.release()
+		return s.visit.Unlocked(ctx, run)
 	}
 }
 
-func withUnlockedSession(ctx context.Context, visit filedb.Visit, use sessionUser) error {
-	return unlessChanged(visit, connect(ctx, visit, visit.Path, withoutLocks, use))
-}
-
-// usesJournal reports whether the file is in rollback mode, where a reader holds up writers.
-func usesJournal(visit filedb.Visit) bool {
-	_, hasWAL := visit.Sizes[walSuffix]
-	return !hasWAL && len(visit.Head) > formatOffset && visit.Head[formatOffset] != walFormat
-}
-
-// unlessChanged passes on the outcome of a read without locks, unless a write may have torn it.
-func unlessChanged(visit filedb.Visit, outcome error) error {
-	if visit.Changed() {
-		return changing(visit)
+// stepInLog lets commits go on. But a checkpoint that empties the log waits for
+// every reader, and commits wait for it, so a slow step starts again without locks.
+func (s *session) stepInLog(ctx context.Context, run func(context.Context) error) error {
+	// Connecting is a transaction of its own, which cannot be interrupted.
+	if err := s.connect(ctx); err != nil {
+		return err
 	}
-	return outcome
+	brief, cancel := context.WithTimeout(ctx, lockBudget)
+	defer cancel()
+	if err := run(brief); err == nil || brief.Err() == nil || ctx.Err() != nil {
+		return err
+	}
+	s.disconnect()
+	s.lock.release()
+	s.access = withPrivateLog
+	err := s.visit.Unlocked(ctx, run)
+	if busy, ok := errors.AsType[*dialects.Error](err); ok && busy.Class == dialects.Busy {
+		// Another visit would lock the log again before the checkpoint has had its turn.
+		return &dialects.Error{Class: dialects.TimedOut, Cause: busy.Cause, Next: busy.Next}
+	}
+	return err
 }
 
-// withCopy reads a database whose log has no index: a backup, or one in exclusive locking mode.
-func withCopy(ctx context.Context, visit filedb.Visit, use sessionUser) error {
-	failure := func(reason error) error {
-		return &dialects.Error{
-			Cause: fmt.Sprintf("%q has a %s file but no %s file, and cannot be read through a copy: %v", visit.Path, walSuffix, walIndexSuffix, reason),
-			Next:  "close the program that uses it, or query it once with sqlite3",
+// damagedName is the name of a file whose schema has a row that the engine rejects.
+const damagedName = "damaged"
+
+// connect does nothing if the session is connected.
+func (s *session) connect(ctx context.Context) error {
+	if s.db != nil {
+		return nil
+	}
+	if s.access == withPrivateLog {
+		if err := registerVFS(); err != nil {
+			return s.Explain(ctx, err)
 		}
 	}
-	if visit.Sizes[""]+visit.Sizes[walSuffix] > maxCopy {
-		return failure(errors.New("it is over 1 GiB"))
+	file := fileConnector(s.visit.Path, string(s.access))
+	s.schema = mainName
+	err := s.connectTo(ctx, file)
+	if isMalformedSchema(err) {
+		// The engine can be told to skip such rows, but the driver has read the schema by then.
+		s.schema = damagedName
+		err = s.connectTo(ctx, connector(":memory:?_writable_schema=1&"+string(s.access)))
 	}
-	dir, err := os.MkdirTemp("", "schematree-")
 	if err != nil {
-		return failure(err)
+		return s.Explain(ctx, err)
 	}
-	defer os.RemoveAll(dir)
-	path := filepath.Join(dir, "copy")
-	if err := errors.Join(copyFile(path, visit.Path), copyFile(path+walSuffix, visit.Path+walSuffix)); err != nil {
-		return failure(err)
+	if s.schema == damagedName {
+		return s.Exec(ctx, "ATTACH ? AS "+damagedName, string(file))
 	}
-	return connect(ctx, visit, path, withLog, use)
+	return nil
 }
 
-func copyFile(to, from string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
+func (s *session) connectTo(ctx context.Context, source connector) error {
+	s.disconnect()
+	s.db = sql.OpenDB(source)
+	conn, err := s.db.Conn(ctx)
+	if err == nil {
+		s.Querier = conn
 	}
-	defer source.Close()
-	copied, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(copied, source)
-	return errors.Join(err, copied.Close())
+	return err
 }
 
-func connect(ctx context.Context, visit filedb.Visit, path, options string, use sessionUser) error {
-	db := sql.OpenDB(fileConnector(path, options))
-	defer db.Close()
-	explain := func(ctx context.Context, err error) error { return explain(ctx, visit.Path, err) }
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return explain(ctx, err)
+func (s *session) disconnect() {
+	if conn, ok := s.Querier.(*sql.Conn); ok {
+		conn.Close()
 	}
-	defer conn.Close()
-	return use(sqlrows.Session{Querier: conn, Database: mainName, Trace: visit.Trace, Explain: explain})
+	if s.db != nil {
+		s.db.Close()
+	}
+	s.Querier, s.db = nil, nil
 }
 
 // connector is a data source name.
@@ -133,5 +220,7 @@ func fileConnector(path, options string) connector {
 
 func (c connector) Connect(context.Context) (driver.Conn, error) { return c.Driver().Open(string(c)) }
 func (connector) Driver() driver.Driver {
-	return &sqlite3.SQLiteDriver{ConnectHook: addMathFunctions}
+	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		return errors.Join(addMathFunctions(conn), addShellFunctions(conn), addSeries(conn))
+	}}
 }

@@ -9,35 +9,34 @@ import (
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/filedb"
-	"schematree/dialects/sqlrows"
 )
 
-// lockBudget is how long a preview may hold up writers. A slower one starts again without a lock.
-const lockBudget = 250 * time.Millisecond
+const (
+	// previewBudget is how long a preview may hold up commits.
+	previewBudget = 250 * time.Millisecond
+	// memoryLimit, in MiB, bounds sorts and subqueries, which are kept off the disk. The
+	// engine has one limit for the whole process, so it lasts beyond the preview,
+	// and leaves room for the schema of 100,000 tables, which takes about 200.
+	memoryLimit = 512
+)
 
 func preview(ctx context.Context, visit filedb.Visit, relation catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
-	query := previewQuery(relation, columns)
-	read := func(ctx context.Context, session sqlrows.Session) (err error) {
-		rows, err = session.Cells(ctx, query, len(columns))
-		return err
-	}
-	unhurried := func(session sqlrows.Session) error { return read(ctx, session) }
-	if !usesJournal(visit) {
-		err = withSession(ctx, visit, unhurried)
-		return rows, err
-	}
-	err = withSession(ctx, visit, func(session sqlrows.Session) error {
-		brief, cancel := context.WithTimeout(ctx, lockBudget)
-		defer cancel()
-		return read(brief, session)
+	err = withSession(ctx, visit, func(ctx context.Context, s *session) error {
+		return s.step(ctx, previewBudget, func(ctx context.Context) (err error) {
+			if err := s.Exec(ctx, fmt.Sprintf("PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = %d", memoryLimit<<20)); err != nil {
+				return err
+			}
+			rows, err = s.Cells(ctx, previewQuery(s.schema, relation, columns), len(columns))
+			return err
+		})
 	})
-	if dialects.ClassOf(err) == dialects.TimedOut {
-		err = withUnlockedSession(ctx, visit, unhurried)
+	if err != nil {
+		return nil, err
 	}
-	return rows, err
+	return rows, nil
 }
 
-func previewQuery(relation catalog.Ref, columns []catalog.Column) string {
+func previewQuery(schema string, relation catalog.Ref, columns []catalog.Column) string {
 	values := make([]string, len(columns))
 	for i, column := range columns {
 		// Unqualified, the quoted name of a column that has gone would be taken for a string.
@@ -45,5 +44,5 @@ func previewQuery(relation catalog.Ref, columns []catalog.Column) string {
 			`iif(typeof(%[1]s) = 'blob', substr('x''' || hex(substr(%[1]s, 1, %[2]d)) || '''', 1, %[2]d), substr(%[1]s, 1, %[2]d))`,
 			"t."+policy.AlwaysQuote(column.Name), dialects.PreviewWidth+1)
 	}
-	return fmt.Sprintf("SELECT %s FROM main.%s AS t LIMIT %d", strings.Join(values, ", "), policy.AlwaysQuote(relation.Name), dialects.PreviewRows)
+	return fmt.Sprintf("SELECT %s FROM %s.%s AS t LIMIT %d", strings.Join(values, ", "), schema, policy.AlwaysQuote(relation.Name), dialects.PreviewRows)
 }

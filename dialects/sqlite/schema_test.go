@@ -141,6 +141,72 @@ func TestViewsMayCallMathFunctions(t *testing.T) {
 		[]dialects.Cell{{Text: "4.0"}, {Text: "3"}, {Text: "-2.0"}, {Text: "2.0"}, {Text: "3.0"}, {Null: true}, {Null: true}})
 }
 
+func TestViewsMayUseWhatTheShellAdds(t *testing.T) {
+	for query, want := range map[string]string{
+		`SELECT ('a' || char(10) || 'b' REGEXP '^a.b$') || (12 REGEXP '\d{3}') || regexpi('^\u00e9A', 'éa') || typeof(NULL REGEXP 'a')`: "101null",
+		"SELECT soundex('Tymczak') || soundex('Ashcraft') || soundex(NULL)":                                                             "T522A226?000",
+		"SELECT substr(sha1('abc'), 1, 8) || hex(substr(sha3('abc'), 1, 4)) || length(sha3(1, 512))":                                    "a9993e363A985DA764",
+		"SELECT ('a9' < 'a10' COLLATE uint) || ('a09' = 'a9' COLLATE uint) || ('9.5' < '10' COLLATE decimal)":                           "111",
+	} {
+		wantValue(t, query, want)
+	}
+}
+
+// wantValue previews a view of one value.
+func wantValue(t *testing.T, query, want string) {
+	t.Helper()
+	s := open(t, "CREATE VIEW v (n) AS "+query)
+	view := s.Ref(catalog.View, "v")
+	dialecttest.Equal(t, "error", s.Describe(view).Details.Error, "")
+	dialecttest.Equal(t, query, s.Preview(view), [][]dialects.Cell{{{Text: want}}})
+}
+
+func TestViewsOfTheShellsRarerFunctionsAreDescribed(t *testing.T) {
+	s := open(t, "CREATE VIEW v AS SELECT decimal_sum(decimal_mul(1, 2)) FILTER (WHERE 1) AS total, ieee754(1.5) AS parts, geopoly_area('[]') AS area")
+	view := s.Describe(s.Ref(catalog.View, "v"))
+	dialecttest.Equal(t, "error", view.Details.Error, "")
+	dialecttest.Equal(t, "columns", len(view.Details.Columns), 3)
+	if _, err := s.Reader.Preview(t.Context(), view.Object.Ref, view.Details.Columns); err == nil || !strings.Contains(err.Error(), "sqlite3 shell") {
+		t.Errorf("the preview gave %v", err)
+	}
+}
+
+func TestCorruptSchemaRowCostsOnlyItself(t *testing.T) {
+	for _, mode := range []string{"", "PRAGMA journal_mode = WAL;", "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"} {
+		path := tempPath(t)
+		dialecttest.StartWriter(t, path, mode+`
+			CREATE TABLE cut (a, b); CREATE TABLE good (n); INSERT INTO good VALUES (1); CREATE VIEW v AS SELECT * FROM good; ANALYZE;
+			PRAGMA writable_schema = ON;
+			UPDATE sqlite_schema SET sql = 'CREATE TABLE cut (a REFERENCES, CHECK' WHERE name = 'cut';
+			UPDATE sqlite_schema SET sql = 'CREATE TABLE sqlite_stat1(' WHERE name = 'sqlite_stat1';
+			INSERT INTO sqlite_schema VALUES ('view', 'w', 'w', 0, 'junk'), ('index', 'i', 'good', 0, ''), ('trigger', 'g', 'good', 0, '('), (NULL, NULL, NULL, 0, 'x')`)
+		s := openPath(t, path)
+		columns, failures := map[string]int{}, []string{}
+		for _, object := range s.All() {
+			columns[object.Object.Ref.Name] = len(object.Details.Columns)
+			if object.Details.Error != "" {
+				failures = append(failures, object.Object.Ref.Name)
+			}
+		}
+		dialecttest.Equal(t, "columns", columns, map[string]int{"cut": 0, "good": 1, "v": 1, "w": 0})
+		dialecttest.Equal(t, "failures", failures, []string{"cut", "w"})
+		dialecttest.Equal(t, "rows", s.Preview(s.Ref(catalog.View, "v")), [][]dialects.Cell{{{Text: "1"}}})
+	}
+}
+
+func TestCorruptPageCostsOnlyTheObjectThatNeedsIt(t *testing.T) {
+	const pageSize = 4096
+	path := tempPath(t)
+	files.Create(t, path, "CREATE TABLE good (n UNIQUE); INSERT INTO good VALUES (1); CREATE VIRTUAL TABLE boxes USING rtree(id, low, high); ANALYZE")
+	image, err := os.ReadFile(path)
+	dialecttest.Must(t, err)
+	clear(image[3*pageSize:])
+	dialecttest.Must(t, os.WriteFile(path, image, 0o600))
+	s := openPath(t, path)
+	dialecttest.Equal(t, "rows", s.Preview(s.Ref(catalog.Table, "good")), [][]dialects.Cell{{{Text: "1"}}})
+	dialecttest.Equal(t, "error", s.Describe(s.Ref(catalog.VirtualTable, "boxes")).Details.Error, "database disk image is malformed")
+}
+
 func TestDemoIsWholeAndWrittenOnce(t *testing.T) {
 	dir := tempPath(t)
 	text, err := Demo(dir)

@@ -1,5 +1,5 @@
 -- ANALYZE leaves a row count at the start of each stat. That of a partial index is lower.
 SELECT tbl, max(CAST(stat AS INTEGER))
-FROM main.sqlite_stat1
+FROM sqlite_stat1
 WHERE tbl IS NOT NULL AND stat IS NOT NULL
 GROUP BY tbl

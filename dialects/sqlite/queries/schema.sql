@@ -1,4 +1,4 @@
 -- The text of every object. Indexes that come with a constraint have none.
-SELECT type, name, tbl_name, sql
-FROM main.sqlite_schema
+SELECT coalesce(type, ''), coalesce(name, ''), coalesce(tbl_name, ''), sql
+FROM %s.sqlite_schema
 WHERE sql IS NOT NULL
