@@ -18,7 +18,7 @@ import (
 )
 
 func TestNoTextCanDriveATerminal(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "9b", "\x00", "品", " ", "\n", "\r", "\t", "\x1b", "\x7f", "\u009b", "\x9b", "\u202e", "\ufffd", `"`, `\`})
+	pieces := rapid.SampledFrom([]string{"a", "9b", "\x00", "品", " ", "\n", "\r", "\t", "\x1b", "\x7f", "\u009b", "\x9b", "\u202e", "\u061c", "\ufffd", `"`, `\`})
 	seeded.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")
 		escaped, _ := display.JSON(catalog.OptionName(text))

@@ -36,9 +36,10 @@ func JSON(value any, layout ...json.Options) ([]byte, error) {
 
 // hasUnsafeRune looks for what Line would escape, and JSON lets stand.
 func hasUnsafeRune(encoded []byte) bool {
-	for i, c := range encoded {
-		if c >= unicode.MaxASCII {
-			return bytes.ContainsFunc(encoded[i:], standsUnsafe)
+	// All such runes begin with one of these bytes, and a search for a byte is far quicker than one for a rune.
+	for _, first := range []byte{0x7f, 0xc2, 0xd8, 0xe2, 0xef} {
+		if bytes.IndexByte(encoded, first) >= 0 {
+			return bytes.ContainsFunc(encoded, standsUnsafe)
 		}
 	}
 	return false
