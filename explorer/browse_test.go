@@ -26,7 +26,7 @@ func TestEverythingCanBeBrowsedOfflineAfterARestart(t *testing.T) {
 
 		c := w.offline()
 		c.Start()
-		c.Want(catalog.ObjectScope(table("unknown")))
+		c.Prioritize(catalog.ObjectScope(table("unknown")))
 		c.Check()
 		pass(time.Minute)
 		w.wantCurrent(c.State().Snapshot)
@@ -44,7 +44,7 @@ func TestOpeningWhatIsCachedSendsNothing(t *testing.T) {
 			catalog.DatabaseScope("shop"), catalog.SchemaScope("shop", "vacant"),
 			catalog.GroupScope("shop", "ops", catalog.View), catalog.ObjectScope(orders),
 		} {
-			c.Want(scope)
+			c.Prioritize(scope)
 		}
 		snapshot := c.State().Snapshot
 		want(t, "references", len(must(snapshot.Links(orders)).ForeignKeys), 1)
@@ -94,9 +94,9 @@ func TestATableThatIsLookedAtGoesAheadOfPrefetchAndIsReadOnce(t *testing.T) {
 		release := w.stall(is(fake.Details))
 		c := w.start()
 		w.TakeCalls()
-		c.Want(catalog.ObjectScope(last))
+		c.Prioritize(catalog.ObjectScope(last))
 		synctest.Wait()
-		c.Want(catalog.ObjectScope(last))
+		c.Prioritize(catalog.ObjectScope(last))
 		release()
 
 		calls := w.TakeCalls()
@@ -173,7 +173,7 @@ func TestOtherDatabasesAreListedAndLoadWhenOpened(t *testing.T) {
 		w.Put(fake.Referring(fake.Object(facts, "order_id"), "order_id", orders))
 		c := w.start()
 		want(t, "loaded before it is opened", c.State().Snapshot.Database("mart").Listed, false)
-		c.Want(catalog.DatabaseScope("mart"))
+		c.Prioritize(catalog.DatabaseScope("mart"))
 		synctest.Wait()
 		want(t, "keys to orders", len(must(w.offline().State().Snapshot.Incoming(orders)).ReferencedBy), 2)
 	})

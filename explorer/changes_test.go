@@ -205,7 +205,7 @@ func TestNudgesCheckAtMostEveryTenSeconds(t *testing.T) {
 		w.TakeCalls()
 		for range 25 {
 			pass(time.Second)
-			c.Nudge()
+			c.CheckIfDue()
 		}
 		synctest.Wait()
 		want(t, "checks", w.count(fake.Survey), 2)

@@ -1,19 +1,21 @@
 // Package explorer keeps one database's cached catalog up to date, for any front end.
 //
-// A Connection publishes immutable States. Reading one takes no lock, and the
-// methods that a screen calls (Want, Reread, Check, Rebuild, Cancel) only leave
-// a request for the background. A command calls Refresh or Answer instead, and waits.
+// A Connection publishes immutable States, and reading one takes no lock. All
+// else is a request to the connection's scheduler, one goroutine that owns what
+// is queued and running, and alone publishes states. Jobs do the reading,
+// encoding and writing, each in a goroutine of its own.
 package explorer
 
 import (
 	"cmp"
-	"context"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"schematree/dialects"
-	"schematree/dialects/catalog"
+	"schematree/explorer/internal/disksync"
+	"schematree/explorer/internal/load"
+	"schematree/explorer/internal/session"
 	"schematree/metacache"
 	"schematree/metacache/disk"
 )
@@ -41,41 +43,27 @@ type Options struct {
 }
 
 // Connection is one source, its cache, and the work of keeping the two in step.
+// It is safe for concurrent use, and must be closed.
 type Connection struct {
-	source  Source
-	options Options
-	traits  dialects.Traits
+	source   Source
+	options  Options
+	settings *load.Settings
 
+	login  *session.Login
+	reader *session.SharedReader
+	// slot is nil when nothing is kept on disk.
+	slot *disk.Slot
+	disk *disksync.Sync
+
+	// state is written by the scheduler alone.
 	state atomic.Pointer[State]
-	// publishing is held while a state's successor is made.
-	publishing sync.Mutex
-
-	login   *login
-	primary *line
-	keeper  keeper
-
-	// refreshing admits one refresh at a time.
-	refreshing chan struct{}
-	unfinished unfinished
-
-	wants   *queue[catalog.Scope]
-	rereads *queue[catalog.Scope]
-	checks  *queue[check]
-	// opened holds the names of the databases that the user has looked into.
-	opened    sync.Map
-	lastCheck atomic.Pointer[time.Time]
-
-	// life ends with Close, and work with Cancel too.
-	life    context.Context
-	end     context.CancelFunc
-	work    atomic.Pointer[cancellable]
-	started sync.Once
-	tasks   sync.WaitGroup
-}
-
-type cancellable struct {
-	context.Context
-	cancel context.CancelFunc
+	// inbox carries functions for the scheduler to run.
+	inbox chan func(*scheduler)
+	// damaged has a value once a stored page has failed to read.
+	damaged chan struct{}
+	// closed is closed when the scheduler and all its jobs have ended.
+	closed      chan struct{}
+	closeSource func()
 }
 
 // New returns a connection that shows what the cache holds. It reads the
@@ -87,59 +75,58 @@ func New(source Source, options Options) *Connection {
 		options.Now = time.Now
 	}
 	c := &Connection{
-		source: source, options: options, traits: source.Target.Dialect().Traits(),
-		login:      &login{source: source, trace: options.Trace},
-		refreshing: make(chan struct{}, 1),
-		unfinished: unfinished{rebuilds: map[string]rebuild{}, slices: map[string]sliceRetries{}},
-		wants:      newQueue[catalog.Scope](), rereads: newQueue[catalog.Scope](), checks: newQueue[check](),
+		source: source, options: options, login: session.NewLogin(source.Target, source.Access, options.Trace),
+		inbox: make(chan func(*scheduler)), damaged: make(chan struct{}, 1), closed: make(chan struct{}),
+		closeSource: sync.OnceFunc(source.close),
 	}
-	c.primary = newLine(c.login)
-	c.life, c.end = context.WithCancel(context.Background())
-	c.renewWork()
-	c.state.Store(c.restore(metacache.New(source.prefetchesAll())))
+	c.reader = c.login.NewReader(session.Primary)
+	c.settings = &load.Settings{
+		Dialect: c.Dialect(), Traits: c.Dialect().Traits(), Allows: source.Filter.Allows, NamesOnly: source.NamesOnly,
+		Connections: min(source.ColumnConnections, MaxColumnConnections), TTL: options.TTL, Now: c.now,
+	}
+	if options.Store != nil {
+		c.slot = options.Store.Slot(source.Identity(), source.label())
+	}
+
+	empty := metacache.New(source.prefetchesAll())
+	var loaded disksync.Loaded
+	c.disk, loaded = disksync.Open(c.slot, memory{c}, options.History, empty)
+	c.state.Store(c.firstState(empty, loaded))
+	go newScheduler(c, loaded.Damage != nil).run()
 	return c
 }
 
-// Start begins the background work: the first check or read, the serving of
-// requests, and the following of other processes. Later calls do nothing.
+// Start begins the work that nobody asks for: the first check or read, retries,
+// watching, and the following of other processes. Later calls do nothing.
 func (c *Connection) Start() {
-	c.started.Do(func() {
-		if c.keeper.slot != nil {
-			c.tasks.Go(c.followOthers)
-		}
-		if c.options.Offline {
-			return
-		}
-		c.checks.add(check{})
-		c.tasks.Go(c.scheduleChecks)
-		c.tasks.Go(c.serveWants)
-		c.tasks.Go(c.serveRereads)
-		c.tasks.Go(c.showExpiredUnlessAnswered)
-	})
+	c.schedule((*scheduler).start)
 }
 
-// Close stops all work and waits for it. It stores nothing.
+// Close ends every read and waits for it. Of what is not stored yet, it stores
+// only what the user opened, and only if the cache has not moved on.
 func (c *Connection) Close() {
-	c.end()
-	c.started.Do(func() {})
-	c.tasks.Wait()
-	if c.source.Close != nil {
-		c.source.Close()
+	c.schedule((*scheduler).close)
+	<-c.closed
+	c.closeSource()
+}
+
+// schedule runs action on the scheduler's goroutine, and waits for it. It reports
+// false, having done nothing, if the connection is closed. action must not block.
+func (c *Connection) schedule(action func(*scheduler)) bool {
+	done := make(chan struct{})
+	select {
+	case c.inbox <- func(s *scheduler) { defer close(done); action(s) }:
+		<-done
+		return true
+	case <-c.closed:
+		return false
 	}
 }
 
-// Cancel stops the background reads under way, and those that wait their turn.
-// They do not resume until the next check.
-func (c *Connection) Cancel() {
-	c.checks.take()
-	c.rereads.take()
-	c.renewWork().cancel()
-}
-
-// renewWork gives background reads a new context, and returns the one before.
-func (c *Connection) renewWork() *cancellable {
-	ctx, cancel := context.WithCancel(c.life)
-	return c.work.Swap(&cancellable{ctx, cancel})
+// SetPassword gives the password for later logins, which may try again if one
+// was refused. It is kept in memory only.
+func (c *Connection) SetPassword(password string) {
+	c.login.SetPassword(password)
 }
 
 // Source returns what the connection was made for.

@@ -40,12 +40,12 @@ func TestEachFileDamagedGivesTheRightAnswerOnlineAndNoWrongOneOffline(t *testing
 					}
 					return err
 				}
-				_, err := w.offline().Answer(t.Context(), explorer.Request{}, read)
+				_, err := w.offline().WithSnapshot(t.Context(), explorer.Request{}, read)
 				if err != nil && !strings.Contains(err.Error(), "damaged") {
 					t.Errorf("%s %s: offline gave %v", files[i], name, err)
 				}
 				for _, open := range []func() *explorer.Connection{w.open, w.offline} {
-					if _, err := open().Answer(t.Context(), explorer.Request{}, read); err != nil {
+					if _, err := open().WithSnapshot(t.Context(), explorer.Request{}, read); err != nil {
 						t.Errorf("%s %s: online, and offline after it, gave %v", files[i], name, err)
 					}
 				}
@@ -91,7 +91,7 @@ func TestRefreshMendsDamageThatNothingHasMetYet(t *testing.T) {
 func (w *world) withDamagedMart() {
 	shop := w.cached().files("*/*.payload")
 	w.Put(fake.Referring(fake.Object(facts, "order_id"), "order_id", orders))
-	must(w.open().Refresh(context.Background(), explorer.Request{Databases: []string{"mart"}}))
+	w.refreshTracking("mart")
 	for _, path := range w.files("*/*.payload") {
 		if !slices.Contains(shop, path) {
 			must(0, os.Remove(path))
@@ -103,7 +103,7 @@ func TestDamageToADatabaseOpenedEarlierIsMendedWhenItIsMet(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.withDamagedMart()
 		var incoming metacache.Incoming
-		_, err := w.open().Answer(t.Context(), explorer.Request{}, func(s *metacache.Snapshot) (err error) {
+		_, err := w.open().WithSnapshot(t.Context(), explorer.Request{}, func(s *metacache.Snapshot) (err error) {
 			incoming, err = s.Incoming(orders)
 			return err
 		})

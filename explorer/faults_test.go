@@ -98,7 +98,7 @@ func TestARefusedPasswordIsNeverRetried(t *testing.T) {
 		c := w.openWith(explorer.Options{Watch: 10 * time.Second})
 		c.Start()
 		pass(time.Hour)
-		c.Nudge()
+		c.CheckIfDue()
 		_, err := c.Preview(t.Context(), orders, nil)
 		synctest.Wait()
 		want(t, "logins", w.count(fake.Open), 1)
@@ -155,7 +155,7 @@ func TestAPasswordRefusedMidSessionIsNotSentAgainByAWaitingRead(t *testing.T) {
 			return errPassword
 		})
 		c := w.start()
-		c.Want(catalog.ObjectScope(orders))
+		c.Prioritize(catalog.ObjectScope(orders))
 		pass(time.Minute)
 		want(t, "tries", w.count(fake.Details), 1)
 	})

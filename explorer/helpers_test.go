@@ -141,6 +141,13 @@ func (w *world) refresh() explorer.Report {
 	return report
 }
 
+// refreshTracking is a command that names a database.
+func (w *world) refreshTracking(typed string) explorer.Report {
+	c := w.open()
+	c.Track(catalog.Ident{Text: typed})
+	return must(c.Refresh(context.Background(), explorer.Request{}))
+}
+
 // cached fills the cache and forgets the calls that it took.
 func (w *world) cached() *world {
 	w.refresh()

@@ -4,161 +4,204 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/explorer/internal/load"
+	"schematree/explorer/internal/session"
 	"schematree/metacache"
-	"schematree/metacache/disk"
 )
 
 const (
-	leaseRetry = 50 * time.Millisecond
-	// Checkpoints begin soon, for those who quit early, and then keep their cost small.
-	firstCheckpoint = time.Second
-	checkpointEvery = 4 * time.Second
 	// maxRepairs bounds the restarts of a job that keeps meeting damage.
 	maxRepairs = 3
+	// maxServers bounds the restarts of a job that keeps meeting another server.
+	maxServers = 3
 )
 
-// errSuperseded rejects the results of a job that began under an older generation.
-var errSuperseded = errors.New("the snapshot was replaced while it was being read")
+// jobRun is a queued job at work, in a goroutine of its own.
+type jobRun struct {
+	conn    *Connection
+	kind    jobKind
+	request Request
+	refresh load.Refresh
+	// cache is that of the latest attempt.
+	cache *jobCache
+}
 
-// job is one piece of reading, with the right to change the snapshot that it began under.
-type job struct {
-	*Connection
+// jobOutcome is what a job hands back to the scheduler.
+type jobOutcome struct {
+	report Report
+	err    error
+	// resume holds for as long as the state's generation is this one.
+	resume     load.ResumeState
 	generation uint64
-	// waitsForLease makes the job wait for another process instead of reading live.
-	waitsForLease bool
-
-	// mu guards the rest, as databases load side by side.
-	mu             sync.Mutex
-	usesLease      bool
-	unsaved        error
-	nextCheckpoint time.Time
+	// putOffBy, if positive, is how long a check that has not begun must wait.
+	putOffBy time.Duration
 }
 
-// runJob runs work, again from the start whenever the snapshot is replaced under it.
-func (c *Connection) runJob(waitsForLease bool, work func(*job) error) error {
-	defer c.primary.hold()()
-	j := &job{Connection: c, waitsForLease: waitsForLease, nextCheckpoint: time.Now().Add(firstCheckpoint)}
-	defer func() {
-		if j.usesLease {
-			c.keeper.leaveLease()
+func (r *jobRun) do(ctx context.Context) jobOutcome {
+	c := r.conn
+	// Reading a file may lock its writers out, so an unasked check leaves it to them.
+	if settler, ok := c.source.Target.(dialects.Settler); ok && r.kind == unaskedCheckJob && c.State().Snapshot.Complete() {
+		if wait := settler.SettlesIn(c.now()); wait > 0 {
+			return jobOutcome{putOffBy: wait}
 		}
-	}()
-	for {
-		j.generation = c.State().generation
-		if err := work(j); !errors.Is(err, errSuperseded) {
-			return err
+	}
+	if r.request.Asked {
+		c.login.ForgetRefusal()
+	}
+	c.disk.Follow(ctx)
+	before := c.State().withStoredFallback()
+	if r.request.Asked && !r.request.Full {
+		before.Verify()
+	}
+
+	outcome := jobOutcome{err: r.attemptUntilDone(ctx), resume: r.refresh.Resume}
+	if r.cache != nil {
+		outcome.generation = r.cache.generation
+		if err := r.cache.unsaved(); err != nil {
+			outcome.report.Unsaved = fmt.Errorf("the cache cannot be written: %w", err)
 		}
+	}
+	if r.kind == invalidateJob && outcome.err == nil {
+		outcome.err = outcome.report.Unsaved
+	}
+	after := c.State().withStoredFallback()
+	outcome.report.Changes, _ = metacache.Changes(before, after) // If before is damaged, what changed is not known.
+	outcome.report.Reason = reasonToReport(r.refresh.Reason, before, after, outcome.report.Changes)
+	return outcome
+}
+
+// reasonToReport goes by what came of a refresh. Markers may move with nothing to
+// show for it, and a followed commit brings changes without a read.
+func reasonToReport(read metacache.Reason, before, after *metacache.Snapshot, changes []metacache.Change) metacache.Reason {
+	switch {
+	case before.Server.Differs(after.Server):
+		return metacache.AnotherServer
+	case read != metacache.Unchanged && read != metacache.SchemaChanged:
+		return read
+	case len(changes) > 0:
+		return metacache.SchemaChanged
+	case !before.Complete():
+		return metacache.FirstRead
+	default:
+		return metacache.Unchanged
 	}
 }
 
-// current returns the state, unless the job has been superseded.
-func (j *job) current() (*State, error) {
-	state := j.State()
-	return state, j.admit(state)
-}
-
-// admit is the one place where late results are rejected.
-func (j *job) admit(state *State) error {
-	if state.generation != j.generation {
-		return errSuperseded
-	}
-	return nil
-}
-
-// apply publishes a change to the snapshot, which is then due to be saved.
-func (j *job) apply(change func(*metacache.Snapshot) (*metacache.Snapshot, error)) error {
-	return j.tryPublish(func(s *State) error {
-		if err := j.admit(s); err != nil {
+func (r *jobRun) attemptUntilDone(ctx context.Context) error {
+	c := r.conn
+	if r.request.FirstReplyTimeout > 0 {
+		impatient, stop, err := c.login.GiveUpOnSilence(ctx, r.request.FirstReplyTimeout)
+		if err != nil {
 			return err
 		}
-		next, err := change(s.Snapshot)
-		if err == nil && next != s.Snapshot {
-			s.Snapshot = next
-			s.edits++
+		defer stop()
+		ctx = impatient
+	}
+	defer c.disk.Release()
+	return c.withWorker(r.request.Wait, func(worker load.Worker, cache *jobCache) error {
+		if r.cache != nil {
+			r.refresh.Resume = r.refresh.Resume.WithoutRebuilds()
 		}
-		return err
+		r.cache = cache
+		return session.OrCause(ctx, r.attemptRepairing(ctx, worker))
 	})
 }
 
-// claim takes the lease if it is free, so that the job builds on the latest
-// commit and can follow it with its own. Without the lease the job reads live.
-func (j *job) claim(ctx context.Context) (leased bool, err error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.keeper.slot == nil || j.unsaved != nil {
-		return false, nil
-	}
-	if !j.usesLease {
-		j.usesLease = true
-		j.keeper.joinLease()
-	}
-	for {
-		switch err := j.keeper.takeLease(ctx); {
-		case err == nil:
-			j.follow()
-			return true, j.admit(j.State())
-		case ctx.Err() != nil:
-			return false, context.Cause(ctx)
-		case !errors.Is(err, disk.ErrHeld):
-			j.cannotSave(err)
-			return false, nil
-		case !j.waitsForLease:
-			return false, nil
-		}
-		j.report(Progress{Stage: StageWait})
-		if err := sleep(ctx, leaseRetry); err != nil {
-			return false, err
-		}
-	}
-}
-
-// save commits the snapshot if it has changed and the lease can be had. A disk
-// that cannot be written is no failure of the job's.
-func (j *job) save(ctx context.Context) error {
-	// A stored snapshot counts as listed, so an empty one would pass for a server with no databases.
-	for j.State().best().Listed && !j.State().isSaved() {
-		if leased, err := j.claim(ctx); !leased || err != nil {
+// withWorker runs an attempt, again from the start whenever the snapshot is replaced under it.
+func (c *Connection) withWorker(waitsForLease bool, attempt func(load.Worker, *jobCache) error) error {
+	defer c.reader.Hold()()
+	for servers := 0; servers < maxServers; {
+		cache := c.newJobCache(waitsForLease)
+		err := attempt(load.Worker{Settings: c.settings, Cache: cache, Login: c.login, Reader: c.reader}, cache)
+		if !errors.Is(err, load.ErrSuperseded) {
 			return err
 		}
-		switch err := j.commit(ctx); {
-		case errors.Is(err, disk.ErrRejected):
-			// The next claim finds out what happened, and whether the job still stands.
-		case err == nil, errors.Is(err, errSuperseded), errors.Is(err, metacache.ErrDamaged), ctx.Err() != nil:
-			return orCause(ctx, err)
-		default:
-			j.mu.Lock()
-			j.cannotSave(err)
-			j.mu.Unlock()
-			return nil
+		if errors.Is(err, errAnotherServer) {
+			servers++
 		}
 	}
-	return nil
+	return load.ErrServerKeepsChanging
 }
 
-// checkpoint is save, now and then.
-func (j *job) checkpoint(ctx context.Context) error {
-	j.mu.Lock()
-	due := !time.Now().Before(j.nextCheckpoint)
-	if due {
-		j.nextCheckpoint = time.Now().Add(checkpointEvery)
+// attemptRepairing tries again after damage. A commit stops at the first damaged
+// database that it meets, so all are verified before the next try.
+func (r *jobRun) attemptRepairing(ctx context.Context, worker load.Worker) error {
+	for repairs := 0; ; repairs++ {
+		err := r.attempt(ctx, worker)
+		if !errors.Is(err, metacache.ErrDamaged) || repairs == maxRepairs {
+			return err
+		}
+		// The files may be gone because the cache was cleared.
+		r.conn.disk.Follow(ctx)
+		state, err := r.cache.state()
+		if err != nil {
+			return err
+		}
+		state.withStoredFallback().Verify()
 	}
-	j.mu.Unlock()
-	if !due {
-		return nil
-	}
-	return j.save(ctx)
 }
 
-func (j *job) cannotSave(err error) {
-	j.unsaved = fmt.Errorf("the cache cannot be written: %w", err)
-	j.publish(func(s *State) { s.Unsaved = err })
+func (r *jobRun) attempt(ctx context.Context, worker load.Worker) error {
+	var err error
+	switch {
+	case r.kind == invalidateJob:
+		err = r.invalidate(ctx)
+	case r.request.Scope.Level > catalog.LevelDatabase:
+		err = worker.Reread(ctx, r.request.Scope)
+	default:
+		return r.refreshAndSave(ctx, worker)
+	}
+	if err != nil {
+		return err
+	}
+	return r.cache.save(ctx)
 }
 
-func (c *Connection) report(progress Progress) {
-	if c.State().Progress != progress {
-		c.publish(func(s *State) { s.Progress = progress })
+// refreshAndSave stores what was read even if some database failed.
+func (r *jobRun) refreshAndSave(ctx context.Context, worker load.Worker) error {
+	failure := r.refresh.Run(ctx, worker)
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(failure, load.ErrSuperseded), errors.Is(failure, metacache.ErrDamaged):
+		return failure
 	}
+	if err := r.cache.Edit((*metacache.Snapshot).WithoutLostDatabases); err != nil {
+		return err
+	}
+	if !r.conn.State().isSaved() {
+		if err := r.cache.save(ctx); err != nil {
+			return err
+		}
+		return failure
+	}
+	// The stored list of databases is the one in memory, so the pulses hold for it too.
+	if r.conn.slot != nil && failure == nil {
+		_ = r.conn.slot.NoteChecks(r.conn.State().Snapshot) // Without the note, the next check costs a little more.
+	}
+	return failure
+}
+
+func (r *jobRun) invalidate(ctx context.Context) error {
+	if err := r.cache.Claim(ctx); err != nil {
+		return err
+	}
+	ref := r.request.Scope.Ref
+	invalidated, err := r.conn.State().withStoredFallback().InvalidateSchema(ref.Database, ref.Schema)
+	if err != nil {
+		return err
+	}
+	return r.cache.submit(func(s *scheduler) {
+		s.publish(func(state *State) {
+			// The stored copy goes too, or it would stand in for what is now incomplete.
+			state.stored = invalidated
+			state.replaceWith(invalidated, Invalidated)
+			state.edits++
+			r.cache.generation = state.generation
+		})
+	})
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"schematree/dialects"
-	"schematree/dialects/catalog"
 	"schematree/metacache/disk"
 )
 
@@ -24,6 +23,8 @@ type Source struct {
 	Filter  SchemaFilter
 	// AllDatabases prefetches every database, even if the target names one.
 	AllDatabases bool
+	// NamesOnly prefetches names and relationships, and leaves columns and other details until they are asked for.
+	NamesOnly bool
 	// ColumnConnections is how many databases may load side by side.
 	ColumnConnections int
 	// Access, if set, is called before each login, and never when offline. It may
@@ -52,12 +53,10 @@ func (s Source) prefetchesAll() bool {
 	return s.AllDatabases || s.Target.Address().Database == ""
 }
 
-// chosen applies the filter to an engine whose databases are its schemas. The target's own always stays.
-func (s Source) chosen(databases []catalog.Database) []catalog.Database {
-	if s.Target.Dialect().Traits().Policy.Qualifier != catalog.ByDatabase {
-		return databases
+func (s Source) close() {
+	if s.Close != nil {
+		s.Close()
 	}
-	return slices.DeleteFunc(databases, func(d catalog.Database) bool { return !d.Current && !s.Filter.Allows(d.Name) })
 }
 
 // SchemaFilter chooses schemas by patterns in the syntax of path.Match. With no

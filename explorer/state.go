@@ -7,6 +7,7 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/explorer/internal/load"
 	"schematree/metacache"
 )
 
@@ -36,31 +37,19 @@ type State struct {
 	// edits counts the changes to Snapshot, of which savedEdits are on disk.
 	edits, savedEdits uint64
 	happenedAt        [eventCount]uint64
-	superseded        chan struct{}
+	// outdated is closed when the next state is published.
+	outdated chan struct{}
 }
 
 // Progress is how far a refresh has got.
-type Progress struct {
-	Stage    Stage
-	Database string
-	// Total is zero in the stages that have nothing to count.
-	Done, Total int
-}
+type Progress = load.Progress
 
-// Stage is a step of a refresh, named as the user sees it.
-type Stage string
-
-// The stages, in their order.
+// The stages of Progress that a front end tells apart from the others.
 const (
-	Idle               Stage = ""
-	StageDatabases     Stage = "databases"
-	StageCheck         Stage = "checking"
-	StageWait          Stage = "waiting for another schematree"
-	StageSchemas       Stage = "schemas"
-	StageObjects       Stage = "objects"
-	StageRoutines      Stage = "routines"
-	StageColumns       Stage = "columns"
-	StageRelationships Stage = "relationships"
+	Idle           = load.Idle
+	StageDatabases = load.StageDatabases
+	StageCheck     = load.StageCheck
+	StageWait      = load.StageWait
 )
 
 // Event is something that a subscriber must not miss, even if it skips states.
@@ -68,7 +57,7 @@ type Event uint8
 
 // The events.
 const (
-	// Invalidated means that cached data was dropped: by a clear, or one schema's.
+	// Invalidated means that cached data was dropped: by a clear, because another server answered, or one schema's.
 	Invalidated Event = iota
 	// ExternalRefresh means that another process's commit was followed.
 	ExternalRefresh
@@ -76,8 +65,6 @@ const (
 	SchemaChanged
 	// Recovery means that a database whose cache is damaged is being read again.
 	Recovery
-	// Refreshed means that a refresh or a Reread has succeeded, with or without changes.
-	Refreshed
 	eventCount
 )
 
@@ -95,7 +82,7 @@ func (s *State) Failure(scope catalog.Scope) error {
 }
 
 // WhyNotLoading says why a scope that is not loaded is not on its way. If it is
-// nil, Want will load the scope.
+// nil, Prioritize will load the scope.
 func (s *State) WhyNotLoading(scope catalog.Scope) error {
 	d := s.Snapshot.Database(scope.Ref.Database)
 	switch {
@@ -106,7 +93,7 @@ func (s *State) WhyNotLoading(scope catalog.Scope) error {
 	case s.Err != nil && (dialects.ClassOf(s.Err) != dialects.Failed || d == nil):
 		return s.Err
 	default:
-		return s.failures[wantedScope(scope)]
+		return s.failures[scopeToLoad(scope)]
 	}
 }
 
@@ -114,20 +101,24 @@ func (s *State) raise(event Event) {
 	s.happenedAt[event] = s.Revision
 }
 
-// announce makes what differs from before the state's latest changes, if anything does.
-func (s *State) announce(before *metacache.Snapshot) []metacache.Change {
-	// If before is damaged, what changed is not known.
-	changes, _ := metacache.Changes(before, s.Snapshot)
+// announce makes changes the state's latest, if there are any.
+func (s *State) announce(changes []metacache.Change) {
 	if len(changes) > 0 {
 		s.Changes = changes
 		s.raise(SchemaChanged)
 	}
-	return changes
 }
 
-// best is the snapshot with any complete database that the disk has and it lacks.
-func (s *State) best() *metacache.Snapshot {
-	return s.Snapshot.Over(s.stored)
+// replaceWith drops what is in memory, and voids the reads in flight.
+func (s *State) replaceWith(snapshot *metacache.Snapshot, why Event) {
+	s.Snapshot, s.savedEdits, s.failures = snapshot, s.edits, nil
+	s.generation++
+	s.raise(why)
+}
+
+// withStoredFallback is the snapshot with any complete database that the disk has and it lacks.
+func (s *State) withStoredFallback() *metacache.Snapshot {
+	return s.Snapshot.FallBackTo(s.stored)
 }
 
 func (s *State) isSaved() bool {
@@ -148,34 +139,11 @@ func (c *Connection) Wait(ctx context.Context, after uint64) (*State, error) {
 			return state, nil
 		}
 		select {
-		case <-state.superseded:
+		case <-state.outdated:
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
-		case <-c.life.Done():
-			return nil, c.life.Err()
+		case <-c.closed:
+			return nil, context.Canceled
 		}
 	}
-}
-
-// tryPublish is the one place where states are made. It publishes nothing if change fails.
-func (c *Connection) tryPublish(change func(*State) error) error {
-	c.publishing.Lock()
-	defer c.publishing.Unlock()
-	last := c.State()
-	next := *last
-	next.Revision++
-	next.superseded = make(chan struct{})
-	if err := change(&next); err != nil {
-		return err
-	}
-	c.state.Store(&next)
-	close(last.superseded)
-	return nil
-}
-
-func (c *Connection) publish(change func(*State)) {
-	_ = c.tryPublish(func(s *State) error {
-		change(s)
-		return nil
-	})
 }

@@ -30,7 +30,7 @@ func TestAStaleSnapshotIsServedUntilItsRebuildSucceeds(t *testing.T) {
 func TestARebuildCarriesOverWhatItDidNotReadWithItsOwnAge(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.Put(fake.Object(facts, "n"))
-		readAt := must(w.open().Refresh(t.Context(), explorer.Request{Databases: []string{"mart"}})).Snapshot.ReadAt()
+		readAt := w.refreshTracking("mart").Snapshot.ReadAt()
 		w.jump(ttl)
 		w.Fail(errTimeout, fake.Links)
 		w.refresh()
@@ -104,7 +104,7 @@ func TestAFailedSliceIsRetriedTwiceFiveMinutesApart(t *testing.T) {
 		for range 4 {
 			tries = append(tries, w.count(fake.Links))
 			pass(5*time.Minute - time.Second)
-			c.Nudge()
+			c.CheckIfDue()
 			synctest.Wait()
 			want(t, "early tries", w.count(fake.Links), 0)
 			pass(time.Second)
@@ -137,7 +137,7 @@ func TestALookUpAnswersFromTheCacheAfterThreeSecondsOfSilence(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.cached().stall(is(fake.Survey))
 		began := time.Now()
-		report, err := w.open().Answer(t.Context(), explorer.Request{Patience: explorer.LookUpPatience}, func(s *metacache.Snapshot) error {
+		report, err := w.open().WithSnapshot(t.Context(), explorer.Request{FirstReplyTimeout: explorer.LookUpTimeout}, func(s *metacache.Snapshot) error {
 			w.wantCurrent(s)
 			return nil
 		})
@@ -146,7 +146,7 @@ func TestALookUpAnswersFromTheCacheAfterThreeSecondsOfSilence(t *testing.T) {
 		}
 
 		w.Fail(errDown)
-		if _, err := w.open().Answer(t.Context(), explorer.Request{}, nil); !errors.Is(err, errDown) {
+		if _, err := w.open().WithSnapshot(t.Context(), explorer.Request{}, nil); !errors.Is(err, errDown) {
 			t.Errorf("without patience: %v", err)
 		}
 	})
@@ -157,8 +157,8 @@ func TestAMissingSliceIsRetriedWhenItsTurnComes(t *testing.T) {
 		c := w.cached().start()
 		for range 2 {
 			must(0, c.Invalidate(t.Context(), "shop", "ops"))
-			pass(explorer.NudgeGap)
-			c.Nudge()
+			pass(explorer.CheckGap)
+			c.CheckIfDue()
 			synctest.Wait()
 		}
 		want(t, "status", c.State().Snapshot.Database("shop").Slice.Status, metacache.SliceMissing)

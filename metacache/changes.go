@@ -28,8 +28,11 @@ const (
 // Changes lists, in order, what differs between two snapshots of one connection.
 // It takes time in proportion to the difference. Left out are row estimates,
 // blocked text, what privileges may explain, and databases that are not complete
-// on both sides or were read by different reader versions.
+// on both sides or were read by different reader versions. Two servers' are not compared.
 func Changes(before, after *Snapshot) ([]Change, error) {
+	if before.Server.Differs(after.Server) {
+		return nil, nil
+	}
 	changes, err := compare(before, after, func(*Database) bool { return true })
 	if err != nil {
 		return nil, err

@@ -45,6 +45,8 @@ type Outline struct {
 	Withheld catalog.Withholdings `cbor:"13,keyasint,omitempty"`
 	// Unmarked takes the place of Stamp where there are no markers: all that is held is from one read.
 	Unmarked bool `cbor:"14,keyasint,omitempty"`
+	// NamesOnly says that details are read on demand, so the database is complete without them.
+	NamesOnly bool `cbor:"15,keyasint,omitempty"`
 }
 
 // Schema is one schema with the sizes of its type groups.
@@ -201,12 +203,24 @@ func (d *Database) Size() (objects, described int) {
 }
 
 // Complete reports whether the database has been read in full and still holds
-// every list and every object's details. Relationships have their own Slice.
+// every list, and unless NamesOnly every object's details. Relationships have their own Slice.
 func (d *Database) Complete() bool {
 	return !d.ReadAt.IsZero() && d.isWhole()
 }
 
 func (d *Database) isWhole() bool {
-	return d.Listed && d.details.Len() == d.objects.Len() &&
+	return d.Listed && (d.NamesOnly || d.HasAllDetails()) &&
 		!slices.ContainsFunc(d.Schemas, func(s Schema) bool { return s.Loaded != BothLists })
+}
+
+// HasAllDetails reports whether every listed object has its details.
+func (d *Database) HasAllDetails() bool {
+	return d.details.Len() == d.objects.Len()
+}
+
+// WithNamesOnly records whether details are read on demand.
+func (d *Database) WithNamesOnly(namesOnly bool) *Database {
+	next := d.clone()
+	next.NamesOnly = namesOnly
+	return next
 }

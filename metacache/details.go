@@ -113,9 +113,37 @@ func (d *Database) LacksDetails(ref catalog.Ref) bool {
 	return object != nil && details == nil && err == nil
 }
 
+// HasDetails reports whether the details of ref are held and can be read.
+func (d *Database) HasDetails(ref catalog.Ref) bool {
+	details, _ := d.details.Get(ref)
+	return details != nil
+}
+
+// WithDetailsOf fills in the details that d lacks and other has, unless their markers show them outdated.
+func (d *Database) WithDetailsOf(other *Database) (*Database, error) {
+	if d.HasAllDetails() {
+		return d, nil
+	}
+	var reading Reading
+	// What cannot be read of other is read from the database when it is next asked for.
+	_ = pages.Join(other.names, d.names, func(theirs, ours *ColumnNames) error {
+		if theirs == nil || ours != nil {
+			return nil
+		}
+		object, details, err := other.lookUp(theirs.Ref)
+		current, _ := d.objects.Get(theirs.Ref)
+		if details != nil && current != nil && (object.Marker == 0 || object.Marker == current.Marker) {
+			reading.Asked, reading.Found = append(reading.Asked, theirs.Ref), append(reading.Found, *details)
+			reading.Found[len(reading.Found)-1].Marker = object.Marker
+		}
+		return err
+	})
+	return d.FillDetails(reading)
+}
+
 // Undescribed returns, in order, the listed objects that have no details.
 func (d *Database) Undescribed() ([]catalog.Ref, error) {
-	if d.details.Len() == d.objects.Len() {
+	if d.HasAllDetails() {
 		return nil, nil
 	}
 	var missing []catalog.Ref

@@ -100,7 +100,10 @@ const (
 	ReaderChanged Reason = "reader changed"
 	TTLPassed     Reason = "TTL"
 	DamagedCache  Reason = "damaged cache"
-	AskedFor      Reason = "asked for"
+	AnotherServer Reason = "another server"
+	// PrivilegesChanged is for a version whose differences a grant or a revoke may explain.
+	PrivilegesChanged Reason = "privileges changed"
+	AskedFor          Reason = "asked for"
 )
 
 // RebuildReason says why what is held cannot be the base of a merge, so that
@@ -128,13 +131,13 @@ func (d *Database) ReadBy(readerVersion string, now time.Time) *Database {
 	return next
 }
 
-// Finish ends a full read. It counts only if every list and all details are
+// Finish ends a read. It counts as a full one only if all that is prefetched is
 // there. A database that already had a full read keeps that one's time.
 func (d *Database) Finish(now time.Time) *Database {
-	if !d.ReadAt.IsZero() || !d.isWhole() {
-		return d
-	}
 	next := d.clone()
-	next.ReadAt = now
+	next.CheckedAt = now
+	if d.ReadAt.IsZero() && d.isWhole() {
+		next.ReadAt = now
+	}
 	return next
 }

@@ -163,10 +163,10 @@ func TestReferencesComeFromEverySliceAndHydrateNoColumns(t *testing.T) {
 
 func TestACheckpointNeverTakesThePlaceOfACompleteSnapshot(t *testing.T) {
 	whole, checkpoint := complete(shopObjects()...), listed("public")
-	if checkpoint.Complete() || !checkpoint.Over(whole).Complete() {
+	if checkpoint.Complete() || !checkpoint.FallBackTo(whole).Complete() {
 		t.Error("the checkpoint won")
 	}
-	wantObjects(t, complete(fake.Object(orders)).Over(whole).Database("shop"), orders)
+	wantObjects(t, complete(fake.Object(orders)).FallBackTo(whole).Database("shop"), orders)
 }
 
 func TestOnlyADatabaseWithEveryLayerFinishes(t *testing.T) {

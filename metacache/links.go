@@ -178,18 +178,6 @@ func (d *Database) CarryLinks(unread []catalog.Ref, previous *Database) (*Databa
 	return next, err
 }
 
-// Relations returns, in order, every listed object that can have relationships.
-func (d *Database) Relations() ([]catalog.Ref, error) {
-	relations := make([]catalog.Ref, 0, d.objects.Len())
-	err := d.objects.Scan(func(object *catalog.Object) error {
-		if object.Ref.Kind.IsRelation() {
-			relations = append(relations, object.Ref)
-		}
-		return nil
-	})
-	return relations, err
-}
-
 func (d *Database) withoutLinksInto(database, schema string) (*Database, error) {
 	inside := func(r catalog.Relation) bool { return r.Database == database && r.Schema == schema }
 	var touched []catalog.Ref

@@ -64,11 +64,10 @@ func (d *Database) OutdatedSchemas(tree *MarkerTree, list Lists) []string {
 	return outdated
 }
 
-// Vouch gives the database the survey's stamp, if it holds just what was
+// Vouch gives the database the survey's marker, if it holds just what was
 // surveyed. Otherwise it gets none, so that the next check looks closer.
-func (d *Database) Vouch(tree *MarkerTree, now time.Time) (*Database, error) {
+func (d *Database) Vouch(tree *MarkerTree) (*Database, error) {
 	next := d.edited()
-	next.CheckedAt = now
 	switch {
 	case !d.isWhole():
 	case tree.Stamp.Marker == 0:
@@ -76,7 +75,7 @@ func (d *Database) Vouch(tree *MarkerTree, now time.Time) (*Database, error) {
 		next.Unmarked = len(blocked) == 0
 		return next, err
 	case len(d.OutdatedSchemas(tree, ObjectList))+len(d.OutdatedSchemas(tree, RoutineList)) == 0:
-		next.Stamp = tree.Stamp
+		next.Stamp.Marker = tree.Stamp.Marker
 	}
 	return next, nil
 }
@@ -85,10 +84,11 @@ func (d *Database) Vouch(tree *MarkerTree, now time.Time) (*Database, error) {
 func (d *Database) IsTorn(refs []catalog.Ref, marks Marks) (bool, error) {
 	for _, ref := range refs {
 		object, err := d.objects.Get(ref)
-		if object == nil {
+		_, isSurveyed := marks[ref]
+		switch {
+		case err != nil || object == nil && isSurveyed:
 			return true, err
-		}
-		if object.Marker == marks[ref] {
+		case object == nil || object.Marker == marks[ref]:
 			continue
 		}
 		if details, err := d.details.Get(ref); details == nil || !details.Blocked {
@@ -143,23 +143,27 @@ func (d *Database) clearMarkersUnlike(refs []catalog.Ref, seen Marks) (*Database
 	return d.editObjects(before, after)
 }
 
-// Confirm records that the database was found unchanged at a given time. A
+// MarkChecked records that a database was found unchanged at a given time. A
 // stamp with another marker changes nothing.
-func (d *Database) Confirm(stamp catalog.Stamp, at time.Time) *Database {
-	if !stamp.Marker.Vouches(d.Stamp.Marker) {
-		return d
+func (s *Snapshot) MarkChecked(database string, stamp catalog.Stamp, at time.Time) *Snapshot {
+	d := s.Database(database)
+	if d == nil || !stamp.Marker.Vouches(d.Stamp.Marker) {
+		return s
 	}
 	next := d.clone()
 	next.Stamp, next.CheckedAt = stamp, at
-	return next
+	return s.With(next)
 }
 
-// WithoutPulses forgets the pulses, for when they would vouch for a list of
-// databases that was not read after them.
-func (s *Snapshot) WithoutPulses() *Snapshot {
+// WithPulses gives each database the pulse of its stamp, if the markers agree.
+func (s *Snapshot) WithPulses(stamps map[string]catalog.Stamp) *Snapshot {
 	return s.withEach(func(d *Database) *Database {
+		stamp := stamps[d.Name]
+		if !stamp.Marker.Vouches(d.Stamp.Marker) {
+			return d
+		}
 		next := d.clone()
-		next.Stamp.Pulse = ""
+		next.Stamp = stamp
 		return next
 	})
 }

@@ -46,12 +46,12 @@ func TestAnObjectWithoutAMarkerIsAlwaysOutdated(t *testing.T) {
 }
 
 func TestACheckOfAnotherStateConfirmsNothing(t *testing.T) {
-	d := must(must(marked(7).FillDetails(detailsUnder(7))).Vouch(surveyed(7), noon))
-	later := noon.Add(time.Hour)
-	if other := d.Confirm(surveyed(8).Stamp, later); other.Stamp != d.Stamp || !other.CheckedAt.Equal(noon) {
+	s := listed("public").With(must(must(marked(7).FillDetails(detailsUnder(7))).Finish(noon).Vouch(surveyed(7))))
+	d, later := s.Database("shop"), noon.Add(time.Hour)
+	if other := s.MarkChecked("shop", surveyed(8).Stamp, later).Database("shop"); other.Stamp != d.Stamp || !other.CheckedAt.Equal(noon) {
 		t.Errorf("confirmed by another marker: %+v", other.Outline)
 	}
-	if same := d.Confirm(surveyed(7).Stamp, later); !same.CheckedAt.Equal(later) {
+	if same := s.MarkChecked("shop", surveyed(7).Stamp, later).Database("shop"); !same.CheckedAt.Equal(later) {
 		t.Errorf("not confirmed by its own marker: %+v", same.Outline)
 	}
 }

@@ -82,6 +82,16 @@ func (d *Database) ScanObjects(visit func(*catalog.Object) error) error {
 	return d.objects.Scan(visit)
 }
 
+// Refs returns every listed object, in order.
+func (d *Database) Refs() ([]catalog.Ref, error) {
+	refs := make([]catalog.Ref, 0, d.objects.Len())
+	err := d.objects.Scan(func(object *catalog.Object) error {
+		refs = append(refs, object.Ref)
+		return nil
+	})
+	return refs, err
+}
+
 // ScanColumnNames visits, in order, the column names of every object that has
 // details. It decodes no details.
 func (d *Database) ScanColumnNames(visit func(*ColumnNames) error) error {

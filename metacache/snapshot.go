@@ -21,6 +21,8 @@ type Snapshot struct {
 	Databases []*Database
 	// Current names the database that the target names or the login lands in, if any.
 	Current string
+	// Server is the one that all of the snapshot was read from. It is empty if that is not known.
+	Server catalog.ServerID
 
 	prefetchAll bool
 	shelves     *shelves
@@ -35,6 +37,13 @@ func New(prefetchAll bool) *Snapshot {
 // Cleared returns an empty snapshot of the same connection.
 func (s *Snapshot) Cleared() *Snapshot {
 	return New(s.prefetchAll)
+}
+
+// WithServer records which server the snapshot is of.
+func (s *Snapshot) WithServer(id catalog.ServerID) *Snapshot {
+	next := *s
+	next.Server = id
+	return &next
 }
 
 // Database returns the database of that exact name, or nil.
@@ -71,7 +80,7 @@ func (s *Snapshot) currentFirst() []*Database {
 
 // SetDatabases replaces the list of databases. Those that stay keep their contents.
 func (s *Snapshot) SetDatabases(listed []catalog.Database) *Snapshot {
-	next := &Snapshot{Listed: true, prefetchAll: s.prefetchAll, shelves: s.shelves}
+	next := &Snapshot{Listed: true, Server: s.Server, prefetchAll: s.prefetchAll, shelves: s.shelves}
 	for _, entry := range listed {
 		d := s.Database(entry.Name)
 		if d == nil {
@@ -119,17 +128,22 @@ func (s *Snapshot) withEach(change func(*Database) *Database) *Snapshot {
 	return &next
 }
 
-// Over returns s, except that no complete and sound database of older gives way
-// to an incomplete one. So a checkpoint never takes the place of a complete read.
-func (s *Snapshot) Over(older *Snapshot) *Snapshot {
-	if !s.Listed {
+// FallBackTo returns s, except that no complete and sound database of older gives
+// way to an incomplete one. So a checkpoint never takes the place of a complete
+// read. The snapshots of two servers are never mixed.
+func (s *Snapshot) FallBackTo(older *Snapshot) *Snapshot {
+	isOtherServer := s.Server.Differs(older.Server)
+	switch {
+	case !s.Listed, isOtherServer && !s.Complete() && older.Complete():
 		return older
+	case isOtherServer:
+		return s
 	}
-	return s.withEach(func(d *Database) *Database { return d.Over(older) })
+	return s.withEach(func(d *Database) *Database { return d.FallBackTo(older) })
 }
 
-// Over is Snapshot.Over for one database.
-func (d *Database) Over(older *Snapshot) *Database {
+// FallBackTo is Snapshot.FallBackTo for one database of the same server.
+func (d *Database) FallBackTo(older *Snapshot) *Database {
 	if d.Complete() {
 		return d
 	}

@@ -3,6 +3,7 @@ package metacache
 import (
 	"slices"
 
+	"schematree/dialects/catalog"
 	"schematree/metacache/pages"
 )
 
@@ -10,6 +11,7 @@ import (
 type Stored struct {
 	Current   string           `cbor:"1,keyasint,omitempty"`
 	Databases []StoredDatabase `cbor:"2,keyasint,omitempty"`
+	Server    catalog.ServerID `cbor:"3,keyasint,omitempty"`
 }
 
 // StoredDatabase is a database's outline, and the payloads that hold the rest.
@@ -32,7 +34,7 @@ func (s *Stored) Payloads() []pages.Payload {
 
 // Store hands each table to write, which returns the payload that holds it.
 func (s *Snapshot) Store(write func(pages.Storable) (pages.Payload, error)) (Stored, error) {
-	stored := Stored{Current: s.Current}
+	stored := Stored{Current: s.Current, Server: s.Server}
 	for _, d := range s.Databases {
 		var payloads [4]pages.Payload
 		for i, table := range d.tables() {
@@ -48,7 +50,7 @@ func (s *Snapshot) Store(write func(pages.Storable) (pages.Payload, error)) (Sto
 
 // Restore returns a stored snapshot as a successor of s. It reads no payload.
 func (s *Snapshot) Restore(stored Stored, open func(pages.Payload) pages.Source) *Snapshot {
-	next := &Snapshot{Listed: true, Current: stored.Current, prefetchAll: s.prefetchAll, shelves: s.shelves}
+	next := &Snapshot{Listed: true, Current: stored.Current, Server: stored.Server, prefetchAll: s.prefetchAll, shelves: s.shelves}
 	for _, d := range stored.Databases {
 		next.Databases = append(next.Databases, &Database{
 			Outline: d.Outline,

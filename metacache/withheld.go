@@ -8,9 +8,6 @@ import (
 	"schematree/dialects/catalog"
 )
 
-// PrivilegesChanged is the reason for a version whose differences a grant or a revoke may explain.
-const PrivilegesChanged Reason = "privileges changed"
-
 // Hidden returns those of a database's withholdings that leave something out of the snapshot.
 func (s *Snapshot) Hidden(d *Database) catalog.Withholdings {
 	return slices.DeleteFunc(slices.Clone(d.Withheld), func(w catalog.Withholding) bool {

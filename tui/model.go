@@ -127,7 +127,7 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 		}
 	case tea.FocusMsg, tea.ResumeMsg:
 		for _, s := range m.sessions {
-			s.connection.Nudge()
+			s.connection.CheckIfDue()
 		}
 	}
 	return nil

@@ -34,8 +34,6 @@ type session struct {
 	hadContent bool
 	// stopped says that the user cancelled, and nothing has been read since.
 	stopped bool
-	// asked is the user's own refresh, until it has been answered.
-	asked *refreshRequest
 	// declinedPassword keeps the prompt away until the user asks for a refresh.
 	declinedPassword bool
 	dismissedUnsaved bool
@@ -126,7 +124,6 @@ func (m *model) follow(s *session, state *explorer.State, latest *news) tea.Cmd 
 	if latest != nil {
 		s.news = *latest
 	}
-	m.answerRefresh(s)
 	m.stage.outdate(theRows)
 	if m.failure = m.deadEnd(); m.failure != nil {
 		return tea.Quit

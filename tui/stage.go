@@ -137,7 +137,7 @@ func (r request) load() scene {
 		wants = append(slices.Clip(wants), s.page.Node)
 	}
 	for _, node := range wants {
-		r.connections[node.Source].Want(node.Scope())
+		r.connections[node.Source].Prioritize(node.Scope())
 	}
 	return s
 }

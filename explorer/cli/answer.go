@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"schematree/dialects"
+	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
 	"schematree/metacache"
@@ -14,18 +15,17 @@ import (
 
 // lookUp is the request of a command that would rather answer from the cache than fail.
 func lookUp() explorer.Request {
-	return explorer.Request{Patience: explorer.LookUpPatience}
+	return explorer.Request{FirstReplyTimeout: explorer.LookUpTimeout}
 }
 
 // lookUpAmong is lookUp, and also checks those of the databases opened earlier that matter to the answer.
 func lookUpAmong(conn *explorer.Connection, matters func(*metacache.Database) bool) explorer.Request {
-	request := lookUp()
 	for _, d := range conn.State().Snapshot.Databases {
 		if d.Listed && matters(d) {
-			request.Databases = append(request.Databases, d.Name)
+			conn.Track(catalog.Ident{Text: d.Name, Quoted: true})
 		}
 	}
-	return request
+	return lookUp()
 }
 
 // respond prints the page that fill makes of a checked snapshot.
@@ -46,11 +46,11 @@ func respond(ctx context.Context, conn *explorer.Connection, request explorer.Re
 	return result.printAfter(err)
 }
 
-// answer is Connection.Answer, with everything that a person at a terminal should see of it.
+// answer is Connection.WithSnapshot, with everything that a person at a terminal should see of it.
 func answer(ctx context.Context, conn *explorer.Connection, request explorer.Request, use func(*metacache.Snapshot) error) (explorer.Report, error) {
 	var used bool
 	report, err := attend(ctx, conn, func(stopProgress func()) (explorer.Report, error) {
-		return conn.Answer(ctx, request, func(snapshot *metacache.Snapshot) error {
+		return conn.WithSnapshot(ctx, request, func(snapshot *metacache.Snapshot) error {
 			stopProgress()
 			used = true
 			return use(snapshot)

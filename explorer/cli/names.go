@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,9 +13,6 @@ import (
 	"schematree/explorer/display"
 	"schematree/metacache"
 )
-
-// errUnchecked sends a look-up round again, for a database that it did not know to check.
-var errUnchecked = errors.New("the database named has not been checked")
 
 // respondAbout is respond for a look-up of typed names. For each, fill gets the objects that it means.
 func respondAbout(ctx context.Context, conn *explorer.Connection, typed []string, fill func(*page, *metacache.Snapshot, [][]*catalog.Object) error) error {
@@ -35,18 +31,13 @@ func respondAbout(ctx context.Context, conn *explorer.Connection, typed []string
 			return withNext(err, "Write table, schema.table or db.schema.table, with SQL quotes round an unusual part.")
 		}
 		if database := names[i].Database; database != nil {
-			request.Databases = append(request.Databases, policy.Spelling(*database))
+			conn.Track(*database)
 		}
 	}
 	resolveAndFill := func(p *page, snapshot *metacache.Snapshot) (err error) {
 		found := make([][]*catalog.Object, len(names))
 		for i, name := range names {
 			name = snapshot.Interpret(policy, name)
-			// Where case is ignored, only the list of databases gives the exact spelling.
-			if d := databasesOf(snapshot, policy, name); name.Database != nil && len(d) == 1 && !slices.Contains(request.Databases, d[0].Name) {
-				request.Databases = append(request.Databases, d[0].Name)
-				return errUnchecked
-			}
 			if found[i], err = resolve(ctx, snapshot, policy, name, typed[i]); err != nil {
 				return err
 			}
@@ -58,11 +49,7 @@ func respondAbout(ctx context.Context, conn *explorer.Connection, typed []string
 		}
 		return fill(p, snapshot, found)
 	}
-	for {
-		if err := respond(ctx, conn, request, resolveAndFill); !errors.Is(err, errUnchecked) {
-			return err
-		}
-	}
+	return respond(ctx, conn, request, resolveAndFill)
 }
 
 // databasesOf returns where a name is looked for, which does not depend on what else happens to be cached.

@@ -3,7 +3,6 @@ package lsp
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -20,8 +19,6 @@ type source struct {
 	connection *explorer.Connection
 	names      assist.Names
 	symbols    symbolIndex
-	// askedAt is when each database that is not prefetched was last asked for.
-	askedAt map[string]time.Time
 }
 
 // addSource opens a target's cache. It sends no statement.
@@ -30,7 +27,7 @@ func (s *server) addSource(profile, target string) error {
 	if err != nil {
 		return err
 	}
-	added := &source{connection: connection, askedAt: map[string]time.Time{}}
+	added := &source{connection: connection}
 	s.sources[profile] = added
 	s.tasks.Go(func() { s.follow(added) })
 	return nil
@@ -71,19 +68,16 @@ func (s *server) refresh(d *document) {
 		return
 	}
 	connection := d.source.connection
-	connection.Start()
-	connection.Nudge()
-
-	name, state := d.choice.database, connection.State()
-	db := state.Snapshot.Database(name)
-	if name == "" || state.Offline || db != nil && state.Snapshot.Prefetches(db) || time.Since(d.source.askedAt[name]) < explorer.NudgeGap {
-		return
+	if name := d.choice.database; name != "" {
+		connection.Track(databaseNamed(name))
 	}
-	d.source.askedAt[name] = time.Now()
-	s.tasks.Go(func() {
-		// A failure reaches the user through the connection's state.
-		_, _ = connection.Refresh(s.life, explorer.Request{Databases: []string{name}})
-	})
+	connection.Start()
+	connection.CheckIfDue()
+}
+
+// databaseNamed takes a header's name as it is spelt, where case counts.
+func databaseNamed(name string) catalog.Ident {
+	return catalog.Ident{Text: name, Quoted: true}
 }
 
 // follow has documents checked again with each new snapshot, and tells the
@@ -108,7 +102,7 @@ func (s *source) schema(database string) *assist.Schema {
 	snapshot, traits := s.connection.State().Snapshot, s.connection.Dialect().Traits()
 	if database == "" {
 		database = snapshot.Current
-	} else if db := snapshot.ResolveDatabase(traits.Policy, catalog.Ident{Text: database, Quoted: true}); db != nil {
+	} else if db := snapshot.ResolveDatabase(traits.Policy, databaseNamed(database)); db != nil {
 		database = db.Name
 	}
 	return &assist.Schema{

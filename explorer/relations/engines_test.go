@@ -117,7 +117,7 @@ func TestEveryRouteRunsAndJoinsTheRightRows(t *testing.T) {
 	} {
 		t.Run(engine, func(t *testing.T) {
 			db := open(t, engine, joinable+more)
-			tables := snapshottest.Must(db.snapshot.Prefetched()[0].Relations())
+			tables := snapshottest.Must(db.snapshot.Prefetched()[0].Refs())
 			ran := 0
 			for _, from := range tables {
 				for _, to := range tables {

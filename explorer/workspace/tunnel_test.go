@@ -147,8 +147,8 @@ func TestALookUpDoesNotWaitForASilentSSHHost(t *testing.T) {
 	wantRead(t, open(t, h.workspace(), "p"))
 
 	proxy.SetSilent(true)
-	request := explorer.Request{Patience: 100 * time.Millisecond}
-	report := must(open(t, h.workspace(), "p").Answer(t.Context(), request, func(*metacache.Snapshot) error { return nil }))
+	request := explorer.Request{FirstReplyTimeout: 100 * time.Millisecond}
+	report := must(open(t, h.workspace(), "p").WithSnapshot(t.Context(), request, func(*metacache.Snapshot) error { return nil }))
 	wantError(t, report.Unreached, dialects.TimedOut, "within 100ms")
 }
 

@@ -83,6 +83,9 @@ func (s *Slot) compare(last Version, snapshot *metacache.Snapshot) (metacache.Re
 	if len(changes) == 0 {
 		return metacache.Unchanged, nil
 	}
+	if before.Server.Differs(snapshot.Server) {
+		return metacache.AnotherServer, nil
+	}
 	if changes = metacache.BySameReader(changes, before, snapshot); len(changes) == 0 {
 		return metacache.ReaderChanged, nil
 	}

@@ -46,7 +46,7 @@ func readChecks(dir string) []check {
 func (s *Slot) withChecks(snapshot *metacache.Snapshot) *metacache.Snapshot {
 	for _, check := range readChecks(s.dir) {
 		if d := snapshot.Database(check.Database); d != nil && !check.At.Before(d.CheckedAt) {
-			snapshot = snapshot.With(d.Confirm(check.Stamp, check.At))
+			snapshot = snapshot.MarkChecked(d.Name, check.Stamp, check.At)
 		}
 	}
 	return snapshot

@@ -1,0 +1,348 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+// maxPasses bounds how often a database that keeps changing is read again within one refresh.
+const maxPasses = 3
+
+// databaseLoad brings one database up to date. A first read, a resumed checkpoint,
+// a rebuild and an incremental refresh are all the same steps from different starts.
+type databaseLoad struct {
+	plan   *Plan
+	layers *layerReader
+	// staging is nil when each step is published.
+	staging *stagedSink
+	// allLinksDue says that every relationship is yet to be asked for.
+	allLinksDue bool
+	result      databaseResult
+}
+
+// databaseResult is what a load leaves behind, whether or not it failed.
+type databaseResult struct {
+	// reason is why the database was read, or Unchanged.
+	reason metacache.Reason
+	// stamp is the one that was found. The database gets its pulse from the refresh.
+	stamp catalog.Stamp
+	// pulseStood says that nothing at all has happened on the server since the last check.
+	pulseStood bool
+	leftover   leftover
+}
+
+func (w Worker) loadDatabase(ctx context.Context, plan *Plan, name string, left leftover) (databaseResult, error) {
+	l := &databaseLoad{plan: plan, layers: w.layersOf(name), result: databaseResult{leftover: left}}
+	l.layers.progress = func(stage Stage, done, total int) { w.Cache.Report(Progress{stage, name, done, total}) }
+	err := l.run(ctx, w)
+	if l.result.leftover.staged != nil && l.staging != nil {
+		l.result.leftover.staged = l.staging.staged.Load()
+	}
+	return l.result, err
+}
+
+func (l *databaseLoad) run(ctx context.Context, w Worker) error {
+	reason, err := l.chooseStart(w)
+	if err != nil {
+		return err
+	}
+	if l.staging == nil {
+		l.layers.progress(StageSchemas, 0, 0)
+		if err := l.layers.fillFirstScreen(ctx); err != nil {
+			return err
+		}
+	}
+
+	start, err := l.layers.sink.database()
+	if err != nil {
+		return err
+	}
+	l.allLinksDue = l.areAllLinksDue(start)
+	known := start.Stamp
+	// What is yet to be read is read under its markers, so those are needed even if nothing changed.
+	if l.allLinksDue || l.readsAllDetails() && !start.HasAllDetails() {
+		known = catalog.Stamp{}
+	}
+	survey, err := l.survey(ctx, known)
+	if err != nil {
+		return err
+	}
+	w.Cache.Reached()
+	if survey.Stamp.Marker.Vouches(known.Marker) {
+		l.result.stamp, l.result.pulseStood = survey.Stamp, known.Pulse != "" && survey.Stamp.Pulse == known.Pulse
+		return l.markChecked(w, known)
+	}
+
+	l.result.reason = cmp.Or(reason, metacache.SchemaChanged)
+	if err := w.Cache.Claim(ctx); err != nil {
+		return err
+	}
+	if err := l.readUntilStill(ctx, metacache.NewMarkerTree(survey)); err != nil {
+		return err
+	}
+	return l.publishStaged(w)
+}
+
+func (l *databaseLoad) readsAllDetails() bool {
+	return l.plan.AllDetails || !l.layers.worker.Settings.NamesOnly
+}
+
+// chooseStart decides what to build on, and where, and says why if that is
+// from empty. A database that was never read in full fills in before the user's
+// eyes. Any other stays until its successor is whole.
+func (l *databaseLoad) chooseStart(w Worker) (metacache.Reason, error) {
+	shown, err := l.layers.sink.database()
+	if err != nil {
+		return "", err
+	}
+	now, ttl, version := w.Settings.Now(), w.Settings.TTL, w.Settings.Dialect.ReaderVersion()
+	due := shown.RebuildReason(now, ttl, version)
+	reason := l.whyRead(cmp.Or(due, l.layers.previous.RebuildReason(now, ttl, version)))
+	if reason == metacache.DamagedCache {
+		w.Cache.Recovering()
+	}
+
+	left, fromEmpty := &l.result.leftover, l.plan.Full || due != metacache.Unchanged
+	switch {
+	case shown.ReadAt.IsZero() && fromEmpty && shown.Listed:
+		return reason, l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Blank(), nil })
+	case shown.ReadAt.IsZero():
+		return reason, nil
+	case left.staged != nil && !l.plan.Full:
+		l.stage(left.staged)
+		return left.reason, nil
+	case fromEmpty:
+		left.staged, left.reason = shown.Blank(), reason
+		l.stage(left.staged)
+	default:
+		l.stage(shown)
+	}
+	return reason, nil
+}
+
+func (l *databaseLoad) stage(start *metacache.Database) {
+	l.staging = newStagedSink(l.layers.worker.Cache, start)
+	l.layers.sink = l.staging
+}
+
+func (l *databaseLoad) whyRead(rebuild metacache.Reason) metacache.Reason {
+	switch isFirst := l.layers.previous.ReadAt.IsZero(); {
+	case l.plan.Full && !isFirst:
+		return metacache.AskedFor
+	case rebuild != metacache.Unchanged || !isFirst:
+		return rebuild
+	case l.plan.CacheWasLost:
+		return metacache.DamagedCache
+	default:
+		return metacache.FirstRead
+	}
+}
+
+// areAllLinksDue uses up a retry if it takes one.
+func (l *databaseLoad) areAllLinksDue(db *metacache.Database) bool {
+	left, now := &l.result.leftover, l.layers.worker.Settings.Now()
+	switch status := db.Slice.Status; {
+	case status == metacache.SliceComplete:
+		return false
+	case l.plan.Asked || status == metacache.SliceMissing && db.ReadAt.IsZero():
+		return true
+	case status.IsRetried() && left.mayRetryLinks(now):
+		left.linkRetries, left.linksDue = left.linkRetries+1, now.Add(linkRetryGap)
+		return true
+	default:
+		return false
+	}
+}
+
+func (l *databaseLoad) survey(ctx context.Context, known catalog.Stamp) (catalog.Survey, error) {
+	l.layers.progress(StageCheck, 0, 0)
+	return ask(ctx, l.layers.worker, func(ctx context.Context, reader dialects.Reader) (catalog.Survey, error) {
+		return reader.Survey(ctx, l.layers.name, known)
+	})
+}
+
+// markChecked ends a check that found nothing changed. That alone calls for no commit.
+func (l *databaseLoad) markChecked(w Worker, stamp catalog.Stamp) error {
+	name, now := l.layers.name, w.Settings.Now()
+	err := w.Cache.Annotate(func(s *metacache.Snapshot) *metacache.Snapshot { return s.MarkChecked(name, stamp, now) })
+	if err != nil {
+		return err
+	}
+	return liveSink{w.Cache, name}.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Deny(""), nil })
+}
+
+// readUntilStill reads what differs from a survey, then surveys again, so that
+// DDL that commits during the read does not leave a torn schema.
+func (l *databaseLoad) readUntilStill(ctx context.Context, tree *metacache.MarkerTree) error {
+	for pass := 1; ; pass++ {
+		isTorn, err := l.readPass(ctx, tree)
+		if err != nil {
+			return err
+		}
+		if tree.Stamp.Marker == 0 {
+			return l.finish(tree)
+		}
+		// An index is created after the survey, read, and dropped. The next survey
+		// finds the same stamp, and would leave out the markers that the next pass needs.
+		known := tree.Stamp
+		if isTorn {
+			known = catalog.Stamp{}
+		}
+		again, err := l.survey(ctx, known)
+		switch {
+		case err != nil:
+			return err
+		case again.Stamp.Marker.Vouches(known.Marker):
+			l.result.stamp = again.Stamp
+			return l.finish(tree)
+		case pass == maxPasses:
+			// With no stamp, the next check looks closer.
+			now := l.layers.worker.Settings.Now()
+			return l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Finish(now), nil })
+		}
+		tree = metacache.NewMarkerTree(again)
+	}
+}
+
+func (l *databaseLoad) finish(tree *metacache.MarkerTree) error {
+	now := l.layers.worker.Settings.Now()
+	return l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Finish(now).Vouch(tree) })
+}
+
+// readPass reads what is not cached under the tree's markers. It reports whether
+// anything was found in another state than the markers give.
+func (l *databaseLoad) readPass(ctx context.Context, tree *metacache.MarkerTree) (isTorn bool, err error) {
+	read, err := l.readOutdated(ctx, tree)
+	applyErr := l.layers.waitForApply()
+	if err := cmp.Or(err, applyErr); err != nil {
+		return false, err
+	}
+	db, err := l.layers.sink.database()
+	if err != nil {
+		return false, err
+	}
+	return db.IsTorn(read, tree.Marks)
+}
+
+// readOutdated runs the stages of a pass, and returns the objects that they read.
+func (l *databaseLoad) readOutdated(ctx context.Context, tree *metacache.MarkerTree) (refs []catalog.Ref, err error) {
+	settings := l.layers.worker.Settings
+	var linksWereComplete bool
+	err = l.layers.sink.update(func(db *metacache.Database) (_ *metacache.Database, err error) {
+		// An object gets its new marker with its details. If a checkpoint were stored
+		// before its relationships are read, the old ones would pass for current.
+		linksWereComplete = db.Slice.Status == metacache.SliceComplete
+		if linksWereComplete {
+			db = db.WithSlice(metacache.SliceMissing, "")
+		}
+		if l.readsAllDetails() {
+			refs, err = db.Undescribed()
+		}
+		return db.ReadBy(settings.Dialect.ReaderVersion(), settings.Now()).WithNamesOnly(settings.NamesOnly), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	outdated, err := l.listOutdated(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	refs = append(refs, outdated...)
+	slices.SortFunc(refs, catalog.CompareRefs)
+	refs = slices.Compact(refs)
+
+	described := refs
+	if !l.readsAllDetails() {
+		described = l.layers.alreadyDescribed(refs)
+	}
+	if err := l.layers.readDetails(ctx, described, tree.Marks); err != nil {
+		return nil, err
+	}
+	switch {
+	case linksWereComplete:
+		return refs, l.completeLinks(ctx, refs)
+	case l.allLinksDue:
+		return l.readAllLinks(ctx)
+	default:
+		return refs, nil
+	}
+}
+
+// listOutdated brings the schemas and their lists up to date. A survey has them all, if there is one.
+func (l *databaseLoad) listOutdated(ctx context.Context, tree *metacache.MarkerTree) (outdated []catalog.Ref, err error) {
+	r, hasMarkers, schemas := l.layers, tree.Stamp.Marker != 0, tree.Schemas
+	if !hasMarkers {
+		r.progress(StageSchemas, 0, 0)
+		if schemas, err = ask(ctx, r.worker, r.readSchemas); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.sink.update(r.setSchemas(schemas)); err != nil {
+		return nil, err
+	}
+	for _, next := range []struct {
+		stage Stage
+		list  metacache.Lists
+	}{{StageObjects, metacache.ObjectList}, {StageRoutines, metacache.RoutineList}} {
+		r.progress(next.stage, 0, 0)
+		db, err := r.sink.database()
+		if err != nil {
+			return nil, err
+		}
+		listing := r.wholeLists(db.OutdatedSchemas(tree, next.list), next.list)
+		var refs []catalog.Ref
+		if hasMarkers {
+			listing.Objects = tree.Objects
+			refs, err = r.merge(listing, tree.Marks)
+		} else {
+			refs, err = r.list(ctx, listing)
+		}
+		if err != nil {
+			return nil, err
+		}
+		outdated = append(outdated, refs...)
+	}
+	return outdated, nil
+}
+
+// readAllLinks returns every object, as it has read the relationships of all.
+func (l *databaseLoad) readAllLinks(ctx context.Context) ([]catalog.Ref, error) {
+	l.allLinksDue = false
+	db, err := l.layers.sink.database()
+	if err != nil {
+		return nil, err
+	}
+	refs, err := db.Refs()
+	if err != nil {
+		return nil, err
+	}
+	return refs, l.completeLinks(ctx, refs)
+}
+
+// completeLinks reads the relationships of refs, which are all that the database lacks.
+func (l *databaseLoad) completeLinks(ctx context.Context, refs []catalog.Ref) error {
+	ok, err := l.layers.readLinks(ctx, refs)
+	if err != nil {
+		return err
+	}
+	now := l.layers.worker.Settings.Now()
+	if !ok {
+		l.result.leftover.linksDue = now.Add(linkRetryGap)
+		return nil
+	}
+	return l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) { return db.WithCompleteSlice(now), nil })
+}
+
+// publishStaged shows what was gathered, with the tables that were opened meanwhile.
+func (l *databaseLoad) publishStaged(w Worker) error {
+	if l.staging == nil {
+		return nil
+	}
+	l.result.leftover.staged = nil
+	return liveSink{w.Cache, l.layers.name}.update(l.staging.staged.Load().WithDetailsOf)
+}

@@ -1,0 +1,132 @@
+// Package session logs in to a database, and shares the reader among jobs.
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"schematree/dialects"
+)
+
+const connectTimeout = 10 * time.Second
+
+// Login opens the readers of one connection, and remembers what all of them must know.
+type Login struct {
+	target dialects.Target
+	// prepare, unless nil, runs before each login.
+	prepare func(context.Context) (dialects.Access, error)
+	trace   dialects.Tracer
+
+	mu sync.Mutex
+	// password is one that the user typed.
+	password string
+	// refusal keeps a rejected login from being tried again, until the user asks.
+	refusal error
+	replies int
+}
+
+// NewLogin returns the login to a target. prepare and trace may be nil.
+func NewLogin(target dialects.Target, prepare func(context.Context) (dialects.Access, error), trace dialects.Tracer) *Login {
+	return &Login{target: target, prepare: prepare, trace: trace}
+}
+
+// SetPassword gives the password for later logins, and forgets a refusal.
+func (l *Login) SetPassword(password string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.password, l.refusal = password, nil
+}
+
+// ForgetRefusal lets a login that was refused be tried once more.
+func (l *Login) ForgetRefusal() {
+	l.setRefusal(nil)
+}
+
+func (l *Login) setRefusal(refusal error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.refusal = refusal
+}
+
+// Replies counts the statements and calls that the database has answered.
+func (l *Login) Replies() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.replies
+}
+
+func (l *Login) countReply() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.replies++
+}
+
+func (l *Login) access(ctx context.Context) (access dialects.Access, err error) {
+	l.mu.Lock()
+	typed, refusal := l.password, l.refusal
+	l.mu.Unlock()
+	if refusal != nil {
+		return access, refusal
+	}
+	if l.prepare != nil {
+		if access, err = l.prepare(ctx); err != nil {
+			return access, err
+		}
+	}
+	access.Password = cmp.Or(typed, access.Password)
+	access.Trace = func(statement dialects.Statement) {
+		if statement.Err == nil {
+			l.countReply()
+		}
+		if l.trace != nil {
+			l.trace(statement)
+		}
+	}
+	return access, nil
+}
+
+func (l *Login) open(ctx context.Context, received func()) (dialects.Reader, error) {
+	access, err := l.access(ctx)
+	if err != nil {
+		return nil, err
+	}
+	access.Received = received
+	ctx, cancel := context.WithTimeoutCause(ctx, connectTimeout, l.timeoutError(connectTimeout))
+	defer cancel()
+	reader, err := l.target.Open(ctx, access)
+	return reader, OrCause(ctx, err)
+}
+
+type loginError struct{ error }
+
+func (e *loginError) Unwrap() error { return e.error }
+
+// IsLoginFailure reports whether a reader could not be opened, which no database would get past.
+func IsLoginFailure(err error) bool {
+	_, atLogin := errors.AsType[*loginError](err)
+	return atLogin
+}
+
+func (l *Login) timeoutError(waited time.Duration) error {
+	address := l.target.Address()
+	if address.File != "" {
+		return &dialects.Error{Class: dialects.TimedOut, Cause: fmt.Sprintf("%s could not be read within %s", address.File, waited)}
+	}
+	return &dialects.Error{
+		Class: dialects.TimedOut,
+		Cause: fmt.Sprintf("%s, port %d, did not answer within %s", address.Host, address.Port, waited),
+		Next:  "check the address, your network and that the server is running",
+	}
+}
+
+// OrCause replaces a failure with the reason that its context ended, if it has.
+func OrCause(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}

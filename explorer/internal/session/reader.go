@@ -1,0 +1,119 @@
+package session
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"schematree/dialects"
+)
+
+// callTimeout is the last resort for a call that neither ends nor fails.
+// Readers set shorter limits on their statements.
+const callTimeout = 2 * time.Minute
+
+// Role says what it means when a reader's login is refused.
+type Role uint8
+
+// The roles of a reader.
+const (
+	// Primary speaks for the login: once it is refused, no reader tries again.
+	Primary Role = iota
+	// Extra may be turned away by a server that accepts the primary one.
+	Extra
+)
+
+// SharedReader is one reader that jobs use in turn. It is opened on first use and
+// closed when its last holder lets go, so an idle explorer keeps no session or file open.
+//
+// Turns are first come, first served, and a prefetch queues one batch at a
+// time. So what the user is looking at waits for one batch at most.
+type SharedReader struct {
+	login *Login
+	role  Role
+	turn  *semaphore.Weighted
+	// reader belongs to whoever has the turn. It is nil while closed.
+	reader dialects.Reader
+	// received has a value once bytes have arrived, until the watch for silence takes it.
+	received chan struct{}
+
+	mu      sync.Mutex
+	holders int
+}
+
+// NewReader returns a reader that is not open yet.
+func (l *Login) NewReader(role Role) *SharedReader {
+	return &SharedReader{login: l, role: role, turn: semaphore.NewWeighted(1), received: make(chan struct{}, 1)}
+}
+
+// Hold keeps the reader open between calls. Only a holder may use it.
+func (r *SharedReader) Hold() (release func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.holders++
+	return func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.holders--
+		if r.holders == 0 {
+			r.closeReader()
+		}
+	}
+}
+
+// Connect opens the reader, if it is not open.
+func (r *SharedReader) Connect(ctx context.Context) error {
+	return r.inTurn(ctx, func() error { return nil })
+}
+
+// Use runs one call on the reader.
+func (r *SharedReader) Use(ctx context.Context, call func(context.Context, dialects.Reader) error) error {
+	return r.inTurn(ctx, func() error {
+		ctx, cancel := context.WithTimeoutCause(ctx, callTimeout, r.login.timeoutError(callTimeout))
+		defer cancel()
+		stopWatching := r.watchForSilence(ctx)
+		err := OrCause(ctx, call(ctx, r.reader))
+		stopWatching()
+
+		class := dialects.ClassOf(err)
+		switch {
+		case err == nil:
+			r.login.countReply()
+		case class == dialects.BadPassword:
+			// A reader that logs in again by itself must not outlive its password.
+			r.login.setRefusal(err)
+			r.closeReader()
+		}
+		if class.Transient() || ctx.Err() != nil {
+			r.closeReader()
+		}
+		return err
+	})
+}
+
+func (r *SharedReader) inTurn(ctx context.Context, use func() error) error {
+	if r.turn.Acquire(ctx, 1) != nil {
+		return context.Cause(ctx)
+	}
+	defer r.turn.Release(1)
+	if r.reader == nil {
+		reader, err := r.login.open(ctx, r.noteBytes)
+		if class := dialects.ClassOf(err); class == dialects.BadPassword || class == dialects.Refused && r.role == Primary {
+			r.login.setRefusal(err)
+		}
+		if err != nil {
+			return &loginError{err}
+		}
+		r.reader = reader
+	}
+	return use()
+}
+
+func (r *SharedReader) closeReader() {
+	if r.reader != nil {
+		_ = r.reader.Close() // Nothing was written, so nothing can be lost.
+		r.reader = nil
+	}
+}

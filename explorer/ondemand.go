@@ -1,0 +1,134 @@
+package explorer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/explorer/internal/load"
+	"schematree/explorer/internal/session"
+)
+
+const previewTimeout = 15 * time.Second
+
+func (s *scheduler) prioritize(scope catalog.Scope) {
+	if s.conn.options.Offline || s.conn.State().Snapshot.Database(scope.Ref.Database) == nil {
+		return
+	}
+	s.track(exactly(scope.Ref.Database))
+	s.wanted = append(slices.DeleteFunc(s.wanted, func(other catalog.Scope) bool { return other == scope }), scope)
+}
+
+// startNextFill loads what the user looked at last.
+func (s *scheduler) startNextFill() {
+	state := s.conn.State()
+	s.wanted = slices.DeleteFunc(s.wanted, func(scope catalog.Scope) bool {
+		db := state.Snapshot.Database(scope.Ref.Database)
+		return db == nil || db.Complete() && db.HasAllDetails() || state.WhyNotLoading(scope) != nil
+	})
+	if s.isFilling || len(s.wanted) == 0 {
+		return
+	}
+	// A run of objects, as left by a moving cursor, takes one read.
+	newest, from := s.wanted[len(s.wanted)-1], len(s.wanted)-1
+	isAlike := func(scope catalog.Scope) bool {
+		return scope.Level == catalog.LevelObject && scope.Ref.Database == newest.Ref.Database
+	}
+	for from > 0 && isAlike(newest) && isAlike(s.wanted[from-1]) {
+		from--
+	}
+	scopes, ctx := slices.Clone(s.wanted[from:]), s.reads
+	s.wanted, s.isFilling = s.wanted[:from], true
+	s.spawn(func() func() {
+		err := s.conn.fill(ctx, scopes)
+		return func() {
+			s.isFilling = false
+			s.noteFailure(err, scopes...)
+		}
+	})
+}
+
+func (c *Connection) fill(ctx context.Context, scopes []catalog.Scope) error {
+	edits := c.State().edits
+	err := c.withWorker(false, func(worker load.Worker, _ *jobCache) error { return session.OrCause(ctx, worker.Fill(ctx, scopes)) })
+	if c.State().edits != edits {
+		c.schedule(func(s *scheduler) { s.saver.hasReadOnDemand = true })
+	}
+	return err
+}
+
+// noteFailure shows a failed read in place, and leaves a lost connection to the
+// next check, which knows how to retry. A cancelled read may simply be asked for again.
+func (s *scheduler) noteFailure(err error, scopes ...catalog.Scope) {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return
+	}
+	s.publish(func(state *State) {
+		failures := map[catalog.Scope]error{}
+		maps.Copy(failures, state.failures)
+		for _, scope := range scopes {
+			failures[scope] = err
+		}
+		state.failures = failures
+	})
+	if load.EndsJob(err) {
+		s.checkUnasked()
+	}
+}
+
+// runBeside runs a read beside the queue, where Cancel and Close reach it, and waits for it.
+func (c *Connection) runBeside(ctx context.Context, read func(context.Context) error) error {
+	result := make(chan error, 1)
+	isOpen := c.schedule(func(s *scheduler) {
+		ctx, cancel := s.readContext(ctx)
+		s.spawn(func() func() {
+			defer cancel()
+			result <- read(ctx)
+			return func() {}
+		})
+	})
+	if !isOpen {
+		return context.Canceled
+	}
+	return <-result
+}
+
+// LoadDetails reads the details that objects of one database lack, and waits for them.
+func (c *Connection) LoadDetails(ctx context.Context, refs []catalog.Ref) error {
+	if c.options.Offline {
+		return ErrOffline
+	}
+	if len(refs) == 0 {
+		return nil
+	}
+	scopes := make([]catalog.Scope, len(refs))
+	for i, ref := range refs {
+		scopes[i] = catalog.ObjectScope(ref)
+	}
+	return c.runBeside(ctx, func(ctx context.Context) error { return c.fill(ctx, scopes) })
+}
+
+// Preview reads the first rows of a table or view, on a connection of its own.
+// They are not kept anywhere.
+func (c *Connection) Preview(ctx context.Context, ref catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
+	if c.options.Offline {
+		return nil, errors.New("rows are never cached, and the connection is offline")
+	}
+	tooSlow := &dialects.Error{Class: dialects.TimedOut, Cause: fmt.Sprintf("the preview took longer than %s", previewTimeout)}
+	err = c.runBeside(ctx, func(ctx context.Context) error {
+		own := c.login.NewReader(session.Primary)
+		defer own.Hold()()
+		return own.Use(ctx, func(ctx context.Context, reader dialects.Reader) (err error) {
+			ctx, cancel := context.WithTimeoutCause(ctx, previewTimeout, tooSlow)
+			defer cancel()
+			rows, err = reader.Preview(ctx, ref, columns)
+			return session.OrCause(ctx, err)
+		})
+	})
+	return rows, err
+}
