@@ -43,6 +43,15 @@ const (
 	Light Theme = "light"
 )
 
+// Prefetch chooses how much is read before it is asked for. Empty means PrefetchAll.
+type Prefetch string
+
+// The choices of Prefetch.
+const (
+	PrefetchAll   Prefetch = "all"
+	PrefetchNames Prefetch = "names"
+)
+
 // Profile is a named target with its settings.
 type Profile struct {
 	Name string `toml:"-"`
@@ -53,6 +62,7 @@ type Profile struct {
 	Schemas           []string `toml:"schemas,omitempty"`
 	ExcludeSchemas    []string `toml:"exclude_schemas,omitempty"`
 	ColumnConnections int      `toml:"column_connections,omitempty"`
+	Prefetch          Prefetch `toml:"prefetch,omitempty"`
 	// Line is where the url is written.
 	Line int `toml:"-"`
 }

@@ -26,6 +26,7 @@ password_command = "pass show shop/reader"
 ssh = "bastion"
 exclude_schemas = ["tmp_*"]
 column_connections = 2
+prefetch = "names"
 
 [profiles."größe 1.2"]
 url = 'data\a.db'
@@ -70,9 +71,9 @@ func TestEveryFormOfTheFileReadsTheSame(t *testing.T) {
 			Profiles: []config.Profile{
 				{
 					Name: "prod", URL: "postgres://reader@db.internal/shop", Line: 8, PasswordCommand: "pass show shop/reader",
-					SSH: "bastion", ExcludeSchemas: []string{"tmp_*"}, ColumnConnections: 2,
+					SSH: "bastion", ExcludeSchemas: []string{"tmp_*"}, ColumnConnections: 2, Prefetch: config.PrefetchNames,
 				},
-				{Name: "größe 1.2", URL: `data\a.db`, Line: 15, Schemas: []string{"main"}},
+				{Name: "größe 1.2", URL: `data\a.db`, Line: 16, Schemas: []string{"main"}},
 			},
 			Keys: map[string][]string{"search": {"/", "ctrl+p"}, "quit": {"Q"}, "help": {}},
 		}
@@ -126,6 +127,7 @@ func TestAMistakeNamesTheFileTheLineAndTheKey(t *testing.T) {
 		profile + "ttl = '1h'":                    ":3: profiles.p.ttl: does not belong under a heading",
 		profile + "schemas = ['a', 'b[']":         `:3: profiles.p.schemas: "b[" is not a valid pattern`,
 		profile + "schemas = [1]":                 ":3: profiles.p.schemas: must be text",
+		profile + "prefetch = 'lazy'":             `:3: profiles.p.prefetch: must be "all" or "names"`,
 		profile + "ssh = '-v'":                    ":3: profiles.p.ssh: must be one host",
 		profile + "column_connections = 9":        ":3: profiles.p.column_connections: must be a whole number from 1 to 8",
 		"[keys]\nserach = 's'":                    ":2: keys.serach: unknown key; did you mean search?",

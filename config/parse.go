@@ -17,7 +17,7 @@ const (
 
 var (
 	topKeys     = []string{"ttl", "theme", "persist", "history", "column_connections", "profiles", "keys"}
-	profileKeys = []string{"url", "password_command", "ssh", "schemas", "exclude_schemas", "column_connections"}
+	profileKeys = []string{"url", "password_command", "ssh", "schemas", "exclude_schemas", "column_connections", "prefetch"}
 )
 
 func parse(path string, content []byte, actions []string) (*Config, error) {
@@ -77,6 +77,8 @@ func (c *Config) readProfile(table entry) error {
 			p.ExcludeSchemas, err = e.patterns()
 		case "column_connections":
 			p.ColumnConnections, err = e.number(MaxColumnConnections)
+		case "prefetch":
+			p.Prefetch, err = e.prefetch()
 		case "password":
 			err = e.mistake("unknown key; name a program that prints the password in password_command")
 		default:
@@ -129,6 +131,14 @@ func (e entry) theme() (Theme, error) {
 		return theme, nil
 	}
 	return "", e.mistake("must be %q, %q or %q", Auto, Dark, Light)
+}
+
+func (e entry) prefetch() (Prefetch, error) {
+	text, _ := e.value.(string)
+	if prefetch := Prefetch(strings.ToLower(text)); prefetch == PrefetchAll || prefetch == PrefetchNames {
+		return prefetch, nil
+	}
+	return "", e.mistake("must be %q or %q", PrefetchAll, PrefetchNames)
 }
 
 func (e entry) sshHost() (string, error) {

@@ -234,6 +234,26 @@ func TestCancelStopsTheRebuildsThatWaitTheirTurn(t *testing.T) {
 	})
 }
 
+func TestADatabaseIsTrackedByItsNameAsTypedAndCheckedOnce(t *testing.T) {
+	for folding, test := range map[catalog.Folding]struct{ stored, typed string }{
+		catalog.FoldLower: {"mart", "Mart"}, catalog.FoldUpper: {"MART", "mart"}, catalog.IgnoreCase: {"Mart", "MART"},
+	} {
+		inWorld(t, func(t *testing.T, w *world) {
+			w.Server = fake.NewFolding(folding, "SHOP")
+			w.source.Target = w.Server
+			ref := catalog.Ref{Database: test.stored, Schema: w.Policy.Spelling(catalog.Ident{Text: "public"}), Kind: catalog.Table, Name: w.Policy.Spelling(catalog.Ident{Text: "Facts"})}
+			w.Put(fake.Object(ref, "n"))
+			w.refreshTracking(test.typed)
+			w.TakeCalls()
+
+			snapshot := w.refreshTracking(test.typed).Snapshot
+			want(t, "statements for two databases", w.statements(), []fake.Method{fake.Survey, fake.Survey})
+			found := must(snapshot.Resolve(w.Policy, "", must(w.Policy.ParseName(test.typed+"..fACTS"))))
+			want(t, "resolved", found[0].Ref, ref)
+		})
+	}
+}
+
 func TestBeingDeniedTheTargetsOwnDatabaseIsAFailure(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.Fail(errDenied, fake.Schemas)

@@ -120,7 +120,20 @@ func (m *model) actions() map[string]func(*rapid.T) {
 				pass(time.Second)
 			}
 			release()
+			if m.NoMarkers {
+				// Nothing tells of a change during the read.
+				c.Check()
+			}
 			m.checked(true)
+		},
+		"cancelled rebuild": func(t *rapid.T) {
+			c := m.pick(t)
+			m.stall(is(rapid.SampledFrom([]fake.Method{fake.Open, fake.Survey}).Draw(t, "at")))
+			c.Rebuild()
+			synctest.Wait()
+			c.Cancel()
+			synctest.Wait()
+			m.SetHook(nil)
 		},
 		"clear": func(*rapid.T) {
 			must(0, m.store().ClearAll(context.Background()))
@@ -168,7 +181,7 @@ func TestTwoExplorersAgreeWithANaiveModel(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		rapid.SyncTest(t, func(t *rapid.T) {
 			m := &model{world: newWorld(t, must(os.MkdirTemp(root, "")))}
-			m.Batch = 3
+			m.Batch, m.NoMarkers = 3, rapid.Bool().Draw(t, "no markers")
 			m.explorers = [2]*explorer.Connection{m.start(), m.start()}
 			m.checked(true)
 			t.Repeat(m.actions())

@@ -125,6 +125,42 @@ func TestACommitThatIsAlwaysRejectedIsGivenUp(t *testing.T) {
 	})
 }
 
+func TestEachRequestLearnsHowItEnded(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		release := w.cached().stall(first(fake.Survey))
+		c := w.start()
+		w.Put(fake.Object(orders, "altered"))
+		reread, check, sameCheck := c.Reread(catalog.ObjectScope(orders)), c.Check(), c.Check()
+		w.SetHook(func(_ context.Context, call fake.Call) error {
+			if call.Method == fake.Survey {
+				return errTimeout
+			}
+			return nil
+		})
+		w.TakeCalls()
+		release()
+
+		result := <-reread
+		want(t, "failure of the reread", result.Err, nil)
+		want(t, "its changes", len(result.Report.Changes), 1)
+		want(t, "the checks failed", errors.Is((<-check).Err, errTimeout) && errors.Is((<-sameCheck).Err, errTimeout), true)
+		want(t, "surveys for two equal checks", w.count(fake.Survey), 1)
+	})
+}
+
+func TestARequestWhoseContextEndsLeavesTheQueueAtOnce(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		release := w.cached().stall(first(fake.Survey))
+		c := w.start()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		_, err := c.Refresh(ctx, explorer.Request{Full: true})
+		want(t, "timed out", errors.Is(err, context.DeadlineExceeded), true)
+		release()
+		want(t, "details read", w.described(), nil)
+	})
+}
+
 func TestTwoEqualRequestsForListsAreReadOnce(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		release := w.stall(is(fake.Schemas))

@@ -28,7 +28,7 @@ line for each column, key and index, so a dump can be committed and compared.`,
 		Example: `  schematree dump demo > schema.json
   schematree dump --offline demo`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, _ []string) error {
-			_, err := answer(cmd.Context(), conn, explorer.Request{}, func(snapshot *metacache.Snapshot) error {
+			_, err := answer(cmd.Context(), conn, explorer.Request{AllDetails: true}, func(snapshot *metacache.Snapshot) error {
 				return dump(cmd.Context(), os.Stdout, conn.Dialect().Traits(), snapshot)
 			})
 			return err

@@ -26,6 +26,7 @@ func (a *app) refreshCommand() *cobra.Command {
 			if !a.config.Persist {
 				return errNoCache
 			}
+			request.AllDetails = request.Full
 			report, err := attend(cmd.Context(), conn, func(func()) (explorer.Report, error) {
 				return conn.Refresh(cmd.Context(), request)
 			})

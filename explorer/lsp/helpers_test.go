@@ -48,6 +48,7 @@ func table(database, name string, columns ...string) catalog.Description {
 type site struct {
 	prod, staging *fake.Server
 	cache         string
+	watch         time.Duration
 }
 
 func newSite(tb testing.TB) *site {
@@ -62,7 +63,7 @@ func (s *site) process(offline bool) *workspace.Workspace {
 	settings := config.Default()
 	settings.Profiles = []config.Profile{{Name: "prod", URL: s.prod.Redacted()}, {Name: "staging", URL: s.staging.Redacted()}}
 	return workspace.New(workspace.Settings{
-		Dialects: []dialects.Dialect{s.prod, s.staging}, Config: settings, Store: disk.NewStore(s.cache, time.Now), Offline: offline,
+		Dialects: []dialects.Dialect{s.prod, s.staging}, Config: settings, Store: disk.NewStore(s.cache, time.Now), Offline: offline, Watch: s.watch,
 	})
 }
 

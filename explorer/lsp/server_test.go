@@ -135,6 +135,27 @@ func TestEachDocumentChoosesAProfileAndADatabase(t *testing.T) {
 	})
 }
 
+func TestADatabaseChosenInTheHeaderIsWatched(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *site) {
+		s.watch = 10 * time.Second
+		b := startEditor(t, s.process(false), "prod").open(query, "-- schematree: database=mart\nselect * from ")
+		b.diagnostics()
+		s.prod.Put(table("mart", "figures", "id"))
+		time.Sleep(s.watch)
+		b.diagnostics()
+		want(t, "tables", b.labels("from "), "facts figures public")
+	})
+}
+
+func TestAHeaderNamesADatabaseInAnyCaseWhereCaseDoesNotCount(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *site) {
+		s.prod.Policy.Folding = catalog.IgnoreCase
+		b := startEditor(t, s.process(false), "prod").open(query, "-- schematree: database=MART\nselect * from ")
+		b.diagnostics()
+		want(t, "tables", b.labels("from "), "facts public")
+	})
+}
+
 func TestADocumentCanOnlyNameAProfile(t *testing.T) {
 	inBubble(t, func(t *testing.T, s *site) {
 		e, url := startEditor(t, s.process(false), "prod"), s.staging.Redacted()

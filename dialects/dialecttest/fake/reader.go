@@ -63,7 +63,7 @@ func (r *reader) Survey(ctx context.Context, name string, known catalog.Stamp) (
 			survey.Objects = append(survey.Objects, object.Object)
 			survey.Stamp.Marker += object.Object.Marker
 		}
-		survey.Schemas = d.listSchemas()
+		survey.Schemas = r.server.listSchemas(d)
 		survey.Stamp.Pulse = pulse
 		survey.Stamp.Marker += catalog.Marker(xxh3.HashString(fmt.Sprint(d.schemas, d.withheld)))
 		return survey
@@ -80,11 +80,11 @@ func (s *Server) markerOf(object catalog.Description) catalog.Marker {
 }
 
 func (r *reader) Schemas(ctx context.Context, name string) (catalog.Schemas, error) {
-	return query(ctx, r, Call{Method: Schemas, Database: name}, (*database).listSchemas)
+	return query(ctx, r, Call{Method: Schemas, Database: name}, r.server.listSchemas)
 }
 
-func (d *database) listSchemas() catalog.Schemas {
-	return catalog.Schemas{All: slices.Collect(maps.Values(d.schemas)), SearchPath: []string{"public"}, Withheld: d.withheld}
+func (s *Server) listSchemas(d *database) catalog.Schemas {
+	return catalog.Schemas{All: slices.Collect(maps.Values(d.schemas)), SearchPath: []string{s.defaultSchema()}, Withheld: d.withheld}
 }
 
 func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {

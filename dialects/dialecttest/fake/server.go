@@ -85,15 +85,24 @@ type database struct {
 
 // New returns a server whose current database has an empty schema named public.
 func New(current string) *Server {
+	return NewFolding(catalog.FoldLower, current)
+}
+
+// NewFolding is New for any rule of case. Under FoldUpper, as in a warehouse, the schema is PUBLIC.
+func NewFolding(folding catalog.Folding, current string) *Server {
 	s := &Server{
 		Where:     dialects.Address{Host: "db.example", Port: 5432, Database: current, User: "reader"},
-		Policy:    catalog.Policy{Folding: catalog.FoldLower, Quotes: `"`, Reserved: catalog.NewWords("select from where order user table")},
+		Policy:    catalog.Policy{Folding: folding, Quotes: `"`, Reserved: catalog.NewWords("select from where order user table")},
 		Batch:     100,
 		version:   "1",
 		databases: map[string]*database{},
 	}
-	s.PutSchema(current, catalog.Schema{Name: "public"})
+	s.PutSchema(current, catalog.Schema{Name: s.defaultSchema()})
 	return s
+}
+
+func (s *Server) defaultSchema() string {
+	return s.Policy.Spelling(catalog.Ident{Text: "public"})
 }
 
 // Object describes an object with integer columns of the given names.
