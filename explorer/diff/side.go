@@ -22,7 +22,7 @@ func newSide(which Side, snapshot *metacache.Snapshot, d *metacache.Database, po
 
 // isVouchedFor reports whether all is read, with nothing blocked or hidden, so that equal pages leave nothing unknown.
 func (s *side) isVouchedFor() bool {
-	return s.snapshot.Prefetches(s.Database) && s.Complete() && s.Stamp.Marker != 0 && len(s.snapshot.Hidden(s.Database)) == 0
+	return s.snapshot.Prefetches(s.Database) && s.Complete() && s.HasAllDetails() && s.Stamp.Marker != 0 && len(s.snapshot.Hidden(s.Database)) == 0
 }
 
 // wouldList reports whether the side's lack of ref means that there is no such object.

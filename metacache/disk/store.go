@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -39,6 +40,8 @@ type Store struct {
 	now func() time.Time
 	// write replaces a file atomically.
 	write func(path string, data []byte) error
+	// writing makes this process's connections queue for the writer lock, instead of polling it.
+	writing sync.Mutex
 }
 
 // NewStore returns the store in a cache directory, which need not exist.
@@ -73,6 +76,8 @@ func (s *Store) withWriterLock(ctx context.Context, change func(*index) error) e
 }
 
 func (s *Store) tryLocked(lock *flock.Flock, change func(*index) error) (taken bool, err error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
 	defer suspend.PutOff()()
 	if taken, err = lock.TryLock(); !taken {
 		if err != nil {
