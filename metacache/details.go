@@ -63,9 +63,12 @@ func (d *Database) SetDetails(reading Reading, marks Marks, previous *Database) 
 		}
 		puts, names = append(puts, *details), append(names, namesOf(details))
 		puts[len(puts)-1].Marker = 0
-		if object.Marker != marker {
-			before, after = append(before, object), append(after, *object)
-			after[len(after)-1].Marker = marker
+		listed := *object
+		if listed.Marker = marker; details.BlockedWhole {
+			previous.lendListing(&listed)
+		}
+		if listed != *object {
+			before, after = append(before, object), append(after, listed)
 		}
 	}
 
@@ -95,6 +98,13 @@ func (d *Database) lendText(blocked *catalog.Details) *catalog.Details {
 		filled.TextFrom = old.TextFrom
 	}
 	return &filled
+}
+
+// lendListing gives a wholly blocked object the comment and estimate of d's copy, if that can be read.
+func (d *Database) lendListing(blocked *catalog.Object) {
+	if old, _ := d.objects.Get(blocked.Ref); old != nil {
+		blocked.Comment, blocked.Rows = old.Comment, old.Rows
+	}
 }
 
 func (d *Database) lookUp(ref catalog.Ref) (*catalog.Object, *catalog.Details, error) {

@@ -63,6 +63,9 @@ func differsVisibly(before, after *Snapshot, ref catalog.Ref) (bool, error) {
 	if old == nil || current == nil {
 		return true, cmp.Or(errBefore, errAfter)
 	}
+	if old.Details.IsUnread() || current.Details.IsUnread() {
+		return false, nil
+	}
 	a, b := before.Database(ref.Database), after.Database(ref.Database)
 	if len(a.Withheld)+len(b.Withheld) == 0 && !old.Details.IsWithheld() && !current.Details.IsWithheld() {
 		return true, nil

@@ -6,10 +6,21 @@ import (
 	"time"
 )
 
+// IsUnread reports whether a lock kept everything from being read, and nothing stands in for it.
+func (d *Details) IsUnread() bool {
+	return d.BlockedWhole && len(d.Columns) == 0 && d.Definition == "" && d.Error == ""
+}
+
 // WithTextOf returns d with the SQL text that a lock left empty taken from the
-// parts of the same name in other. Details that are not blocked stay as they are.
+// parts of the same name in other. If the lock left everything empty, all is taken.
+// Details that are not blocked, or have been given all before, stay as they are.
 func (d Details) WithTextOf(other *Details) Details {
-	if !d.Blocked {
+	if d.IsUnread() {
+		all := *other
+		all.Ref, all.Marker, all.Blocked, all.BlockedWhole, all.TextFrom = d.Ref, d.Marker, true, true, d.TextFrom
+		return all
+	}
+	if !d.Blocked || d.BlockedWhole {
 		return d
 	}
 	d.Definition = cmp.Or(d.Definition, other.Definition)
@@ -35,8 +46,8 @@ func (d Details) WithTextOf(other *Details) Details {
 // Comparable returns a and b without the differences that a lock alone explains.
 func Comparable(a, b *Details) (Details, Details) {
 	x, y := a.WithTextOf(b), b.WithTextOf(a)
-	x.Blocked, x.TextFrom = false, time.Time{}
-	y.Blocked, y.TextFrom = false, time.Time{}
+	x.Blocked, x.BlockedWhole, x.TextFrom = false, false, time.Time{}
+	y.Blocked, y.BlockedWhole, y.TextFrom = false, false, time.Time{}
 	return x, y
 }
 

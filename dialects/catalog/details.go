@@ -34,6 +34,9 @@ type Details struct {
 	Error string `cbor:"14,keyasint,omitempty" json:"error,omitempty"`
 	// Blocked says that a lock kept the reader from some SQL text, which it left empty.
 	Blocked bool `cbor:"15,keyasint,omitempty" json:"blocked,omitempty"`
+	// BlockedWhole says, with Blocked, that the lock kept it from everything else too, the
+	// listing's comment included. Whatever is here is then from TextFrom.
+	BlockedWhole bool `cbor:"17,keyasint,omitempty" json:"blocked_whole,omitempty"`
 	// TextFrom is when the text that stands in for blocked text was known to be right.
 	TextFrom time.Time `cbor:"16,keyasint,omitzero" json:"-"`
 }
@@ -143,7 +146,7 @@ const Withheld OptionName = "withheld"
 // IsPartial reports whether the engine cannot, or will not, describe all of the object.
 func (d *Details) IsPartial() bool {
 	_, withheld := d.Option(Withheld)
-	return withheld || d.Error != ""
+	return withheld || d.Error != "" || d.BlockedWhole
 }
 
 // Option returns the value of the named option, and whether it is set.

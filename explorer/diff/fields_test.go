@@ -15,7 +15,7 @@ import (
 // notCompared are the fields that identify an object, or say how and when it was read.
 var notCompared = []string{
 	".Object.Ref", ".Object.Rows", ".Object.Marker", ".Details.Ref", ".Details.Marker", ".Details.Blocked", ".Details.TextFrom",
-	".Links.Ref", ".Links.Marker", ".Links.Blocked",
+	".Details.BlockedWhole", ".Links.Ref", ".Links.Marker", ".Links.Blocked",
 }
 
 // fill gives a value to every field that is to be compared, with one element in

@@ -15,6 +15,8 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 		switch s := p.sides()[i]; {
 		case !e.described:
 			s.undescribed[ref.Schema]++
+		case e.Details.BlockedWhole:
+			p.unknown(scope, s.which, "a lock kept it from being read")
 		case e.Details.Blocked:
 			p.unknown(scope, s.which, "a lock kept its defaults and other SQL text from being read")
 		case e.Details.IsWithheld():
@@ -22,6 +24,9 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 		case e.Details.Error != "" && a.Details.Error != b.Details.Error:
 			p.unknown(scope, s.which, "the database cannot describe it")
 		}
+	}
+	if a.Details.BlockedWhole || b.Details.BlockedWhole {
+		return
 	}
 	old, current := a.Description, b.Description
 	old.Details, current.Details = catalog.Comparable(&a.Details, &b.Details)

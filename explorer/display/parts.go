@@ -127,6 +127,10 @@ func Caveat(details *catalog.Details, now time.Time) string {
 	switch {
 	case details.Error != "":
 		return "the database cannot describe it: " + Inline(details.Error)
+	case details.IsUnread():
+		return "it is locked, so only its name is read yet"
+	case details.BlockedWhole && !details.TextFrom.IsZero():
+		return "it is locked, so all that is known of it is from " + Ago(details.TextFrom, now)
 	case details.Blocked && details.TextFrom.IsZero():
 		return "it is locked, so its defaults and other SQL text are not read yet"
 	case details.Blocked:
