@@ -44,7 +44,7 @@ func privateEnv(dir string) []string {
 //	duckdb FILE SQL            the same
 //	start postgres|mysql       start a server, and set $PORT; the role guarded needs a password
 //	sql DATABASE SQL           run SQL on that server; "" is its first database
-//	lock DATABASE TABLE        hold a table under ACCESS EXCLUSIVE until unlock
+//	lock DATABASE TABLE        hold an exclusive lock on a table until unlock
 //	halt                       stop that server
 //	silent                     set $QUIET to a port that forwards to it, and on the next call stops answering
 //	absent TEXT PATH           no file under PATH holds TEXT, compressed or not
@@ -148,7 +148,7 @@ type stage struct {
 	port    int
 	first   string
 	proxy   *servers.Proxy
-	locking *pgx.Conn
+	release func() error
 }
 
 type stageKey struct{}
@@ -185,16 +185,24 @@ func (s *stage) halt(*testscript.TestScript, []string) {
 }
 
 func (s *stage) lock(ts *testscript.TestScript, args []string) {
-	var err error
-	s.locking, err = pgx.Connect(s.tb.Context(), servers.PostgresURL(s.port, servers.Superuser, args[0]))
+	if server, ok := s.server.(*servers.MySQL); ok {
+		var err error
+		s.release, err = server.Lock(args[0], args[1])
+		ts.Check(err)
+		return
+	}
+	locking, err := pgx.Connect(s.tb.Context(), servers.PostgresURL(s.port, servers.Superuser, args[0]))
 	ts.Check(err)
-	_, err = s.locking.Exec(s.tb.Context(), "BEGIN; LOCK "+args[1])
+	_, err = locking.Exec(s.tb.Context(), "BEGIN; LOCK "+args[1])
 	ts.Check(err)
+	s.release = func() error {
+		_, err := locking.Exec(s.tb.Context(), "ROLLBACK")
+		return errors.Join(err, locking.Close(s.tb.Context()))
+	}
 }
 
 func (s *stage) unlock(ts *testscript.TestScript, _ []string) {
-	_, err := s.locking.Exec(s.tb.Context(), "ROLLBACK")
-	ts.Check(errors.Join(err, s.locking.Close(s.tb.Context())))
+	ts.Check(s.release())
 }
 
 func (s *stage) silent(ts *testscript.TestScript, _ []string) {

@@ -3,14 +3,17 @@ package mysql
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"slices"
 	"strings"
-
-	"schematree/dialects"
 )
 
-// batchSize is the most statements sent at once.
-const batchSize = 250
+const (
+	// batchSize is the most statements sent at once.
+	batchSize = 250
+	// maxLockWaits is how many locks one batch waits for on MySQL, which cannot be told not to wait.
+	maxLockWaits = 10
+)
 
 // statement is one query of a batch.
 type statement struct {
@@ -24,26 +27,71 @@ type statement struct {
 	// blocked, if given, is set instead of failing when a lock is in the way.
 	// Statements that share it are then not sent, since each would wait in turn.
 	blocked *bool
+	// relation, if given, is the one whose lock the statement takes.
+	relation string
+	// queues says that on MySQL it also waits behind DDL that is itself waiting.
+	queues bool
+}
+
+// batch says where and how statements run.
+type batch struct {
+	database string
+	// waits allows one wait of a second for a lock.
+	waits bool
+	// holdsLocks says that the server answers under a lock, so it must soon give up on a suspended client.
+	holdsLocks bool
+	// writable is for the views that MariaDB does not describe in a read-only session.
+	writable bool
+}
+
+func (b batch) setup() string {
+	access, lockWait, writeWait := "ONLY", 0, 5
+	if b.writable {
+		access = "WRITE"
+	}
+	if b.waits {
+		lockWait = 1
+	}
+	if b.holdsLocks {
+		writeWait = 1
+	}
+	return fmt.Sprintf("USE %s;\nSET SESSION TRANSACTION READ %s;\nSET SESSION lock_wait_timeout = %d, net_write_timeout = %d",
+		policy.AlwaysQuote(b.database), access, lockWait, writeWait)
 }
 
 // run sends queries to a database, many in each round trip.
-func (r *reader) run(ctx context.Context, database string, statements ...statement) error {
-	for len(statements) > 0 {
-		done, err := r.send(ctx, database, statements[:min(batchSize, len(statements))])
+func (r *reader) run(ctx context.Context, b batch, statements ...statement) error {
+	if err := r.connect(ctx); err != nil {
+		return err
+	}
+	if !b.waits {
+		statements = r.withLockProbes(statements, true)
+	}
+	for locks := 0; len(statements) > 0; {
+		done, err := r.send(ctx, b.database, b.setup(), statements[:min(r.batchSize, len(statements))])
 		if err != nil {
 			return err
 		}
 		last := statements[done-1]
-		if statements = statements[done:]; last.blocked != nil && *last.blocked {
-			statements = slices.DeleteFunc(statements, func(s statement) bool { return s.blocked == last.blocked })
+		statements = statements[done:]
+		if last.blocked == nil || !*last.blocked {
+			continue
 		}
+		locks++
+		statements = slices.DeleteFunc(statements, func(s statement) bool {
+			if s.blocked != nil && !r.mariaDB && locks >= maxLockWaits {
+				*s.blocked = true
+			}
+			return s.blocked != nil && *s.blocked
+		})
+		b.waits, statements = false, r.withLockProbes(statements, !last.queues)
 	}
 	return nil
 }
 
 // send returns how many statements were dealt with: a server skips those after an error.
-func (r *reader) send(ctx context.Context, database string, statements []statement) (done int, err error) {
-	texts := []string{"USE " + policy.AlwaysQuote(database)}
+func (r *reader) send(ctx context.Context, database, setup string, statements []statement) (done int, err error) {
+	texts := []string{setup}
 	for _, s := range statements {
 		texts = append(texts, s.sql)
 	}
@@ -56,7 +104,7 @@ func (r *reader) send(ctx context.Context, database string, statements []stateme
 	}
 	refused, answered := refusalOf(err)
 	switch failed := statements[done]; {
-	case failed.blocked != nil && refused.is(lockTimeout):
+	case failed.blocked != nil && refused.is(lockTimeout, deadlock, mySQLTimeout):
 		*failed.blocked = true
 	case failed.refused != nil && answered && concernsOneObject(refused):
 		failed.refused(refused)
@@ -103,24 +151,4 @@ func (s statement) read(rows *sql.Rows) error {
 		s.row()
 	}
 	return rows.Err()
-}
-
-// readCatalog runs queries of information_schema. Where a lock or a time limit
-// is in the way those leave rows out and merely warn, which here is an error.
-func (r *reader) readCatalog(ctx context.Context, database string, statements ...statement) error {
-	var warning refusal
-	var incomplete *dialects.Error
-	warnings := statement{sql: "SHOW WARNINGS", dest: []any{new(any), &warning.code, &warning.message}, row: func() {
-		if explained := warning.explain(); explained.Class.Transient() {
-			incomplete = explained
-		}
-	}}
-	var batch []statement
-	for _, s := range statements {
-		batch = append(batch, s, warnings)
-	}
-	if err := r.run(ctx, database, batch...); err != nil || incomplete == nil {
-		return err
-	}
-	return incomplete
 }

@@ -54,6 +54,9 @@ func (row columnRow) describe(mariaDB bool, tableCollation string) (column catal
 		return column, true
 	case !mariaDB && (base == "timestamp" || base == "datetime") && strings.HasPrefix(value, "CURRENT_TIMESTAMP"):
 		column.Default = value
+	case !mariaDB && base == "timestamp" && !isExpression:
+		column.Default = literal(value) // It is in the time zone of whoever set it.
+		return column, false
 	case isExpression:
 		column.Default = "(" + unescape(value) + ")"
 		return column, false

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -24,10 +25,18 @@ func (Dialect) DDL(object catalog.Description) string {
 	default:
 		statements = []string{details.Definition + ";"}
 	}
+	if kind := object.Object.Ref.Kind; kind == catalog.Table && slices.ContainsFunc(details.Columns, hasFixedTime) {
+		statements[0] = "SET @time_zone = @@time_zone, time_zone = '+00:00';\n" + statements[0] + "\nSET time_zone = @time_zone;"
+	}
 	for _, trigger := range details.Triggers {
 		statements = append(statements, program(trigger.Definition))
 	}
 	return strings.Join(statements, "\n\n") + "\n"
+}
+
+// hasFixedTime reports whether a column's default is a moment, which is read in UTC.
+func hasFixedTime(column catalog.Column) bool {
+	return baseType(column.Type) == "timestamp" && strings.HasPrefix(column.Default, "'") && !strings.HasPrefix(column.Default, "'0000-")
 }
 
 // program ends a statement whose body was typed by a person, and may be hidden.

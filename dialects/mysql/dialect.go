@@ -15,7 +15,7 @@ import (
 )
 
 // revision is raised when this package's Go code reads a database differently.
-const revision = "2"
+const revision = "3"
 
 //go:embed queries/*.sql
 var queries embed.FS
@@ -45,7 +45,8 @@ var system = dialects.SystemNames{
 	Schemas: []string{"information_schema", "mysql", "performance_schema", "sys"},
 	// MariaDB makes up tables such as seq_1_to_10 when they are named.
 	TablePrefixes: []string{"dual", "seq_"},
-	Columns:       []string{"_rowid"},
+	// The last two are those of a table WITH SYSTEM VERSIONING that declares none.
+	Columns: []string{"_rowid", "row_start", "row_end"},
 }
 
 // Dialect is MySQL and MariaDB.

@@ -18,8 +18,12 @@ type draft struct {
 	catalog.Description
 	// gone says that the object was dropped during the read, and torn that it was replaced.
 	gone, torn bool
-	// denied says that the server kept its text from this user.
+	// denied says that the server keeps its text or some columns from this user.
 	denied bool
+	// unfinished says that more than text is missing until a statement has been answered.
+	unfinished bool
+	// writes marks a view that a read-only session may not open.
+	writes bool
 }
 
 func newDraft(object catalog.Object) *draft {
@@ -27,8 +31,13 @@ func newDraft(object catalog.Object) *draft {
 }
 
 func (d *draft) finish() *catalog.Description {
+	if ref := d.Object.Ref; d.Details.Blocked && d.unfinished {
+		d.Details, d.Links = catalog.Details{Ref: ref, Blocked: true, BlockedWhole: true}, catalog.Links{Ref: ref, Blocked: true}
+		return &d.Description
+	}
 	d.Details.Triggers = slices.DeleteFunc(d.Details.Triggers, func(t catalog.Trigger) bool { return t.Name == "" })
-	if d.denied || d.Object.Ref.Kind != catalog.Table && d.Details.Definition == "" && !d.Details.Blocked {
+	lacksText := d.Object.Ref.Kind != catalog.Table && d.Details.Definition == "" && !d.Details.Blocked && !d.writes
+	if d.denied || lacksText {
 		d.Details.Options = append(d.Details.Options, catalog.Option{Name: catalog.Withheld, Value: "this user may not see all of its definition"})
 	}
 	return &d.Description
@@ -48,7 +57,7 @@ func (r *relation) draft(mariaDB bool) (d *draft, missing []statement) {
 	}
 	if len(r.columns) == 0 {
 		// This stands unless the server gives another reason.
-		d.Details.Error = "this user may not see its columns"
+		d.Details.Error, d.unfinished = "this user may not see its columns", true
 		missing = append(missing, d.askWhyEmpty())
 	}
 	return d, append(missing, r.describeTriggers(d)...)
@@ -61,15 +70,20 @@ func (r *relation) describeView(d *draft) []statement {
 	if r.query == "" {
 		return nil
 	}
-	for _, name := range sqltext.Relations(policy, sqltext.Tokenize(policy, r.query)) {
+	d.Links.Uses = usesOf(r.query)
+	return []statement{d.askDefinition()}
+}
+
+// usesOf returns, in order, the relations that a view's query selects from.
+func usesOf(query string) (uses []catalog.Relation) {
+	for _, name := range sqltext.Relations(policy, sqltext.Tokenize(policy, query)) {
 		// The server qualifies every table, so what is left is DUAL or a name from WITH.
 		if name.Database != nil {
-			d.Links.Uses = append(d.Links.Uses, catalog.Relation{Database: name.Database.Text, Name: name.Object.Text})
+			uses = append(uses, catalog.Relation{Database: name.Database.Text, Name: name.Object.Text})
 		}
 	}
-	slices.SortFunc(d.Links.Uses, func(a, b catalog.Relation) int { return catalog.CompareRefs(a.As(""), b.As("")) })
-	d.Links.Uses = slices.Compact(d.Links.Uses)
-	return []statement{d.askDefinition()}
+	slices.SortFunc(uses, func(a, b catalog.Relation) int { return catalog.CompareRefs(a.As(""), b.As("")) })
+	return slices.Compact(uses)
 }
 
 // describeTriggers keeps triggers of one event in the order in which they fire.
@@ -82,7 +96,7 @@ func (r *relation) describeTriggers(d *draft) (missing []statement) {
 		d.Details.Triggers = append(d.Details.Triggers, catalog.Trigger{Name: row.name, Fires: row.fires})
 		if trigger := &d.Details.Triggers[i]; row.visible {
 			s := showCreate(triggerKind, row.name, func(text string) { trigger.Definition = text })
-			s.blocked = &d.Details.Blocked
+			s.blocked, s.relation, s.queues = &d.Details.Blocked, r.Ref.Name, true
 			s.refused = func(refused refusal) {
 				if refused.isGone() {
 					trigger.Name = ""
@@ -107,21 +121,31 @@ func showCreate(kind catalog.Kind, name string, use func(text string)) statement
 	}}
 }
 
-func (d *draft) showCreate(use func(text string)) statement {
-	s := showCreate(d.Object.Ref.Kind, d.Object.Ref.Name, use)
-	s.refused = d.fail
+// ask makes a statement's failure that of this object alone.
+func (d *draft) ask(s statement) statement {
+	s.refused, s.blocked = d.fail, &d.Details.Blocked
+	if d.Object.Ref.Kind.IsRelation() {
+		s.relation = d.Object.Ref.Name
+	}
 	return s
 }
 
+// askTable asks for a statement without which a table lacks parts, such as its checks.
+func (d *draft) askTable(use func(text string)) statement {
+	d.unfinished = true
+	return d.ask(showCreate(catalog.Table, d.Object.Ref.Name, func(text string) {
+		d.unfinished = false
+		use(text)
+	}))
+}
+
 func (d *draft) askDefinition() statement {
-	s := d.showCreate(func(text string) { d.Details.Definition = text })
-	s.blocked = &d.Details.Blocked
-	return s
+	return d.ask(showCreate(d.Object.Ref.Kind, d.Object.Ref.Name, func(text string) { d.Details.Definition = text }))
 }
 
 // askWhyEmpty tells a broken relation from one that DDL hid for a moment.
 func (d *draft) askWhyEmpty() statement {
-	return statement{sql: "SHOW COLUMNS FROM " + policy.AlwaysQuote(d.Object.Ref.Name), row: func() { d.torn = true }, refused: d.fail}
+	return d.ask(statement{sql: "SHOW COLUMNS FROM " + policy.AlwaysQuote(d.Object.Ref.Name), row: func() { d.torn = true }})
 }
 
 // fail takes a denial for no error: what information_schema gave is then all that there is.
@@ -131,6 +155,8 @@ func (d *draft) fail(refused refusal) {
 		d.gone = true
 	case refused.isDenial():
 		d.denied = true
+	case refused.is(readOnlySession):
+		d.writes, d.Details.Error = true, "it calls something that writes, which describing it could set off"
 	default:
 		// With the database's name in it, two copies of one schema would differ.
 		d.Details.Error = strings.ReplaceAll(refused.message, "'"+d.Object.Ref.Database+".", "'")

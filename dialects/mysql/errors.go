@@ -27,6 +27,7 @@ const (
 	unknownDatabase        code = 1049
 	shuttingDown           code = 1053
 	unknownSystemTable     code = 1109
+	tableFull              code = 1114
 	tableDenied            code = 1142
 	columnDenied           code = 1143
 	unknownTable           code = 1146
@@ -35,11 +36,13 @@ const (
 	deadlock               code = 1213
 	userLimitReached       code = 1226
 	privilegeNeeded        code = 1227
+	preventedByOption      code = 1290
 	unknownRoutine         code = 1305
 	interrupted            code = 1317
 	wrongKind              code = 1347
 	unknownTrigger         code = 1360
 	skippedDuringDDL       code = 1684
+	readOnlySession        code = 1792
 	connectionKilled       code = 1927
 	mariaDBTimeout         code = 1969
 	mySQLTimeout           code = 3024

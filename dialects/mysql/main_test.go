@@ -3,6 +3,9 @@ package mysql
 import (
 	"os"
 	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
@@ -71,3 +74,40 @@ func showcase(t *testing.T, server *servers.MySQL) (script string) {
 	}
 	return script
 }
+
+// awaitSession waits until another session of the shared server meets a condition.
+func awaitSession(t *testing.T, condition string) {
+	t.Helper()
+	db, err := shared.Get(t).Connect("")
+	must(t, err)
+	defer db.Close()
+	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(5 * time.Millisecond) {
+		var count int
+		must(t, db.QueryRow("SELECT count(*) FROM information_schema.processlist WHERE id <> CONNECTION_ID() AND "+condition).Scan(&count))
+		if count > 0 {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("no session has %s", condition)
+		}
+	}
+}
+
+// valueOf returns the one value that a query gives the root user.
+func valueOf(t *testing.T, s *dialecttest.Session, query string) (value string) {
+	t.Helper()
+	db, err := shared.Get(t).Connect(s.Database)
+	must(t, err)
+	defer db.Close()
+	must(t, db.QueryRow(query).Scan(&value))
+	return value
+}
+
+func onlyOnMariaDB(t *testing.T) {
+	t.Helper()
+	if !shared.Get(t).MariaDB {
+		t.Skip("MySQL has no such feature")
+	}
+}
+
+var estimatesAside = cmpopts.IgnoreFields(catalog.Object{}, "Rows")

@@ -15,13 +15,28 @@ import (
 )
 
 const (
-	// previewTimeout is short because a running SELECT keeps DDL waiting.
-	previewTimeout = 3 * time.Second
+	// previewTimeout is short because DDL waits for a running SELECT, and writers for the DDL.
+	// With the second that the server gives a suspended client, it stays under two.
+	previewTimeout = 900 * time.Millisecond
 	// stopTimeout bounds the visit to a server that may have stopped answering.
 	stopTimeout = time.Second
 )
 
+// Preview ends the session, since a view can call functions that take named locks
+// and set variables, and no rollback undoes those.
 func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
+	if len(columns) == 0 {
+		return nil, failure(dialects.Failed, "its columns are not known, so it has no preview", "")
+	}
+	if err := r.connect(ctx); err != nil {
+		return nil, err
+	}
+	defer r.disconnect()
+	if relation.Kind == catalog.View {
+		if err := r.refuseLastingEffects(ctx, relation); err != nil {
+			return nil, err
+		}
+	}
 	values, dest, expressions := make([]*string, len(columns)), make([]any, len(columns)), make([]string, len(columns))
 	for i, column := range columns {
 		dest[i], expressions[i] = &values[i], previewExpression(column)
@@ -31,7 +46,9 @@ func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []ca
 		previewTimeout.Seconds(), previewTimeout.Milliseconds(), tag, strings.Join(expressions, ", "),
 		policy.AlwaysQuote(relation.Database), policy.AlwaysQuote(relation.Name), dialects.PreviewRows)
 	willSend := ctx.Err() == nil
-	err = r.session(relation.Database).Each(ctx, text, nil, dest, func() {
+	session := r.session(relation.Database)
+	session.Explain = r.target.previewError
+	err = session.Each(ctx, query("preview")+";\n"+text, nil, dest, func() {
 		row := make([]dialects.Cell, len(columns))
 		for i, value := range values {
 			if value != nil && binaryTypes.Has(baseType(columns[i].Type)) {
@@ -48,6 +65,19 @@ func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []ca
 		r.stop(ctx, relation.Database, tag)
 	}
 	return nil, err
+}
+
+func (t *target) previewError(ctx context.Context, err error) error {
+	switch refused, _ := refusalOf(err); {
+	case refused.is(readOnlySession):
+		return failure(dialects.Failed, "reading it would write to the database, as nextval does, so it has no preview", "")
+	case refused.is(mariaDBTimeout, mySQLTimeout):
+		return failure(dialects.TimedOut, fmt.Sprintf("the preview was ended after %s, so as not to keep writers waiting", previewTimeout), "")
+	case refused.is(tableFull):
+		return failure(dialects.Failed, "the preview was ended because it needs too much temporary space", "")
+	default:
+		return t.readError(ctx, err)
+	}
 }
 
 func previewExpression(column catalog.Column) string {
@@ -78,8 +108,7 @@ func readable(bytes string) string {
 func (r *reader) stop(ctx context.Context, database, tag string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
-	session := r.session(database)
-	session.Querier = r.pool
+	session := r.aside(database)
 	var id uint64
 	find := "SELECT id FROM information_schema.processlist WHERE id <> CONNECTION_ID() AND INSTR(info, " + literal(tag) + ")"
 	if session.Each(ctx, find, nil, []any{&id}, func() {}) == nil && id != 0 {

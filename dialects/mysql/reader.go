@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"schematree/dialects"
@@ -15,13 +16,19 @@ import (
 type reader struct {
 	target *target
 	trace  dialects.Tracer
-	// pool gives conn, and a second connection when a preview must be stopped.
+	// pool gives conn, and the connections that ask about it or stop its query.
 	pool *sql.DB
-	conn *sql.Conn
+	// conn is nil after a preview, until it is next needed.
+	conn        *sql.Conn
+	peer        atomic.Pointer[peer]
+	hasPassword bool
+	batchSize   int
 
 	mariaDB bool
 	// foldsNames says that the names of databases and tables are compared without case.
 	foldsNames bool
+	// literalGrants says that the names of databases in grants are not patterns.
+	literalGrants bool
 	// current is the target's database as the server spells it.
 	current string
 
@@ -32,17 +39,15 @@ func (r *reader) session(database string) sqlrows.Session {
 	return sqlrows.Session{Querier: r.conn, Database: database, Trace: r.trace, Explain: r.target.readError}
 }
 
-func (r *reader) prepare(ctx context.Context) error {
-	setup := "SET NAMES utf8mb4;\nSET SESSION TRANSACTION READ ONLY;\n" + query("session") + ";\n" + query("facts")
-	return r.session(r.target.address.Database).Each(ctx, setup, nil, []any{&r.mariaDB, &r.foldsNames, &r.current}, func() {})
-}
-
-func (r *reader) Close() error {
-	_ = r.conn.Close() // It has closed itself if it broke.
-	return r.pool.Close()
+// aside sends each statement over a new connection.
+func (r *reader) aside(database string) sqlrows.Session {
+	return sqlrows.Session{Querier: r.pool, Database: database, Trace: r.trace, Explain: r.target.readError}
 }
 
 func (r *reader) Databases(ctx context.Context) (databases []catalog.Database, err error) {
+	if err := r.connect(ctx); err != nil {
+		return nil, err
+	}
 	var name string
 	err = r.session("").Each(ctx, query("databases"), nil, []any{&name}, func() {
 		databases = append(databases, catalog.Database{Name: name, Current: name == r.current, System: slices.Contains(system.Schemas, name)})
@@ -51,23 +56,24 @@ func (r *reader) Databases(ctx context.Context) (databases []catalog.Database, e
 }
 
 func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
-	if err := r.session(database).Exec(ctx, "USE "+policy.AlwaysQuote(database)); err != nil {
+	grants := r.newGrants()
+	if err := r.run(ctx, batch{database: database}, grants.read()); err != nil {
 		return catalog.Schemas{}, err
 	}
-	return onlySchema(), nil
+	return onlySchema(grants.withheld(database)), nil
 }
 
-func onlySchema() catalog.Schemas {
-	return catalog.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}}
+func onlySchema(withheld catalog.Withholdings) catalog.Schemas {
+	return catalog.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}, Withheld: withheld}
 }
 
 func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
 	r.surveyed = nil
-	objects, err := r.describe(ctx, scope{database: database, relations: true, routines: true})
+	objects, grants, err := r.describe(ctx, scope{database: database, relations: true, routines: true})
 	if err != nil {
 		return catalog.Survey{}, err
 	}
-	survey := contenthash.Survey(onlySchema(), objects)
+	survey := contenthash.Survey(onlySchema(grants.withheld(database)), objects)
 	if !survey.Stamp.Marker.Vouches(known.Marker) {
 		r.surveyed = keep(database, objects, time.Now())
 	}
@@ -123,7 +129,7 @@ func (r *reader) descriptions(ctx context.Context, wanted part, refs []catalog.R
 		within.addKind(ref.Kind)
 		within.names, asked[ref] = append(within.names, ref.Name), true
 	}
-	objects, err := r.describe(ctx, within)
+	objects, _, err := r.describe(ctx, within)
 	return slices.DeleteFunc(objects, func(object *catalog.Description) bool { return !asked[object.Object.Ref] }), err
 }
 

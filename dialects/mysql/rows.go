@@ -13,13 +13,13 @@ type relation struct {
 	engine, collation string
 	// irregular marks a table that these rows do not describe in full.
 	irregular bool
-	// hasColumnGrants says that somebody, perhaps this user, may see only some columns.
-	hasColumnGrants bool
-	columns         []columnRow
-	parts           []indexRow
-	keyParts        []keyRow
-	rules           map[string]ruleRow
-	triggers        []triggerRow
+	// estimated says that Rows has been read, where it comes apart from the rest.
+	estimated bool
+	columns   []columnRow
+	parts     []indexRow
+	keyParts  []keyRow
+	rules     map[string]ruleRow
+	triggers  []triggerRow
 	// query is a view's.
 	query string
 }
@@ -53,29 +53,38 @@ type triggerRow struct {
 	visible     bool
 }
 
+func kindOf(tableType string) catalog.Kind {
+	switch {
+	case strings.HasSuffix(tableType, "VIEW"):
+		return catalog.View
+	case tableType == "SEQUENCE":
+		return catalog.Sequence
+	default:
+		return catalog.Table
+	}
+}
+
 func (s *scan) readTables() statement {
 	var row relation
 	var tableType string
 	return statement{
-		sql:  query("tables") + nameFilter("table_name", s.names),
+		sql:  query("tables") + s.relationFilter("table_name"),
 		dest: []any{&row.Ref.Name, &tableType, &row.engine, &row.Rows, &row.collation, &row.irregular, &row.Comment},
 		row: func() {
 			r := row
-			r.Ref.Database, r.Ref.Kind = s.database, catalog.Table
+			r.Ref.Database, r.Ref.Kind = s.database, kindOf(tableType)
 			switch {
-			case strings.HasSuffix(tableType, "VIEW"):
-				r.Ref.Kind, r.Rows, r.Comment = catalog.View, 0, ""
-			case tableType == "SEQUENCE":
-				r.Ref.Kind, r.Rows = catalog.Sequence, 0
+			case r.Ref.Kind == catalog.View:
+				r.Rows, r.Comment = 0, ""
+			case r.Ref.Kind == catalog.Sequence:
+				r.Rows = 0
 			case r.engine == "":
 				r.Comment = "" // It says why the table cannot be opened.
 			case r.engine == "SPIDER":
 				r.Comment = hideSpiderPassword(r.Comment)
 			}
 			r.irregular = r.irregular || tableType != "BASE TABLE" || r.engine != "InnoDB"
-			if s.wants(r.Ref.Name) {
-				s.relationRows[r.Ref.Name] = &r
-			}
+			s.relationRows[r.Ref.Name] = &r
 		},
 	}
 }
@@ -83,7 +92,7 @@ func (s *scan) readTables() statement {
 // byRelation reads a query whose first column names a relation, and gives the others to add.
 func (s *scan) byRelation(name, nameColumn string, dest []any, add func(*relation)) statement {
 	var owner string
-	return statement{sql: query(name) + nameFilter(nameColumn, s.names), dest: append([]any{&owner}, dest...), row: func() {
+	return statement{sql: query(name) + s.relationFilter(nameColumn), dest: append([]any{&owner}, dest...), row: func() {
 		if r := s.relationRows[owner]; r != nil {
 			add(r)
 		}
@@ -126,10 +135,6 @@ func (s *scan) readChecked() statement {
 		name = "checked_mariadb"
 	}
 	return s.byRelation(name, "table_name", nil, func(r *relation) { r.irregular = true })
-}
-
-func (s *scan) readColumnGrants() statement {
-	return s.byRelation("column_grants", "table_name", nil, func(r *relation) { r.hasColumnGrants = true })
 }
 
 func (s *scan) readViews() statement {

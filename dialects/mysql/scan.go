@@ -4,9 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
-	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/internal/contenthash"
 )
@@ -14,8 +12,11 @@ import (
 const (
 	// maxNames is the most names to put in a query. Past it, all rows are read.
 	maxNames = 500
-	// maxScans bounds how often a read starts again because DDL tore it.
-	maxScans = 3
+	// maxScans bounds how often a read starts again because of DDL.
+	maxScans = 5
+	// quickScans wait for no lock: one meets the locks, and the next goes around them.
+	// If that fails they are many and brief, and worth waiting for.
+	quickScans = 2
 )
 
 // scope is the part of a database to read.
@@ -36,25 +37,31 @@ func nameFilter(column string, names []string) string {
 	if names == nil || len(names) > maxNames {
 		return ""
 	}
-	literals := make([]string, len(names))
-	for i, name := range names {
-		literals[i] = literal(name)
-	}
-	return " AND " + column + " IN (" + strings.Join(literals, ", ") + ")"
+	return " AND " + column + " IN (" + literals(names) + ")"
 }
 
 // scan gathers the rows of information_schema by object.
 type scan struct {
 	scope
+	warnings
 	mariaDB bool
 	// wanted holds the scope's names, or nothing if all are wanted.
-	wanted       map[string]bool
+	wanted map[string]bool
+	// locked holds the relations that the queries go around.
+	locked map[string]catalog.Kind
+	// relationRows may hold more than is wanted.
 	relationRows map[string]*relation
 	routineRows  map[routineName]*routine
+	grants       *grants
+	// estimatesCut says that the row estimates ran out of time, most likely at a lock.
+	estimatesCut bool
 }
 
 func (r *reader) newScan(within scope) *scan {
-	s := &scan{scope: within, mariaDB: r.mariaDB, wanted: map[string]bool{}, relationRows: map[string]*relation{}, routineRows: map[routineName]*routine{}}
+	s := &scan{
+		scope: within, mariaDB: r.mariaDB, grants: r.newGrants(),
+		wanted: map[string]bool{}, relationRows: map[string]*relation{}, routineRows: map[routineName]*routine{},
+	}
 	for _, name := range within.names {
 		s.wanted[name] = true
 	}
@@ -66,21 +73,57 @@ func (s *scan) wants(name string) bool {
 }
 
 // listing holds the queries that find the objects.
-func (s *scan) listing() (statements []statement) {
+func (s *scan) listing() (queries []statement) {
 	if s.relations {
-		statements = append(statements, s.readTables())
+		queries = append(queries, s.readTables())
 	}
 	if s.routines {
-		statements = append(statements, s.readRoutines(), s.readParameters())
+		queries = append(queries, s.readRoutines(), s.readParameters())
 	}
-	return statements
+	return queries
+}
+
+// everything holds the queries that describe the objects too.
+func (s *scan) everything() []statement {
+	if !s.relations {
+		return s.listing()
+	}
+	return append(s.listing(), s.readColumns(), s.readIndexes(), s.readKeys(), s.readKeyRules(), s.readChecked(), s.readViews(), s.readTriggers())
+}
+
+// readRows runs a scan's queries and any other statements, usually in one round trip.
+func (r *reader) readRows(ctx context.Context, s *scan, waits bool, queries []statement, others ...statement) error {
+	// One at a time, so that they do not each wait for the same lock.
+	for ; waits && !s.metLock && len(queries) > 0; queries = queries[1:] {
+		if err := r.run(ctx, batch{database: s.database, waits: true}, s.after(queries[0])...); err != nil {
+			return err
+		}
+	}
+	statements := append(s.after(queries...), others...)
+	if s.relations && !s.mariaDB {
+		statements = append(statements, s.readEstimates(s.names))
+	}
+	if err := r.run(ctx, batch{database: s.database}, statements...); err != nil {
+		return err
+	}
+	if s.failure != nil {
+		return s.failure
+	}
+	return r.resumeEstimates(ctx, s)
 }
 
 // list reads what a listing says of the objects in a scope.
 func (r *reader) list(ctx context.Context, within scope) (objects []catalog.Object, err error) {
 	s := r.newScan(within)
-	if err := r.readCatalog(ctx, within.database, s.listing()...); err != nil {
+	if err := r.readRows(ctx, s, false, s.listing()); err != nil {
 		return nil, err
+	}
+	if s.metLock {
+		described, _, err := r.describe(ctx, within)
+		for _, object := range described {
+			objects = append(objects, object.Object)
+		}
+		return objects, err
 	}
 	for _, relation := range s.relationRows {
 		objects = append(objects, relation.Object)
@@ -91,48 +134,66 @@ func (r *reader) list(ctx context.Context, within scope) (objects []catalog.Obje
 	return objects, nil
 }
 
-// describe reads everything about the objects in a scope.
-func (r *reader) describe(ctx context.Context, within scope) ([]*catalog.Description, error) {
-	for range maxScans {
-		drafts, err := r.readDrafts(ctx, r.newScan(within))
+// describe reads everything about the objects in a scope, and the privileges that it was read under.
+func (r *reader) describe(ctx context.Context, within scope) (objects []*catalog.Description, _ *grants, err error) {
+	var locked map[string]catalog.Kind
+	for attempt := range maxScans {
+		s := r.newScan(within)
+		s.locked = locked
+		if err := r.readRows(ctx, s, attempt >= quickScans, s.everything(), s.grants.read()); err != nil {
+			return nil, nil, err
+		}
+		if s.metLock {
+			if locked, err = r.findLocked(ctx, s); err != nil {
+				return nil, nil, err
+			}
+			continue
+		}
+		drafts, err := r.readDrafts(ctx, s)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if slices.ContainsFunc(drafts, func(d *draft) bool { return d.torn }) {
 			continue
 		}
-		var objects []*catalog.Description
 		for _, d := range drafts {
 			if !d.gone {
 				objects = append(objects, d.finish())
 			}
 		}
 		if err := r.respellTargets(ctx, within.database, objects); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		contenthash.Mark(objects)
-		return objects, nil
+		return objects, s.grants, nil
 	}
-	return nil, failure(dialects.TimedOut, "the database's tables keep being replaced while they are read", "try again when its migration has ended")
+	return nil, nil, keepsChanging()
 }
 
+// readDrafts describes the objects of a scan from its rows and the server's own text.
 func (r *reader) readDrafts(ctx context.Context, s *scan) (drafts []*draft, err error) {
-	statements := s.listing()
-	if s.relations {
-		statements = append(statements,
-			s.readColumns(), s.readColumnGrants(), s.readIndexes(), s.readKeys(), s.readKeyRules(), s.readChecked(), s.readViews(), s.readTriggers())
-	}
-	if err := r.readCatalog(ctx, s.database, statements...); err != nil {
-		return nil, err
+	for name, kind := range s.locked {
+		if s.wants(name) {
+			d := newDraft(catalog.Object{Ref: catalog.Ref{Database: s.database, Kind: kind, Name: name}})
+			d.Details.Blocked, d.unfinished = true, true
+			drafts = append(drafts, d)
+		}
 	}
 	var texts []statement
+	showsColumns := s.grants.showsColumns(s.database)
 	for _, name := range slices.Sorted(maps.Keys(s.relationRows)) {
-		d, missing := s.relationRows[name].draft(s.mariaDB)
-		drafts, texts = append(drafts, d), append(texts, missing...)
+		if s.wants(name) {
+			d, missing := s.relationRows[name].draft(s.mariaDB)
+			d.denied = !showsColumns(name)
+			drafts, texts = append(drafts, d), append(texts, missing...)
+		}
 	}
 	for _, routine := range s.routineRows {
 		d, missing := routine.draft()
 		drafts, texts = append(drafts, d), append(texts, missing...)
 	}
-	return drafts, r.run(ctx, s.database, texts...)
+	if err := r.run(ctx, batch{database: s.database, waits: !s.estimatesCut, holdsLocks: true}, texts...); err != nil {
+		return nil, err
+	}
+	return drafts, r.describeSequenceViews(ctx, s, drafts)
 }

@@ -212,3 +212,34 @@ func TestLoginsOfRemoteTablesAreHidden(t *testing.T) {
 	}
 	dialecttest.Equal(t, "comment", hideSpiderPassword(`user "app", password "s3cret"`), `user "app", password "(hidden)"`)
 }
+
+func TestTimestampDefaultsDoNotMoveWithTheServersTimeZone(t *testing.T) {
+	t.Parallel()
+	server := servers.ForTest(t, servers.MySQLOptions{}.Start)
+	name := server.NewDatabase(t, "SET time_zone = '+02:00'; CREATE TABLE t (at TIMESTAMP DEFAULT '2020-01-01 02:00:00'); INSERT INTO t VALUES ()")
+	db := databaseAs(t, server, servers.MySQLRoot, name)
+	before := table(dialecttest.Open(t, db), "t")
+	dialecttest.Equal(t, "default", before.Details.Columns[0].Default, "'2020-01-01 00:00:00'")
+	must(t, db.Exec("SET GLOBAL time_zone = '+05:00'"))
+	s := dialecttest.Open(t, db)
+	dialecttest.Equal(t, "table", table(s, "t"), before, estimatesAside)
+	dialecttest.Equal(t, "rows", s.Preview(before.Object.Ref), [][]dialects.Cell{{{Text: "2020-01-01 05:00:00"}}})
+	s.Exec("DROP TABLE t", Dialect{}.DDL(before))
+	dialecttest.Equal(t, "table made from its DDL", table(s, "t"), before, estimatesAside)
+}
+
+func TestHiddenColumnsAreKnown(t *testing.T) {
+	t.Parallel()
+	server := servers.ForTest(t, servers.MySQLOptions{}.Start)
+	name := server.NewDatabase(t, either(server, "CREATE TABLE t (n INT PRIMARY KEY, quiet INT INVISIBLE) WITH SYSTEM VERSIONING",
+		`SET GLOBAL show_gipk_in_create_table_and_information_schema = OFF, SESSION sql_generate_invisible_primary_key = ON;
+		CREATE TABLE t (n INT, quiet INT INVISIBLE)`))
+	s := dialecttest.Open(t, databaseAs(t, server, servers.MySQLRoot, name))
+	listed := table(s, "t").Details.Columns
+	for _, column := range append(either(server, []string{"row_start", "ROW_END"}, []string{"my_row_id"}), "quiet") {
+		s.Exec("SELECT t." + column + " FROM t")
+		if !system.HasColumn(column) && !slices.ContainsFunc(listed, func(c catalog.Column) bool { return c.Name == column }) {
+			t.Errorf("%s is unknown", column)
+		}
+	}
+}

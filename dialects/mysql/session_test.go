@@ -47,19 +47,15 @@ func TestReadsDoNotQueueBehindAWaitingMigration(t *testing.T) {
 
 func TestALockedTableIsNeverDroppedOrEmpty(t *testing.T) {
 	t.Parallel()
-	s := open(t, "CREATE TABLE a (n INT PRIMARY KEY) COMMENT 'kept'; CREATE TABLE busy (n INT); CREATE VIEW v AS SELECT n FROM a")
-	before, listed := s.Survey(catalog.Stamp{}), s.Objects(catalog.Selection{})
-	// Locks are taken in order of name, so this holds a while it waits.
-	finish := migrate(t, s, "RENAME TABLE a TO c, busy TO d, c TO a, d TO busy")
-	if during, err := s.Reader.Survey(t.Context(), s.Database, before.Stamp); err != nil {
-		wantClass(t, err, dialects.TimedOut)
+	s := open(t, "CREATE TABLE a (n INT PRIMARY KEY) COMMENT 'kept'; CREATE VIEW v AS SELECT n FROM a")
+	before, kept := s.Survey(catalog.Stamp{}), table(s, "a")
+	finish := lockAll(t, s, "a")
+	dialecttest.Equal(t, "objects", len(s.Survey(before.Stamp).Objects), len(before.Objects))
+	// MySQL describes a plain table without a lock.
+	if during := table(s, "a"); shared.Get(t).MariaDB {
+		dialecttest.Equal(t, "unread", during.Details.IsUnread() && during.Links.Blocked, true)
 	} else {
-		dialecttest.Equal(t, "stamp", during.Stamp, before.Stamp)
-	}
-	if during, err := s.Reader.Objects(t.Context(), catalog.Selection{Database: s.Database, Name: "a"}); err != nil {
-		wantClass(t, err, dialects.TimedOut)
-	} else {
-		dialecttest.Equal(t, "listing", during, listed[:1])
+		dialecttest.Equal(t, "table", during, kept, estimatesAside)
 	}
 	finish()
 	dialecttest.Equal(t, "stamp afterwards", s.Survey(before.Stamp).Stamp, before.Stamp)

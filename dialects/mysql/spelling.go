@@ -68,7 +68,12 @@ func (r *reader) readSpellings(ctx context.Context, database string, objects []*
 		text := query("spellings") + nameFilter("table_schema", []string{name}) + nameFilter("table_name", byDatabase[name])
 		statements = append(statements, statement{sql: text, dest: []any{&owner.Database, &owner.Name, &column}, row: add})
 	}
-	return r.readCatalog(ctx, database, statements...)
+	// A target that is locked keeps the spelling that the key has for it.
+	var w warnings
+	if err := r.run(ctx, batch{database: database}, w.after(statements...)...); err != nil {
+		return err
+	}
+	return w.failure
 }
 
 // fold makes the spellings of one relation equal.

@@ -34,9 +34,9 @@ func (r *relation) describeTable(d *draft, mariaDB bool) []statement {
 
 	switch {
 	case r.irregular || len(text.irregularIndexes) > 0 || keyOrderMatters(&d.Details):
-		return []statement{d.showCreate(text.readAll)}
-	case !hasRules || r.hasColumnGrants:
-		return []statement{d.showCreate(text.readClauses)}
+		return []statement{d.askTable(text.readAll)}
+	case !hasRules:
+		return []statement{d.askTable(text.readClauses)}
 	default:
 		return nil
 	}

@@ -84,14 +84,10 @@ func (t *target) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 	if err != nil {
 		return nil, invalid("the connection settings cannot be used", "check the target's parameters")
 	}
-	r := &reader{target: t, trace: access.Trace, pool: sql.OpenDB(connector)}
-	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
-	defer cancel()
-	if r.conn, err = r.pool.Conn(ctx); err != nil {
-		_ = r.pool.Close()
-		return nil, t.loginError(ctx, config.Passwd != "", err)
-	}
-	if err := r.prepare(ctx); err != nil {
+	r := &reader{target: t, trace: access.Trace, pool: sql.OpenDB(connector), hasPassword: config.Passwd != "", batchSize: batchSize}
+	// A session that is let go must end.
+	r.pool.SetMaxIdleConns(0)
+	if err := r.connect(ctx); err != nil {
 		_ = r.Close()
 		return nil, err
 	}
@@ -100,7 +96,7 @@ func (t *target) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 
 func (t *target) config(access dialects.Access) (config *driver.Config, err error) {
 	config = driver.NewConfig()
-	config.Net, config.Addr, config.DialFunc = "tcp", t.place(), access.Dial
+	config.Net, config.Addr, config.DialFunc = "tcp", t.place(), dialer(access)
 	config.User, config.DBName = t.address.User, t.address.Database
 	config.Passwd = cmp.Or(access.Password, t.password, os.Getenv("MYSQL_PWD"))
 	config.ConnectionAttributes, config.Logger = "program_name:schematree", &driver.NopLogger{}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 )
@@ -216,4 +218,54 @@ func (m *MySQL) NewDatabase(tb testing.TB, scripts ...string) string {
 	name := "db_" + strings.ToLower(rand.Text()[:8])
 	Require(tb, m.CreateDatabase(name, scripts...))
 	return name
+}
+
+// Replicate makes the server a replica of a primary that logs by GTID, and waits until it has caught up.
+func (m *MySQL) Replicate(primary *MySQL) error {
+	position := "SELECT @@global.gtid_executed"
+	follow := "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = '%s', SOURCE_AUTO_POSITION = 1, SOURCE_SSL = 0, GET_SOURCE_PUBLIC_KEY = 1; " +
+		"START REPLICA; DO WAIT_FOR_EXECUTED_GTID_SET('%s', 30)"
+	if m.MariaDB {
+		position = "SELECT @@global.gtid_binlog_pos"
+		follow = "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = '%s', MASTER_USE_GTID = slave_pos; " +
+			"START REPLICA; DO MASTER_GTID_WAIT('%s', 30)"
+	}
+	db, err := primary.Connect("")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	var reached string
+	if err := db.QueryRowContext(context.Background(), position).Scan(&reached); err != nil {
+		return err
+	}
+	return m.Exec("", fmt.Sprintf(follow, Host, primary.Port, MySQLRoot, reached))
+}
+
+// Lock holds exclusive metadata locks on relations until unlock. RENAME takes its
+// locks in order of name, and is kept waiting for one on a table in a later database.
+func (m *MySQL) Lock(database string, relations ...string) (unlock func() error, err error) {
+	last := "zz_" + strings.ToLower(rand.Text()[:8])
+	holder, err := m.Connect("")
+	if err != nil {
+		return nil, err
+	}
+	done := make(chan error, 1)
+	unlock = func() error { return errors.Join(holder.Close(), <-done, m.Exec("", "DROP DATABASE "+last)) }
+	ctx := context.Background()
+	if _, err := holder.ExecContext(ctx, "CREATE DATABASE "+last+"; USE "+last+"; CREATE TABLE t (n INT); BEGIN; SELECT n FROM t"); err != nil {
+		return nil, errors.Join(err, holder.Close())
+	}
+	moves := []string{last + ".t TO " + last + ".u"}
+	for _, name := range relations {
+		moves = append(moves, name+" TO swap", "swap TO "+name)
+	}
+	go func() { done <- m.Exec(database, "RENAME TABLE "+strings.Join(moves, ", ")) }()
+	const isWaiting = "SELECT count(*) FROM information_schema.processlist WHERE state LIKE 'Waiting for table%' AND INSTR(info, DATABASE())"
+	for waiting := 0; waiting == 0; time.Sleep(5 * time.Millisecond) {
+		if err := holder.QueryRowContext(ctx, isWaiting).Scan(&waiting); err != nil || len(done) > 0 {
+			return nil, errors.Join(errors.New("nothing is locked"), err, unlock())
+		}
+	}
+	return unlock, nil
 }

@@ -2,6 +2,7 @@
 SET SESSION
     autocommit = 1,
     sql_mode = '',
+    time_zone = '+00:00',
     sql_quote_show_create = 1,
     sql_select_limit = 18446744073709551615,
     sql_big_selects = 1,
@@ -9,3 +10,4 @@ SET SESSION
     net_write_timeout = 5
     /*M!100102 , max_statement_time = 60, max_error_count = 65535 */
     /*!50708 , max_execution_time = 60000 */
+    /*!80030 , show_gipk_in_create_table_and_information_schema = ON */

@@ -1,0 +1,3 @@
+SELECT /*+ MAX_EXECUTION_TIME(250) */ table_name, COALESCE(table_rows, 0)
+FROM information_schema.tables
+WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'
