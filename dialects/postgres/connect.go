@@ -31,7 +31,7 @@ func (t *target) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 		r := &reader{target: t, access: access, home: home}
 		err := r.enter(ctx, home)
 		if err == nil {
-			return r, nil
+			return newRetrying(r), nil
 		}
 		if failure == nil || dialects.ClassOf(failure) == dialects.Missing {
 			failure = err

@@ -76,20 +76,10 @@ func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, e
 	if err := r.readTwice(ctx, d.database, probing, find, d.queueRows); err != nil || len(d.objects) == 0 {
 		return nil, err
 	}
-	var p pipeline
-	p.beginCatalog(probing)
-	d.queueColumnTypes(&p)
-	d.queueSequences(&p)
-	p.commit()
-	essential := len(p.sql)
-	d.queueTexts(&p)
-	afterTexts.queueApart(&p)
-	err := r.send(ctx, d.database, &p)
-	if isRace(err) && p.completed >= essential {
-		var rest pipeline
-		afterTexts.queueApart(&rest)
-		err = r.send(ctx, d.database, &rest)
-	}
+	err := r.printTexts(ctx, d, func(p *pipeline) {
+		d.queueColumnTypes(p)
+		d.queueSequences(p)
+	}, afterTexts.queueApart)
 	if err != nil {
 		return nil, err
 	}
@@ -193,7 +183,7 @@ func (d *reading) queueRows(p *pipeline) {
 	if len(d.relations)+len(d.domains) > 0 {
 		p.add(query("constraints"), d.scanConstraint, relations, oidArray(slices.Collect(maps.Keys(d.domains))))
 	}
-	p.add(query("locks"), func(row *row) { d.locked[row.oid()] = true })
+	d.queueLocks(p)
 }
 
 // ofRelation scans rows that begin with a relation's oid.

@@ -12,7 +12,7 @@ import (
 var queries embed.FS
 
 // revision goes up whenever the Go code reads the same database differently.
-const revision = "1"
+const revision = "2"
 
 // batchSize bounds a read's memory while keeping its round trips few.
 const batchSize = 4000

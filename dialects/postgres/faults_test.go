@@ -102,7 +102,7 @@ func TestReaderIsNamedLimitedReadOnlyAndIdleBetweenCalls(t *testing.T) {
 	s := db.open()
 	s.Survey(catalog.Stamp{})
 	s.All()
-	dialecttest.Equal(t, "limits", s.Preview(s.Ref(catalog.View, "limits")), [][]dialects.Cell{{{Text: "10s 250ms 5s off"}}})
+	dialecttest.Equal(t, "limits", s.Preview(s.Ref(catalog.View, "limits")), [][]dialects.Cell{{{Text: "1500ms 250ms 5s off"}}})
 	_, err := s.Reader.Preview(t.Context(), s.Ref(catalog.View, "writing"), []catalog.Column{{Name: "nextval"}})
 	if err == nil || !strings.Contains(err.Error(), "read-only") {
 		t.Errorf("a preview that writes gave %v", err)

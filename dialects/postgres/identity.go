@@ -24,7 +24,7 @@ func (r *reader) runIdentifying(ctx context.Context, p *pipeline) error {
 		return p.run(ctx, r.conn)
 	}
 	own := len(p.sql)
-	endsOutsideTransaction := own == 0 || p.sql[own-1] == "COMMIT"
+	endsOutsideTransaction := own == 0 || p.sql[own-1] == "ROLLBACK"
 	r.systemID = ""
 	p.add(query("server"), r.scanServer)
 	err := p.run(ctx, r.conn)

@@ -2,9 +2,11 @@ package postgres
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -32,6 +34,17 @@ type reader struct {
 	identified *pgconn.PgConn
 	// surveyed is from the last survey that read markers, if there was one.
 	surveyed *baseline
+
+	// unreadable holds, for each database, the catalogs that the role is known not to read.
+	unreadable map[string][]string
+	// lacksMarkers holds, for each database, the error that kept the last survey from its markers.
+	lacksMarkers map[string]string
+	// failed is the driver's error from the last pipeline that had one.
+	failed error
+	// isDirect says that no pooler is in between, as far as is known.
+	isDirect bool
+	// running is the pipeline under way, for IsWorking on another goroutine.
+	running atomic.Pointer[running]
 }
 
 func (r *reader) enter(ctx context.Context, database string) error {
@@ -62,8 +75,14 @@ func (r *reader) send(ctx context.Context, database string, p *pipeline) error {
 	if err := r.enter(ctx, database); err != nil {
 		return err
 	}
+	p.unreadable, p.tag = r.unreadable[database], "/* schematree "+rand.Text()+" */ "
 	end := r.access.Trace.Begin(database, strings.Join(p.sql, ";\n"))
+	r.running.Store(&running{database: database, tag: p.tag, isDirect: r.isDirect})
 	err := r.runIdentifying(ctx, p)
+	r.running.Store(nil)
+	if err != nil {
+		r.failed = err
+	}
 	end(r.target.readError(ctx, err))
 	return err
 }
@@ -73,7 +92,7 @@ func (r *reader) read(ctx context.Context, database string, how plan, fill func(
 	var p pipeline
 	p.beginCatalog(how)
 	fill(&p)
-	p.commit()
+	p.rollback()
 	return r.send(ctx, database, &p)
 }
 
@@ -86,7 +105,7 @@ func (r *reader) readTwice(ctx context.Context, database string, how plan, first
 		return err
 	}
 	second(&closing)
-	closing.commit()
+	closing.rollback()
 	return r.send(ctx, database, &closing)
 }
 
@@ -122,21 +141,27 @@ func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
 			databases = append(databases, database)
 		})
 	})
+	if err == nil && len(databases) == 0 {
+		// The role may not read pg_database.
+		databases = []catalog.Database{{Name: r.home, Current: true}}
+	}
 	return databases, r.target.readError(ctx, err)
 }
 
 func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
 	var schemas catalog.Schemas
 	var p pipeline
-	p.begin(statementTimeout)
+	p.begin()
 	p.add(query("search_path"), func(row *row) { schemas.SearchPath = row.texts() }, optional(r.target.settings[keySearchPath]))
 	p.pin(scanning)
+	r.queuePrivileges(&p, database)
 	p.add(query("schemas"), func(row *row) {
 		schemas.All = append(schemas.All, catalog.Schema{Name: row.text(), Comment: row.text()})
 	})
-	p.commit()
+	p.rollback()
 	err := r.send(ctx, database, &p)
 	schemas.SearchPath = slices.DeleteFunc(schemas.SearchPath, isSystemSchema)
+	schemas.Withheld = r.withheld(database)
 	return schemas, r.target.readError(ctx, err)
 }
 

@@ -65,7 +65,8 @@ func (c *recheck) queue(p *pipeline) {
 		}
 	}
 	clear(c.now)
-	sql := strings.NewReplacer(":pulse", query("pulse"), ":versions", query("versions")).Replace(query("recheck"))
+	versions := strings.ReplaceAll(query("versions"), "$2", "(TABLE asked)")
+	sql := strings.NewReplacer(":pulse", query("pulse"), ":versions", versions).Replace(query("recheck"))
 	p.add(sql, func(row *row) {
 		c.anotherServer = row.text() != c.server
 		if id := row.oid(); id != allColumns {
@@ -82,7 +83,7 @@ func (c *recheck) queueApart(p *pipeline) {
 	if len(c.objects) > 0 {
 		p.beginCatalog(probing)
 		c.queue(p)
-		p.commit()
+		p.rollback()
 	}
 }
 

@@ -17,7 +17,6 @@ type oid uint32
 // It is several times cheaper than pgx's Scan, over millions of values.
 type row struct {
 	values [][]byte
-	types  *pgtype.Map
 	err    error
 }
 
@@ -87,15 +86,43 @@ func (r *row) ints() []int64 {
 }
 
 func (r *row) texts() []string {
-	value := r.bytes()
-	if value == nil {
+	var list []string
+	for _, element := range r.elements() {
+		list = append(list, string(element))
+	}
+	return list
+}
+
+// elements reads an array of one dimension, with nil for NULL. The parser of
+// pgtype would replace the bytes that are not UTF-8.
+func (r *row) elements() (list [][]byte) {
+	array := r.bytes()
+	if array == nil || string(array) == "{}" {
 		return nil
 	}
-	if r.types == nil {
-		r.types = pgtype.NewMap()
+	if len(array) < 2 || array[0] != '{' {
+		r.check(strconv.ErrSyntax)
+		return nil
 	}
-	var list []string
-	r.check(r.types.Scan(pgtype.TextArrayOID, pgtype.TextFormatCode, value, &list))
+	plain := make([]byte, 0, len(array))
+	start, isQuoted, wasQuoted := 0, false, false
+	for i := 1; i < len(array); i++ {
+		switch c := array[i]; {
+		case c == '\\' && i+1 < len(array):
+			i++
+			plain = append(plain, array[i])
+		case c == '"':
+			isQuoted, wasQuoted = !isQuoted, true
+		case !isQuoted && (c == ',' || c == '}'):
+			element := plain[start:]
+			if !wasQuoted && string(element) == "NULL" {
+				element = nil
+			}
+			list, start, wasQuoted = append(list, element), len(plain), false
+		default:
+			plain = append(plain, c)
+		}
+	}
 	return list
 }
 

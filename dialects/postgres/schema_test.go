@@ -210,8 +210,8 @@ func TestRoundTripsDoNotGrowWithTheCatalog(t *testing.T) {
 	}
 	statements := s.Statements()
 	dialecttest.Equal(t, "round trips", len(statements), 5)
-	if transactions := strings.Count(statements[3].SQL, "WITH HOLD"); transactions < 3 {
-		t.Errorf("120 views were locked in %d transactions", transactions)
+	if savepoints := strings.Count(statements[3].SQL, "SAVEPOINT"); savepoints < 3 {
+		t.Errorf("120 views were locked under %d savepoints", savepoints)
 	}
 }
 
@@ -233,7 +233,7 @@ func TestDefaultsThatDifferOnlyInWhereTheyWereWrittenArePrintedOnce(t *testing.T
 	dialecttest.Equal(t, "wide", defaults("wide"), slices.Repeat([]string{"(1 + 0)", "(1 + 1)"}, len(columns)/2))
 	transactions := 0
 	for _, statement := range s.Statements() {
-		transactions += strings.Count(statement.SQL, "WITH HOLD")
+		transactions += strings.Count(statement.SQL, "SAVEPOINT")
 	}
 	dialecttest.Equal(t, "transactions that print", transactions, 1)
 	dialecttest.Equal(t, "named", defaults("named"), []string{`XMLELEMENT(NAME ":location")`, "' :location 1'::text", "' :location 2'::text"})

@@ -61,16 +61,22 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 	before := pulseOf(known)
 	var now pulse
 	var server, snapshot string
+	var salt uint64
 	var searchPath []string
 	var p pipeline
+	r.queuePrivileges(&p, database)
 	// A pooler may have switched servers since the last pulse.
 	p.add("SELECT ("+query("server")+"), * FROM ("+query("pulse")+") AS pulse", func(row *row) {
 		r.scanServer(row)
 		r.identified = r.conn
 		server, searchPath, snapshot = row.text(), slices.DeleteFunc(row.texts(), isSystemSchema), row.text()
-		now.session, now.snapshot = mix(hashOf(server), hashOf(searchPath...)), hashOf(snapshot)
+		salt = hashOf(server)
+		for _, lack := range r.withheld(database) {
+			salt = mix(salt, hashOf(string(lack.Aspect), lack.Cause))
+		}
+		now.session, now.snapshot = mix(salt, hashOf(searchPath...)), hashOf(snapshot)
 	}, optional(r.target.settings[keySearchPath]))
-	if err := r.send(ctx, database, &p); err != nil {
+	if err := r.send(ctx, database, &p); err != nil || r.withheld(database).Has(catalog.AspectMarkers) {
 		return catalog.Survey{}, err
 	}
 	if now.session == before.session && now.snapshot == before.snapshot {
@@ -92,7 +98,7 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 		return catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: known.Marker}}, nil
 	}
 	now.checksum.columns = marks.columns
-	objects, sum := marks.finish(hashOf(server))
+	objects, sum := marks.finish(salt)
 	r.surveyed = newBaseline(marks, server, snapshot)
 	return catalog.Survey{
 		Stamp:   catalog.Stamp{Pulse: now.String(), Marker: marker(mix(now.session, sum))},

@@ -144,7 +144,9 @@ func TestServerWithoutMarkersIsStillRead(t *testing.T) {
 		want := db.open().All()
 		dialecttest.Must(t, db.Exec(lack))
 		s := db.open()
-		dialecttest.Equal(t, lack, s.Survey(catalog.Stamp{}), catalog.Survey{})
+		survey := s.Survey(catalog.Stamp{})
+		dialecttest.Equal(t, lack, survey, catalog.Survey{Schemas: catalog.Schemas{Withheld: schemasOf(t, s).Withheld}})
+		dialecttest.Equal(t, "said", survey.Schemas.Withheld.Has(catalog.AspectMarkers), true)
 		dialecttest.Equal(t, "objects", s.All(), want)
 	}
 }

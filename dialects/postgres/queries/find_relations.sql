@@ -15,7 +15,8 @@ SELECT wanted.schema, c.relkind, c.relname, NULL, c.oid,
             WHEN c.relreplident = 'f' THEN 'FULL'
             ELSE coalesce((
                 SELECT 'USING INDEX ' || quote_ident((SELECT relname FROM pg_class WHERE oid = indexrelid))
-                FROM pg_index WHERE indrelid = c.oid AND indisreplident), 'NOTHING')
+                FROM pg_index WHERE indrelid = c.oid AND indisreplident),
+                CASE WHEN c.relreplident = 'n' OR has_table_privilege('pg_index', 'SELECT') THEN 'NOTHING' END, '')
         END,
         'server', coalesce((
             SELECT quote_ident(srvname) FROM pg_foreign_server

@@ -1,8 +1,11 @@
 -- The relations on which an exclusive lock is held or awaited, and the views, routines and policies' tables that read them.
-WITH locked AS MATERIALIZED (
-    SELECT DISTINCT relation FROM pg_locks
-    WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'
-      AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+WITH seen AS MATERIALIZED (
+    SELECT database, relation, mode FROM pg_locks
+    WHERE locktype = 'relation' AND (mode = 'AccessExclusiveLock' OR pid = pg_backend_pid() AND relation = 'pg_locks'::regclass)
+), locked AS MATERIALIZED (
+    -- This query's own lock tells the database, so pg_database need not be readable.
+    SELECT DISTINCT relation FROM seen
+    WHERE mode = 'AccessExclusiveLock' AND database = (SELECT database FROM seen WHERE mode <> 'AccessExclusiveLock' LIMIT 1)
 )
 SELECT relation FROM locked
 UNION

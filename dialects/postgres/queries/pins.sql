@@ -5,7 +5,8 @@ FROM (VALUES
     ('search_path', 'pg_catalog, pg_temp', NULL),
     ('DateStyle', 'ISO', NULL),
     ('IntervalStyle', 'postgres', NULL),
-    ('TimeZone', 'UTC', NULL),
+    -- The one zone that a server has without tzdata.
+    ('TimeZone', 'GMT', NULL),
     ('extra_float_digits', '1', NULL),
     ('bytea_output', 'hex', NULL),
     ('lc_monetary', 'C', NULL),

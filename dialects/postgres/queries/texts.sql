@@ -1,6 +1,6 @@
 -- Prints pieces of SQL. NULL means that the piece has gone. Most cases wait
 -- behind an exclusive lock on the table.
-SELECT position, CASE kind
+SELECT ARRAY[position::text, CASE kind
     -- Without its relation an expression takes no lock, and a default names no column.
     WHEN 'default' THEN (SELECT pg_get_expr(adbin, 0) FROM pg_attrdef WHERE adrelid = id AND adnum = part)
     WHEN 'generated' THEN (SELECT pg_get_expr(adbin, adrelid, true) FROM pg_attrdef WHERE adrelid = id AND adnum = part)
@@ -16,7 +16,8 @@ SELECT position, CASE kind
         SELECT concat_ws(' ',
             CASE WHEN NOT polpermissive THEN 'AS RESTRICTIVE' END,
             'FOR', CASE polcmd WHEN 'r' THEN 'SELECT' WHEN 'a' THEN 'INSERT' WHEN 'w' THEN 'UPDATE' WHEN 'd' THEN 'DELETE' ELSE 'ALL' END,
-            (SELECT 'TO ' || string_agg(quote_ident(rolname), ', ' ORDER BY rolname) FROM pg_roles WHERE oid = ANY (polroles)),
+            (SELECT 'TO ' || string_agg(quote_ident(name), ', ' ORDER BY name)
+                FROM (SELECT DISTINCT pg_get_userbyid(role) AS name FROM unnest(polroles) AS role WHERE role <> 0::oid) AS roles),
             'USING (' || pg_get_expr(polqual, polrelid, true) || ')',
             'WITH CHECK (' || pg_get_expr(polwithcheck, polrelid, true) || ')')
         FROM pg_policy WHERE oid = id)
@@ -27,5 +28,7 @@ SELECT position, CASE kind
     WHEN 'partition bound' THEN (SELECT pg_get_expr(relpartbound, 0) FROM pg_class WHERE oid = id)
     WHEN 'view' THEN pg_get_viewdef(id, true)
     WHEN 'routine' THEN pg_get_functiondef(id)
-END
-FROM unnest($1::text[], $2::oid[], $3::int[]) WITH ORDINALITY AS wanted (kind, id, part, position)
+END]
+FROM unnest($1::text[], $2::oid[], $3::int[]) WITH ORDINALITY AS wanted (kind, id, part, position),
+    -- Names in public are printed bare. It joins the search path only now that this query is planned.
+    set_config('search_path', 'pg_catalog, public, pg_temp', true)
