@@ -60,6 +60,7 @@ linters:
             - "**/explorer/search/**"
             - "**/explorer/relations/**"
             - "**/explorer/diff/**"
+            - "**/explorer/dump/**"
             - "**/tui/*.go"
             - "!$test"
           deny:

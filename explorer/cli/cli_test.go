@@ -1,18 +1,11 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"schematree/config"
-	"schematree/dialects/catalog"
-	"schematree/dialects/dialecttest/seeded"
 	"schematree/metacache"
 	"schematree/metacache/disk"
 )
@@ -52,27 +45,4 @@ func TestTheLatestChangeIsAChangeOfSchema(t *testing.T) {
 	if all, early := latestChange(history), latestChange(history[:2]); all != 2 || early != 0 {
 		t.Errorf("got places %d and %d, want 2 and 0", all, early)
 	}
-}
-
-func TestADumpsLayoutChangesNoValue(t *testing.T) {
-	text := rapid.StringOf(rapid.RuneFrom([]rune("a\"\\{}[],: \n\u009b品")))
-	seeded.Check(t, func(t *rapid.T) {
-		details := catalog.Details{Labels: rapid.SliceOfN(text, 1, 3).Draw(t, "labels")}
-		for _, name := range details.Labels {
-			details.Indexes = append(details.Indexes, catalog.Index{Name: name, Parts: []catalog.IndexPart{{Column: name}, {Expression: name}}})
-		}
-		var out bytes.Buffer
-		w := newDumpWriter(&out)
-		w.open(namespaceRecord{}, "objects")
-		w.record(details)
-		w.record(details)
-		w.close()
-		if err := w.finish(); err != nil {
-			t.Fatal(err)
-		}
-		var got struct{ Objects []catalog.Details }
-		if err := json.Unmarshal(out.Bytes(), &got); err != nil || !reflect.DeepEqual(got.Objects, []catalog.Details{details, details}) {
-			t.Fatalf("%v in %s", err, &out)
-		}
-	})
 }

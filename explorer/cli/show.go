@@ -11,6 +11,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/dump"
 	"schematree/metacache"
 )
 
@@ -137,7 +138,7 @@ func withheldFrom(policy catalog.Policy, portraits []*portrait, ddl bool) []stri
 type portraitRecord struct {
 	Database string `json:"database"`
 	Schema   string `json:"schema"`
-	objectRecord
+	dump.Record
 	Rows         int64             `json:"estimated_rows,omitempty"`
 	ReferencedBy []referenceRecord `json:"referenced_by,omitempty"`
 	UsedBy       []catalog.Ref     `json:"used_by,omitempty"`
@@ -152,7 +153,7 @@ type referenceRecord struct {
 
 func (o *portrait) record(ddl string) portraitRecord {
 	record := portraitRecord{
-		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, objectRecord: recordOf(&o.Description, o.described),
+		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, Record: dump.RecordOf(&o.Description, o.described),
 		Rows: o.Object.Rows, UsedBy: o.incoming.UsedBy, Children: o.children, DDL: ddl,
 	}
 	for _, reference := range o.incoming.ReferencedBy {

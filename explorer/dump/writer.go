@@ -1,4 +1,4 @@
-package cli
+package dump
 
 import (
 	"bufio"
@@ -16,9 +16,9 @@ import (
 
 var oneLine = json.JoinOptions(jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
 
-// dumpWriter streams JSON in a layout made for diffs: a line for each field of
+// writer streams JSON in a layout made for diffs: a line for each field of
 // a record, and within an object a line for each column, key or index.
-type dumpWriter struct {
+type writer struct {
 	out     *bufio.Writer
 	decoder jsontext.Decoder
 	depth   int
@@ -28,29 +28,29 @@ type dumpWriter struct {
 	isEmpty bool
 }
 
-func newDumpWriter(out io.Writer) *dumpWriter {
-	return &dumpWriter{out: bufio.NewWriterSize(out, 64<<10)}
+func newWriter(out io.Writer) *writer {
+	return &writer{out: bufio.NewWriterSize(out, 64<<10)}
 }
 
 // record writes a struct, as the next item of the open list if there is one.
-func (w *dumpWriter) record(fields any) {
+func (w *writer) record(fields any) {
 	w.begin(fields)
 	w.leave("}")
 }
 
 // open is record with one more field: a list, which holds the records written until close.
-func (w *dumpWriter) open(fields any, list string) {
+func (w *writer) open(fields any, list string) {
 	w.begin(fields)
 	w.nextItem()
 	w.enter(`"` + list + `": [`)
 }
 
-func (w *dumpWriter) close() {
+func (w *writer) close() {
 	w.leave("]")
 	w.leave("}")
 }
 
-func (w *dumpWriter) begin(fields any) {
+func (w *writer) begin(fields any) {
 	encoded, err := display.JSON(fields, oneLine)
 	w.err = cmp.Or(w.err, err)
 	if w.depth > 0 {
@@ -78,12 +78,12 @@ func (w *dumpWriter) begin(fields any) {
 	}
 }
 
-func (w *dumpWriter) skipToken() {
+func (w *writer) skipToken() {
 	_, err := w.decoder.ReadToken()
 	w.err = cmp.Or(w.err, err)
 }
 
-func (w *dumpWriter) copyValue() {
+func (w *writer) copyValue() {
 	value, err := w.decoder.ReadValue()
 	if w.err = cmp.Or(w.err, err); w.err == nil {
 		_, w.err = w.out.Write(value)
@@ -91,25 +91,25 @@ func (w *dumpWriter) copyValue() {
 }
 
 // finish ends the output, and returns the first failure.
-func (w *dumpWriter) finish() error {
+func (w *writer) finish() error {
 	w.write("\n")
 	w.err = cmp.Or(w.err, w.out.Flush())
 	return w.failure()
 }
 
-func (w *dumpWriter) failure() error {
+func (w *writer) failure() error {
 	if w.err != nil {
 		return fmt.Errorf("cannot write the dump: %w", w.err)
 	}
 	return nil
 }
 
-func (w *dumpWriter) enter(opening string) {
+func (w *writer) enter(opening string) {
 	w.write(opening)
 	w.depth, w.isEmpty = w.depth+1, true
 }
 
-func (w *dumpWriter) nextItem() {
+func (w *writer) nextItem() {
 	if !w.isEmpty {
 		w.write(",")
 	}
@@ -117,7 +117,7 @@ func (w *dumpWriter) nextItem() {
 	w.newLine()
 }
 
-func (w *dumpWriter) leave(closing string) {
+func (w *writer) leave(closing string) {
 	w.depth--
 	if !w.isEmpty {
 		w.newLine()
@@ -126,12 +126,12 @@ func (w *dumpWriter) leave(closing string) {
 	w.write(closing)
 }
 
-func (w *dumpWriter) newLine() {
+func (w *writer) newLine() {
 	w.write("\n")
 	w.write(strings.Repeat("  ", w.depth))
 }
 
-func (w *dumpWriter) write(text string) {
+func (w *writer) write(text string) {
 	if w.err == nil {
 		_, w.err = w.out.WriteString(text)
 	}
