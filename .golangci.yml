@@ -37,11 +37,15 @@ linters:
             - { pkg: schematree/dialects/mysql, desc: only main.go knows the engines }
             - { pkg: database/sql, desc: SQL belongs to the dialects }
         dialects-know-nothing-above:
-          files: ["**/dialects/**", "!**/dialecttest/**", "!$test"]
+          files:
+            - "**/dialects/**"
+            - "!**/dialecttest/incremental.go" # The conformance suite refreshes a real cache.
+            - "!**/dialecttest/fake/server.go" # It readies the cache's compressors for synctest.
+            - "!**/mysql/editor_test.go" # It takes what the server withholds as far as the editor.
+          list-mode: lax
           deny:
-            - { pkg: schematree/tui, desc: imports run one way }
-            - { pkg: schematree/explorer, desc: imports run one way }
-            - { pkg: schematree/metacache, desc: imports run one way }
+            - { pkg: schematree/, desc: imports run one way }
+          allow: [schematree/dialects]
         metacache-knows-the-model-alone:
           files: ["**/metacache/**", "!$test"]
           deny:

@@ -21,9 +21,10 @@ run: build
 test:
 	$(GO) test $(TAGS) $(TESTFLAGS) ./...
 
+# Go leaves testdata out of ./...
 lint:
-	golangci-lint run --allow-serial-runners ./...
-	$(GO) vet $(TAGS) ./...
+	golangci-lint run --allow-serial-runners ./... ./testdata/bench
+	$(GO) vet $(TAGS) ./... ./testdata/bench
 
 completions: build
 	mkdir -p bin/completions
@@ -56,7 +57,7 @@ stress:
 # An installed copy is measured: fresh from the linker, 5 MiB more of the file count as resident.
 bench: build
 	@install -m 755 bin/schematree bin/schematree-installed
-	@$(GO) run $(TAGS) ./dialects/dialecttest/bench -binary bin/schematree-installed $(BENCHFLAGS)
+	@$(GO) run $(TAGS) ./testdata/bench -binary bin/schematree-installed $(BENCHFLAGS)
 
 test-postgres-versions: $(POSTGRES_VERSIONS:%=$(SERVERS)/postgres-%/bin/initdb)
 	for version in $(POSTGRES_VERSIONS); do \
