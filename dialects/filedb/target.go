@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 )
@@ -40,7 +42,7 @@ type Target struct {
 	path   string
 	// turn lets one reader at a time touch the file, because closing any
 	// descriptor of a file drops all of the process's locks on it.
-	turn chan struct{}
+	turn *semaphore.Weighted
 }
 
 // turns holds the turn of each path, which all its targets share.
@@ -52,8 +54,8 @@ func NewTarget(engine Engine, path string) (*Target, error) {
 	if err != nil {
 		return nil, &dialects.Error{Class: dialects.Invalid, Cause: err.Error(), Next: "give an absolute path"}
 	}
-	turn, _ := turns.LoadOrStore(path, make(chan struct{}, 1))
-	return &Target{engine: engine, path: path, turn: turn.(chan struct{})}, nil
+	turn, _ := turns.LoadOrStore(path, semaphore.NewWeighted(1))
+	return &Target{engine: engine, path: path, turn: turn.(*semaphore.Weighted)}, nil
 }
 
 // Dialect implements dialects.Target.
@@ -93,14 +95,10 @@ func (t *Target) visit(ctx context.Context, use func(State) error) error {
 }
 
 func (t *Target) withState(ctx context.Context, use func(State) error) error {
-	select {
-	case t.turn <- struct{}{}:
-		defer func() { <-t.turn }()
-	case <-ctx.Done():
-	}
-	if ctx.Err() != nil {
+	if err := t.turn.Acquire(ctx, 1); err != nil {
 		return Interrupted(ctx)
 	}
+	defer t.turn.Release(1)
 	state, err := t.state()
 	if err != nil {
 		return err

@@ -5,6 +5,8 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"schematree/config"
 	"schematree/dialects"
 )
@@ -25,7 +27,7 @@ func newGuardedTarget(target dialects.Target, profile config.Profile, terminal *
 	g := &guardedTarget{Target: target, terminal: terminal}
 	if profile.PasswordCommand != "" {
 		g.password = &passwordCommand{
-			profile: profile.Name, line: profile.PasswordCommand, terminal: terminal, now: time.Now, turn: make(chan struct{}, 1),
+			profile: profile.Name, line: profile.PasswordCommand, terminal: terminal, now: time.Now, turn: semaphore.NewWeighted(1),
 		}
 	}
 	if profile.SSH != "" {

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"schematree/dialects"
 )
 
@@ -27,8 +29,8 @@ type passwordCommand struct {
 	profile, line string
 	terminal      *terminal
 	now           func() time.Time
-	// turn is full while the command runs, so that logins side by side share one run.
-	turn chan struct{}
+	// turn is held while the command runs, so that logins side by side share one run.
+	turn *semaphore.Weighted
 	last atomic.Pointer[password]
 }
 
@@ -38,12 +40,10 @@ type password struct {
 }
 
 func (p *passwordCommand) get(ctx context.Context) (string, error) {
-	select {
-	case p.turn <- struct{}{}:
-		defer func() { <-p.turn }()
-	case <-ctx.Done():
+	if err := p.turn.Acquire(ctx, 1); err != nil {
 		return "", context.Cause(ctx)
 	}
+	defer p.turn.Release(1)
 	if last := p.last.Load(); last != nil && p.now().Sub(last.at).Abs() < passwordLife {
 		return last.text, nil
 	}
