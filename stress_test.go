@@ -105,6 +105,7 @@ func (a *arena) cachedVersion() int {
 	return slices.Index(a.dumps, a.mustRun("dump", "--offline", a.file))
 }
 
+// These kills land at random in the real binary. Those of metacache/disk are forced at each step of a commit.
 func TestStressAKillLeavesTheOldSnapshotOrTheNew(t *testing.T) {
 	a, random := newArena(t), rand.New(rand.NewPCG(1, 1))
 	a.become(0)

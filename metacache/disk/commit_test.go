@@ -68,7 +68,7 @@ func TestASnapshotIsAcceptedOnlyForItsFingerprintAndOwner(t *testing.T) {
 func TestStartingReadsNoPayload(t *testing.T) {
 	c := newCache(t)
 	c.store("a")
-	if err := removeFiles(c.slot().dir, func(name string) bool { return strings.HasSuffix(name, payloadSuffix) }); err != nil {
+	if err := c.process().removeFiles(c.slot().dir, func(name string) bool { return strings.HasSuffix(name, payloadSuffix) }); err != nil {
 		t.Fatal(err)
 	}
 	reports := 0

@@ -69,7 +69,7 @@ func (s *Store) clear(ctx context.Context, forget func(*index) []ID) error {
 		var removal error
 		for _, id := range ids {
 			dir := s.connectionDir(id)
-			removal = cmp.Or(removal, removeFiles(dir, func(string) bool { return true }))
+			removal = cmp.Or(removal, s.removeFiles(dir, func(string) bool { return true }))
 			_ = os.Remove(dir) // It stays while it holds a lease.
 		}
 		if failure != nil {

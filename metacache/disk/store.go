@@ -39,14 +39,15 @@ type Store struct {
 	dir string
 	now func() time.Time
 	// write replaces a file atomically.
-	write func(path string, data []byte) error
+	write  func(path string, data []byte) error
+	remove func(path string) error
 	// writing makes this process's connections queue for the writer lock, instead of polling it.
 	writing sync.Mutex
 }
 
 // NewStore returns the store in a cache directory, which need not exist.
 func NewStore(cacheDir string, now func() time.Time) *Store {
-	return &Store{dir: filepath.Join(cacheDir, formatDir), now: now, write: replaceFile}
+	return &Store{dir: filepath.Join(cacheDir, formatDir), now: now, write: replaceFile, remove: os.RemoveAll}
 }
 
 // Dir is the directory that holds this format's files.

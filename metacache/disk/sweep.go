@@ -2,7 +2,6 @@ package disk
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -25,30 +24,30 @@ func (s *Slot) sweep(name string, committed *manifest) {
 	}
 
 	for _, old := range filesIn(s.dir, manifestSuffix) {
-		if !needed[old] && !removeUnlessPinned(filepath.Join(s.dir, old)) {
+		if !needed[old] && !s.store.removeUnlessPinned(filepath.Join(s.dir, old)) {
 			needed[old] = true
 			if pinned, err := readManifest(s.dir, old, s.id); err == nil {
 				need(payloadFiles(&pinned.Snapshot))
 			}
 		}
 	}
-	_ = removeFiles(s.dir, func(file string) bool { return !needed[file] })
-	_ = removeFiles(s.store.dir, func(file string) bool { return strings.HasPrefix(file, "."+indexFile) })
+	_ = s.store.removeFiles(s.dir, func(file string) bool { return !needed[file] })
+	_ = s.store.removeFiles(s.store.dir, func(file string) bool { return strings.HasPrefix(file, "."+indexFile) })
 }
 
-func removeUnlessPinned(manifestPath string) bool {
+func (s *Store) removeUnlessPinned(manifestPath string) bool {
 	lock := existingFileLock(manifestPath)
 	defer lock.Close()
 	free, _ := lock.TryLock()
-	return free && os.Remove(manifestPath) == nil
+	return free && s.remove(manifestPath) == nil
 }
 
 // removeFiles removes the chosen files of dir, but never a lease.
-func removeFiles(dir string, chosen func(name string) bool) error {
+func (s *Store) removeFiles(dir string, chosen func(name string) bool) error {
 	var failure error
 	for _, name := range filesIn(dir, "") {
 		if chosen(name) && !strings.HasSuffix(name, leaseSuffix) {
-			failure = cmp.Or(failure, os.RemoveAll(filepath.Join(dir, name)))
+			failure = cmp.Or(failure, s.remove(filepath.Join(dir, name)))
 		}
 	}
 	return failure
