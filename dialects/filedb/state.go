@@ -28,10 +28,8 @@ const (
 // State is how a database's files looked at one moment.
 type State struct {
 	Path string
-	// Head is the first bytes of the database file.
-	Head []byte
-	// Sizes holds each file that exists, by its suffix. The database's own is "".
-	Sizes map[string]int64
+	// IsRetry says that a writer got in the way of the last try.
+	IsRetry bool
 
 	target   *Target
 	pulse    string
@@ -59,6 +57,7 @@ func (s State) settle(ctx context.Context) (State, string, error) {
 		return s, "", err
 	}
 	later, err := s.target.state()
+	later.IsRetry = s.IsRetry
 	if err != nil || later.pulse != s.pulse {
 		return later, "", err
 	}
@@ -80,8 +79,9 @@ func (t *Target) suffixes() []string {
 }
 
 func (t *Target) state() (State, error) {
-	state := State{Path: t.path, Sizes: map[string]int64{}, target: t}
+	state := State{Path: t.path, target: t}
 	hash := xxh3.New()
+	var magic []byte
 	for _, suffix := range t.suffixes() {
 		info, head, err := inspect(t.path + suffix)
 		if suffix != "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG)) {
@@ -91,14 +91,13 @@ func (t *Target) state() (State, error) {
 			return State{}, explainFile(t.path+suffix, err)
 		}
 		if suffix == "" {
-			state.Head = head
+			magic = head
 			fmt.Fprint(hash, identity(info))
 		}
-		state.Sizes[suffix] = info.Size()
 		fmt.Fprintln(hash, suffix, info.Size(), info.ModTime().UnixNano(), string(head))
 	}
 	state.pulse, state.modified = fmt.Sprintf("%016x", hash.Sum64()), t.Modified()
-	return state, t.checkMagic(state.Head)
+	return state, t.checkMagic(magic)
 }
 
 var (

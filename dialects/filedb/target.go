@@ -80,7 +80,10 @@ func (t *Target) visit(ctx context.Context, use func(State) error) error {
 	const pause = 20 * time.Millisecond
 	var deadline time.Time
 	for {
-		err := t.withState(ctx, use)
+		err := t.withState(ctx, func(state State) error {
+			state.IsRetry = !deadline.IsZero()
+			return use(state)
+		})
 		// Patience begins here, as the process may have been suspended during the first try.
 		if deadline.IsZero() {
 			deadline = time.Now().Add(t.engine.Patience)

@@ -13,6 +13,9 @@ import (
 	"schematree/dialects/filedb"
 )
 
+// errIndexNotReady is SQLITE_READONLY_CANTINIT: a writer has yet to fill in the log index.
+var errIndexNotReady = sqlite3.ErrReadonly.Extend(5)
+
 // explain gives the class Failed to errors of the statement alone, and another to those of the file.
 func explain(ctx context.Context, path string, err error) error {
 	if ctx.Err() != nil {
@@ -22,7 +25,8 @@ func explain(ctx context.Context, path string, err error) error {
 	case failure.Code == sqlite3.ErrNomem:
 		return &dialects.Error{Cause: fmt.Sprintf("the query needs more than %d MiB of memory", memoryLimit), Next: "run it in sqlite3"}
 	case failure.Code == sqlite3.ErrBusy, failure.Code == sqlite3.ErrLocked, failure.Code == sqlite3.ErrProtocol,
-		failure.ExtendedCode == sqlite3.ErrReadonlyRecovery, errors.Is(err, syscall.EAGAIN):
+		failure.ExtendedCode == sqlite3.ErrReadonlyRecovery, failure.ExtendedCode == errIndexNotReady,
+		errors.Is(err, syscall.EAGAIN):
 		return &dialects.Error{Class: dialects.Busy, Cause: fmt.Sprintf("a writer has locked %q", path), Next: "try again when it has finished"}
 	case failure.ExtendedCode == sqlite3.ErrReadonlyRollback:
 		return &dialects.Error{

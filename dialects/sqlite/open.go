@@ -86,9 +86,19 @@ func (s *session) open() (err error) {
 	if s.lock.file, err = os.Open(s.visit.Path); err != nil {
 		return err
 	}
-	lockErr := s.lock.take(0)
+	var patience time.Duration
+	if s.visit.IsRetry {
+		patience = commitWait
+	}
+	lockErr := s.lock.take(patience)
 	header := make([]byte, formatOffset+1)
 	_, err = s.lock.file.ReadAt(header, 0)
+	if lockErr == nil && header[formatOffset] == walFormat {
+		// An application that opens the file for each write spoils every read without a log. Its next log will stay.
+		for deadline := time.Now().Add(patience); time.Now().Before(deadline) && !exists(s.visit.Path+walIndexSuffix); {
+			time.Sleep(time.Millisecond)
+		}
+	}
 	switch hasLog := exists(s.visit.Path + walSuffix); {
 	case errors.Is(err, io.EOF):
 		s.access = withoutLog

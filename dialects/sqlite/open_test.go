@@ -131,6 +131,39 @@ func TestApplicationThatClosesJustBeforeAReadIsLeftNoFiles(t *testing.T) {
 	dialecttest.Equal(t, "files", dialecttest.Siblings(t, path), []string{"test.db"})
 }
 
+func TestApplicationThatOpensAndClosesForEachWriteIsRead(t *testing.T) {
+	path := tempPath(t)
+	db := files.Create(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE t (n)")
+	write := func() { _ = db.Exec("PRAGMA busy_timeout = 2000; INSERT INTO t VALUES (zeroblob(5000))") }
+	target, err := filedb.NewTarget(filedb.Engine{
+		Dialect: Dialect{}, Companions: []string{walSuffix, walIndexSuffix}, Patience: 5 * time.Second,
+		// Every read begins with no log, after one write and before another.
+		Load: func(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filedb.Contents, error) {
+			write()
+			var writes sync.WaitGroup
+			defer writes.Wait()
+			writes.Go(func() {
+				time.Sleep(commitWait / 5)
+				write()
+			})
+			return load(ctx, visit, known)
+		},
+	}, path)
+	dialecttest.Must(t, err)
+	dialecttest.Must(t, dialecttest.FirstError(t, target))
+}
+
+func TestLogThatIsRemovedJustBeforeAnUnlockedReadCountsAsEmpty(t *testing.T) {
+	path := tempPath(t)
+	files.Create(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE t (n)")
+	dialecttest.Must(t, registerVFS())
+	db := sql.OpenDB(fileConnector(path, string(withPrivateLog)))
+	_, err := db.Exec("SELECT n FROM t")
+	db.Close()
+	dialecttest.Must(t, err)
+	dialecttest.Equal(t, "files", dialecttest.Siblings(t, path), []string{"test.db"})
+}
+
 func TestApplicationThatTurnsToWALDuringAReadIsLeftNoFiles(t *testing.T) {
 	path := tempPath(t)
 	db := files.Create(t, path, "CREATE VIEW v AS SELECT 1 AS n")

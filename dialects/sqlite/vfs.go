@@ -1,6 +1,8 @@
 package sqlite
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"sync"
 
@@ -18,7 +20,11 @@ var registerVFS = sync.OnceValue(func() error { return sqlite3vfs.RegisterVFS(vf
 
 // Open leaves a failure to the file's first use: after a failed Open the library closes some other file.
 func (readOnlyVFS) Open(name string, _ sqlite3vfs.OpenFlag) (sqlite3vfs.File, sqlite3vfs.OpenFlag, error) {
-	file, _ := os.Open(name)
+	file, err := os.Open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		// The writer has just closed, and removed a log that it had emptied.
+		file, _ = os.Open(os.DevNull)
+	}
 	return readOnlyFile{file}, sqlite3vfs.OpenReadOnly, nil
 }
 
@@ -33,8 +39,7 @@ type readOnlyFile struct{ *os.File }
 func (f readOnlyFile) FileSize() (int64, error) {
 	info, err := f.Stat()
 	if err != nil {
-		// The writer has just closed, and removed its log.
-		return 0, sqlite3vfs.BusyError
+		return 0, sqlite3vfs.IOError
 	}
 	return info.Size(), nil
 }
