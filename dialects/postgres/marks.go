@@ -55,6 +55,8 @@ type markGraph struct {
 	schemas []catalog.Schema
 	// columns is a checksum's sum of pg_attribute.
 	columns string
+	// hasNamingConstants says that some constant, such as a regclass[], may print as names.
+	hasNamingConstants bool
 }
 
 func (g *markGraph) node(id oid) *node {
@@ -66,8 +68,8 @@ func (g *markGraph) node(id oid) *node {
 	return n
 }
 
-// queueMarks returns a graph that fills as the pipeline runs.
-func queueMarks(p *pipeline, database string) *markGraph {
+// queueMarks returns a graph that fills as the pipeline runs. searchFrom is $1 of mentions.sql, or zero.
+func queueMarks(p *pipeline, database string, searchFrom uint32) *markGraph {
 	g := &markGraph{nodes: map[oid]*node{}}
 	p.add(query("schemas"), func(row *row) {
 		g.schemas = append(g.schemas, catalog.Schema{Name: row.text(), Comment: row.text()})
@@ -75,7 +77,7 @@ func queueMarks(p *pipeline, database string) *markGraph {
 	p.list(catalog.Selection{Database: database}, g.add)
 	// No index serves the new condition, so each catalog is scanned whatever its statistics say.
 	p.add(strings.ReplaceAll(query("versions"), "= ANY ($2::oid[])", "<> 0::oid"), g.scanVersion)
-	p.add(query("mentions"), g.scanMention)
+	p.add(query("mentions"), g.scanMention, number(int64(searchFrom)))
 	return g
 }
 
@@ -102,6 +104,10 @@ func (g *markGraph) scanVersion(row *row) {
 
 func (g *markGraph) scanMention(row *row) {
 	user, id, madeOf := g.node(row.oid()), row.oid(), row.bool()
+	if user.id == 0 {
+		g.hasNamingConstants = true
+		return
+	}
 	if table := row.oid(); table != 0 {
 		user.usesPartsOf, id = append(user.usesPartsOf, g.node(table)), table
 	}

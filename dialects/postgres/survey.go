@@ -22,6 +22,8 @@ type pulse struct {
 	// snapshot moves when any transaction ends.
 	snapshot uint64
 	checksum checksum
+	// searched is a transaction id, or zero. Nothing older holds a constant that prints as names.
+	searched uint64
 }
 
 // checksum moves when any row of the catalogs does. Its sums are as the server prints them.
@@ -29,15 +31,15 @@ type checksum struct {
 	others, columns string
 }
 
-const pulseFormat = "%x %x %s %s"
+const pulseFormat = "%x %x %s %s %x"
 
 func (p pulse) String() string {
-	return fmt.Sprintf(pulseFormat, p.session, p.snapshot, p.checksum.others, p.checksum.columns)
+	return fmt.Sprintf(pulseFormat, p.session, p.snapshot, p.checksum.others, p.checksum.columns, p.searched)
 }
 
 func pulseOf(known catalog.Stamp) pulse {
 	var p pulse
-	_, err := fmt.Sscanf(known.Pulse, pulseFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns)
+	_, err := fmt.Sscanf(known.Pulse, pulseFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns, &p.searched)
 	if err != nil || known.Marker == 0 {
 		return pulse{}
 	}
@@ -83,12 +85,19 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 		return catalog.Survey{Stamp: known}, nil
 	}
 
+	// A snapshot begins with the oldest transaction that runs, and the next to end. Rows
+	// hold only 32 bits of an id, so they cannot be compared with one that is far behind.
+	var oldest, next uint64
+	_, _ = fmt.Sscanf(snapshot, "%d:%d", &oldest, &next)
+	if now.session == before.session && next-before.searched < 1<<30 {
+		now.searched = before.searched
+	}
 	var marks *markGraph
 	err := r.readTwice(ctx, database, scanning, func(p *pipeline) {
 		p.add(query("checksum"), func(row *row) { now.checksum = checksum{row.text(), row.text()} }, optional(before.checksum.others))
 	}, func(p *pipeline) {
 		if now.session != before.session || now.checksum != before.checksum {
-			marks = queueMarks(p, database)
+			marks = queueMarks(p, database, uint32(now.searched))
 		}
 	})
 	if err != nil {
@@ -98,6 +107,9 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 		return catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: known.Marker}}, nil
 	}
 	now.checksum.columns = marks.columns
+	if !marks.hasNamingConstants {
+		now.searched = oldest
+	}
 	objects, sum := marks.finish(salt)
 	r.surveyed = newBaseline(marks, server, snapshot)
 	return catalog.Survey{

@@ -176,14 +176,30 @@ func TestRenameMovesTheMarkOfAConstantThatPrintsTheName(t *testing.T) {
 		{"DOMAIN x AS regconfig[] DEFAULT '{w}'", "TEXT SEARCH CONFIGURATION", "w"},
 		{"FUNCTION x(a regdictionary[] = '{d}') RETURNS int LANGUAGE sql AS 'SELECT 1'", "TEXT SEARCH DICTIONARY", "d"},
 	} {
+		withoutConstants := s.Survey(catalog.Stamp{})
 		s.Exec("CREATE " + c.user)
-		before := s.Survey(catalog.Stamp{})
+		before := s.Survey(withoutConstants.Stamp)
 		s.Exec("ALTER " + c.kind + " " + c.name + " RENAME TO " + role + "2")
-		if !slices.Contains(moved(before, s.Survey(before.Stamp)), "x") {
+		after := s.Survey(before.Stamp)
+		dialecttest.Equal(t, "marks unlike a first survey's", moved(s.Survey(catalog.Stamp{}), after), nil)
+		if !slices.Contains(moved(before, after), "x") {
 			t.Errorf("renaming %s did not move the mark of %s", c.name, c.user)
 		}
 		s.Exec("ALTER "+c.kind+" "+role+"2 RENAME TO "+c.name, "DROP "+strings.Fields(c.user)[0]+" x")
 	}
+}
+
+func TestConstantFromAnOlderTransactionIsNoticed(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, "CREATE TABLE t ()")
+	s, migration := db.open(), db.session()
+	migration("BEGIN; SAVEPOINT s; CREATE TABLE x (a regclass[] DEFAULT '{t}')")
+	s.Exec("CREATE TABLE later ()")
+	first := s.Survey(catalog.Stamp{})
+	migration("COMMIT")
+	before := s.Survey(first.Stamp)
+	s.Exec("ALTER TABLE t RENAME TO u")
+	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"u", "x"})
 }
 
 func TestOverloadOfABuiltInMovesTheMarksOfItsCallers(t *testing.T) {

@@ -1,6 +1,8 @@
 -- Which object's text may name which other, whether it is made of that other,
 -- and the other's table if it is an index or a constraint. Most rows of pg_depend
--- say nothing new, so the rest find their owners by index.
+-- say nothing new, so the rest find their owners by index. Defaults and rules
+-- from before the transaction $1 are known to have no constant that prints as names.
+-- A row of owner 0 says that such constants were found.
 WITH RECURSIVE named AS MATERIALIZED (
     SELECT DISTINCT classid, objid, refclassid, refobjid
     FROM pg_depend
@@ -14,8 +16,11 @@ WITH RECURSIVE named AS MATERIALIZED (
     SELECT 'pg_class'::regclass, indexrelid, indrelid, concat(indexprs, indpred) FROM pg_index WHERE indexprs IS NOT NULL OR indpred IS NOT NULL
 ), tree (owner, nodes) AS (
     SELECT owner, nodes FROM expression
-    UNION ALL SELECT adrelid, adbin::text FROM pg_attrdef
-    UNION ALL (SELECT ev_class, concat(ev_qual, ev_action) FROM pg_rewrite WHERE ev_class >= 16384::oid OFFSET 0)
+    UNION ALL SELECT adrelid, adbin::text FROM pg_attrdef WHERE age(xmin) <= (SELECT age($1::xid))
+    UNION ALL (
+        -- OFFSET 0 has each tree decompressed only once.
+        SELECT ev_class, concat(ev_qual, ev_action) FROM pg_rewrite WHERE ev_class >= 16384::oid AND age(xmin) <= (SELECT age($1::xid)) OFFSET 0
+    )
     UNION ALL SELECT tgrelid, tgqual::text FROM pg_trigger WHERE NOT tgisinternal OR tgparentid <> 0::oid
     UNION ALL SELECT polrelid, concat(polqual, polwithcheck) FROM pg_policy
     UNION ALL SELECT partrelid, partexprs::text FROM pg_partitioned_table
@@ -29,8 +34,10 @@ WITH RECURSIVE named AS MATERIALIZED (
     SELECT owner, string_to_array(split_part(split_part(piece, '[ ', 2), ' ]', 1), ' ')::int8[]
     FROM (
         SELECT owner, unnest(string_to_array(nodes, ':consttype ')) FROM tree
-        -- An array or a row, or else an aclitem. This is several times as fast as a regular expression.
-        WHERE strpos(nodes, ':constcollid 0 :constlen -1') > 0 OR strpos(nodes, '{CONST :consttype 1033 :consttypmod') > 0
+        -- An array or a row; an aclitem; a regcollation, which early releases of 13 and 14
+        -- leave out of pg_depend. This is several times as fast as a regular expression.
+        WHERE strpos(nodes, ':constcollid 0 :constlen -1') > 0
+           OR strpos(nodes, '{CONST :consttype 1033 :consttypmod') > 0 OR strpos(nodes, '{CONST :consttype 4191 :consttypmod') > 0
         UNION ALL
         SELECT inhrelid, unnest(string_to_array((SELECT relpartbound FROM pg_class WHERE oid = inhrelid), ':consttype ')) FROM pg_inherits
     ) AS pieces (owner, piece)
@@ -80,6 +87,7 @@ FROM mention
 UNION ALL SELECT oid, wrapped, true, NULL FROM wrapper WHERE oid IS NOT NULL AND wrapped IS NOT NULL
 UNION ALL SELECT conrelid, confrelid, false, NULL FROM pg_constraint WHERE contype = 'f' AND conparentid::int8 = 0
 UNION ALL SELECT inhrelid, inhparent, false, NULL FROM pg_inherits
+UNION ALL SELECT 0, 0, false, NULL WHERE EXISTS (TABLE constant)
 UNION ALL SELECT polrelid, unnest(polroles), false, NULL FROM pg_policy
 -- A sequence and the table that owns it name each other.
 UNION ALL
