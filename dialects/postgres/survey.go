@@ -85,7 +85,7 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 		return catalog.Survey{Stamp: known}, nil
 	}
 
-	// A snapshot begins with the oldest transaction that runs, and the next to end. Rows
+	// A snapshot begins with the oldest running transaction, and one past the newest that has ended. Rows
 	// hold only 32 bits of an id, so they cannot be compared with one that is far behind.
 	var oldest, next uint64
 	_, _ = fmt.Sscanf(snapshot, "%d:%d", &oldest, &next)
