@@ -28,7 +28,12 @@ const (
 
 // stopConverting reports whether the server was converting text, and no longer is.
 // Poolers keep client_encoding for each client.
-func stopConverting(ctx context.Context, conn *pgconn.PgConn) bool {
+func (r *reader) stopConverting(ctx context.Context, database string) bool {
+	// On a slow link the server ends the session of a preview that has failed.
+	if err := r.enter(ctx, database); err != nil {
+		return false
+	}
+	conn := r.conn
 	own := conn.ParameterStatus("server_encoding")
 	if conn.ParameterStatus("client_encoding") == own {
 		return false

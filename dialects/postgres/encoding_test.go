@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
@@ -71,6 +72,17 @@ func TestBytesThatAreNoCharacterCostOnlyThemselves(t *testing.T) {
 			dialecttest.Equal(t, "objects", len(s.All()), 5)
 		})
 	}
+}
+
+func TestBadByteIsPreviewedOverASlowLink(t *testing.T) {
+	t.Parallel()
+	db := newEncodedDatabase(t, "WIN1252", "CREATE TABLE t AS SELECT '\x9d' AS c")
+	proxy := servers.NewProxy(t, db.server.Port)
+	reader := db.through(servers.PostgresURL(proxy.Port, servers.Superuser, db.name) + "?sslmode=disable").open().Reader
+	proxy.SetDelay(300 * time.Millisecond)
+	rows, err := db.preview(t.Context(), reader, "t")
+	dialecttest.Must(t, err)
+	dialecttest.Equal(t, "rows", rows, [][]dialects.Cell{{{Text: "\x9d"}}})
 }
 
 // A reader that has met a bad byte must print every other character as one that has not.

@@ -26,7 +26,10 @@ func retry[T any](ctx context.Context, r *reader, database string, call func() (
 		unreadable := r.unreadable[database]
 		r.failed = nil
 		result, err := call()
-		isRecoded := hasCode(r.failed, invalidBytes, untranslatableCharacter) && stopConverting(ctx, r.conn)
+		isRecoded := false
+		if hasCode(r.failed, invalidBytes, untranslatableCharacter) {
+			isRecoded = r.stopConverting(ctx, database)
+		}
 		if hasCode(r.failed, insufficientPrivilege) {
 			// If this fails too, the first error tells more.
 			_ = r.read(ctx, database, scanning, func(p *pipeline) { r.queuePrivileges(p, database) })

@@ -32,11 +32,11 @@ func inBackground(t *testing.T, call func(context.Context)) {
 func TestSlowStatementIsWorking(t *testing.T) {
 	t.Parallel()
 	for name, route := range map[string]func(database) database{
-		"direct":             func(db database) database { return db.as() },
-		"no room":            func(db database) database { return db.as("ALTER ROLE :role CONNECTION LIMIT 1") },
-		"untracked":          func(db database) database { return db.as("ALTER ROLE :role SET track_activities = off") },
-		"view revoked":       func(db database) database { return db.as("REVOKE SELECT ON pg_stat_activity FROM PUBLIC") },
-		"a pool that's full": func(db database) database { pooled, _ := db.pooled(); return pooled },
+		"direct":       func(db database) database { return db.as() },
+		"no room":      func(db database) database { return db.as("ALTER ROLE :role CONNECTION LIMIT 1") },
+		"untracked":    func(db database) database { return db.as("ALTER ROLE :role SET track_activities = off") },
+		"view revoked": func(db database) database { return db.as("REVOKE SELECT ON pg_stat_activity FROM PUBLIC") },
+		"pool is full": func(db database) database { pooled, _ := db.pooled(); return pooled },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -72,6 +72,33 @@ func TestStatementOnADeadLinkIsNotWorking(t *testing.T) {
 			db.await("application_name = 'schematree' AND " + test.state)
 			dialecttest.Equal(t, "working", isWorking(t, reader), false)
 		})
+	}
+}
+
+func TestStatementIsFoundBehindAPoolerWithRoom(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, "CREATE VIEW slow AS SELECT pg_sleep(60)::text AS c")
+	port := servers.ForTest(t, db.server.StartPgBouncer).Port
+	dialecttest.Must(t, (&servers.Postgres{Port: port}).Exec("pgbouncer", "SET default_pool_size = 3"))
+	proxy := servers.NewProxy(t, port)
+	lost := db.through(servers.PostgresURL(proxy.Port, servers.Superuser, db.name)).open().Reader
+	busy := db.through(servers.PostgresURL(port, servers.Superuser, db.name)).open().Reader
+
+	proxy.SetSilent(true)
+	sent := proxy.RoundTrips()
+	inBackground(t, func(ctx context.Context) { _, _ = lost.Databases(ctx) })
+	inBackground(t, func(ctx context.Context) { _, _ = db.preview(ctx, busy, "slow") })
+	db.await("wait_event = 'PgSleep'")
+	dialecttest.Equal(t, "working on the one", isWorking(t, busy), true)
+	for proxy.RoundTrips() == sent {
+		time.Sleep(time.Millisecond)
+	}
+	proxy.SetSilent(false)
+	// On a busy machine the pooler may be slow to open a connection, and then counts as full.
+	for start := time.Now(); isWorking(t, lost); {
+		if time.Since(start) > 10*time.Second {
+			t.Fatal("working on a statement that was lost")
+		}
 	}
 }
 
