@@ -78,8 +78,7 @@ func TestStatementOnADeadLinkIsNotWorking(t *testing.T) {
 func TestStatementIsFoundBehindAPoolerWithRoom(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, "CREATE VIEW slow AS SELECT pg_sleep(60)::text AS c")
-	port := servers.ForTest(t, db.server.StartPgBouncer).Port
-	dialecttest.Must(t, (&servers.Postgres{Port: port}).Exec("pgbouncer", "SET default_pool_size = 3"))
+	port := servers.ForTest(t, func(dir string) (*servers.PgBouncer, error) { return db.server.StartPool(dir, 3) }).Port
 	proxy := servers.NewProxy(t, port)
 	lost := db.through(servers.PostgresURL(proxy.Port, servers.Superuser, db.name)).open().Reader
 	busy := db.through(servers.PostgresURL(port, servers.Superuser, db.name)).open().Reader

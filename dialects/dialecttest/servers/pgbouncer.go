@@ -6,7 +6,7 @@ import (
 )
 
 // PgBouncer is a pooler in transaction mode. It logs every client in as the
-// superuser, and has one server connection per database for all of them.
+// superuser.
 type PgBouncer struct {
 	*Process
 	Port int
@@ -20,11 +20,16 @@ listen_port = %[4]d
 unix_socket_dir =
 auth_type = any
 pool_mode = transaction
-default_pool_size = 1
+default_pool_size = %[5]d
 `
 
-// StartPgBouncer starts a pooler in front of the server.
+// StartPgBouncer starts a pooler whose clients share one server connection per database.
 func (p *Postgres) StartPgBouncer(dir string) (*PgBouncer, error) {
+	return p.StartPool(dir, 1)
+}
+
+// StartPool starts a pooler with size server connections per database.
+func (p *Postgres) StartPool(dir string, size int) (*PgBouncer, error) {
 	program, err := Program{Name: "pgbouncer", Dirs: []string{"/usr/sbin"}, Package: "pgbouncer"}.Find()
 	if err != nil {
 		return nil, err
@@ -37,7 +42,7 @@ func (p *Postgres) StartPgBouncer(dir string) (*PgBouncer, error) {
 		return nil, err
 	}
 	config := filepath.Join(dir, "pgbouncer.ini")
-	if err := OwnFile(config, fmt.Appendf(nil, pgBouncerConfig, Host, p.Port, Superuser, port)); err != nil {
+	if err := OwnFile(config, fmt.Appendf(nil, pgBouncerConfig, Host, p.Port, Superuser, port, size)); err != nil {
 		return nil, err
 	}
 	process, err := Command{Dir: dir, Program: program, Args: []string{config}}.Start(Listening(port))
