@@ -7,21 +7,33 @@ import (
 	"schematree/dialects/catalog"
 )
 
+// maxFailedEstimates is how many locked tables end the search for estimates.
+const maxFailedEstimates = 2
+
 // readEstimates asks MySQL for row estimates. It would wait a second for each
 // locked table, so the query has a time limit.
 func (s *scan) readEstimates(names []string) statement {
-	var name string
+	var name, comment string
 	var rows int64
-	return statement{sql: query("estimates") + nameFilter("table_name", names), dest: []any{&name, &rows}, blocked: &s.estimatesCut, row: func() {
-		if r := s.relationRows[name]; r != nil {
-			r.Rows, r.estimated = rows, true
+	text := query("estimates") + nameFilter("table_name", names)
+	return statement{sql: text, dest: []any{&name, &rows, &comment}, blocked: &s.estimatesCut, row: func() {
+		r := s.relationRows[name]
+		if r == nil {
+			return
+		}
+		r.estimated = true
+		// A table that could not be opened has the error for its comment, and a made-up estimate.
+		if comment == r.Comment {
+			r.Rows = rows
+		} else {
+			s.estimatesFailed++
 		}
 	}}
 }
 
 // resumeEstimates goes on where the time limit struck, for as long as that gets anywhere.
 func (r *reader) resumeEstimates(ctx context.Context, s *scan) error {
-	for before := -1; s.estimatesCut; {
+	for before := -1; s.estimatesCut && s.estimatesFailed < maxFailedEstimates; {
 		var missing []string
 		for name, relation := range s.relationRows {
 			if relation.Ref.Kind == catalog.Table && !relation.estimated {

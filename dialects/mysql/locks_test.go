@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
 )
@@ -79,6 +80,9 @@ func TestLockedRelationsKeepTheirKindsAndDoNotAddUpTheirWaits(t *testing.T) {
 	during := s.All()
 	dialecttest.Equal(t, "blocked", blockedNames(during), append(locked, "over_it"))
 	for i := range during {
+		if object := during[i].Object; object.Rows != 0 {
+			t.Errorf("the empty %s has %d rows", object.Ref.Name, object.Rows)
+		}
 		if during[i].Details.Blocked {
 			during[i].Details, _ = catalog.Comparable(&during[i].Details, &before[i].Details)
 		}
@@ -87,4 +91,34 @@ func TestLockedRelationsKeepTheirKindsAndDoNotAddUpTheirWaits(t *testing.T) {
 		}
 	}
 	dialecttest.Equal(t, "objects", during, before, estimatesAside)
+}
+
+func TestBriefLocksThatKeepComingAreWaitedFor(t *testing.T) {
+	t.Parallel()
+	onlyOnMariaDB(t)
+	s := open(t, "CREATE TABLE a (n INT PRIMARY KEY)")
+	before := s.Survey(catalog.Stamp{}).Stamp
+	// The table is locked during each scan and free in between, until a scan waits for it.
+	unlock, scans := lockAll(t, s, "a"), 0
+	waited := make(chan struct{})
+	trace := func(statement dialects.Statement) {
+		switch {
+		case strings.Contains(statement.SQL, "SHOW FULL TABLES"):
+			unlock = lockAll(t, s, "a")
+			if scans == quickScans {
+				go func() {
+					defer close(waited)
+					awaitSession(t, "db = '"+s.Database+"' AND state LIKE 'Waiting for table%' AND info LIKE '%information_schema%'")
+					unlock()
+				}()
+			}
+		case strings.Contains(statement.SQL, "information_schema.tables") && scans < quickScans:
+			scans++
+			unlock()
+		}
+	}
+	survey, err := serverReader(t, shared.Get(t).URL(s.Database), dialects.Access{Trace: trace}).Survey(t.Context(), s.Database, before)
+	must(t, err)
+	<-waited
+	dialecttest.Equal(t, "stamp", survey.Stamp, before)
 }

@@ -163,12 +163,12 @@ func TestAViewThatReachesPastItsSessionHasNoPreview(t *testing.T) {
 	must(t, server.CreateDatabase("far", "CREATE PROCEDURE `tune it`() SET @a = 1, GLOBAL max_connections = 77"))
 	s := dialecttest.Open(t, databaseAs(t, server, servers.MySQLRoot, server.NewDatabase(t,
 		"CREATE FUNCTION tune() RETURNS INT BEGIN CALL far.`tune it`(); RETURN 1; END",
-		"CREATE FUNCTION export() RETURNS INT BEGIN SELECT 1 INTO OUTFILE "+literal(file)+"; RETURN 1; END",
+		"CREATE FUNCTION spill() RETURNS INT BEGIN SELECT 1 INTO OUTFILE "+literal(file)+"; RETURN 1; END",
 		"CREATE FUNCTION most() RETURNS INT RETURN GREATEST(1, @@global.max_connections)",
 		"CREATE VIEW inner_v AS SELECT tune() AS n; CREATE VIEW tunes AS SELECT n FROM inner_v",
-		"CREATE VIEW exports AS SELECT export() AS n; CREATE VIEW asks AS SELECT most() AS n")))
+		"CREATE VIEW exports AS SELECT spill() AS n; CREATE VIEW asks AS SELECT most() AS n")))
 	wantCause(t, previewView(t.Context(), s, "tunes"), "tune it")
-	wantCause(t, previewView(t.Context(), s, "exports"), "export")
+	wantCause(t, previewView(t.Context(), s, "exports"), "spill")
 	dialecttest.Equal(t, "the setting", s.Preview(s.Ref(catalog.View, "asks")), [][]dialects.Cell{{{Text: "151"}}})
 	if _, err := os.Stat(file); err == nil {
 		t.Error("the file was written")

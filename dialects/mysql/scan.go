@@ -53,8 +53,10 @@ type scan struct {
 	relationRows map[string]*relation
 	routineRows  map[routineName]*routine
 	grants       *grants
-	// estimatesCut says that the row estimates ran out of time, most likely at a lock.
+	// estimatesCut says that the last query of row estimates ran out of time.
 	estimatesCut bool
+	// estimatesFailed counts the tables that gave none, most likely for a lock.
+	estimatesFailed int
 }
 
 func (r *reader) newScan(within scope) *scan {
@@ -192,7 +194,7 @@ func (r *reader) readDrafts(ctx context.Context, s *scan) (drafts []*draft, err 
 		d, missing := routine.draft()
 		drafts, texts = append(drafts, d), append(texts, missing...)
 	}
-	if err := r.run(ctx, batch{database: s.database, waits: !s.estimatesCut, holdsLocks: true}, texts...); err != nil {
+	if err := r.run(ctx, batch{database: s.database, waits: s.estimatesFailed == 0, holdsLocks: true}, texts...); err != nil {
 		return nil, err
 	}
 	return drafts, r.describeSequenceViews(ctx, s, drafts)
