@@ -118,7 +118,12 @@ func TestAPreviewHasLittleTemporarySpace(t *testing.T) {
 	t.Parallel()
 	onlyOnMariaDB(t)
 	s := open(t, "CREATE VIEW big AS SELECT repeat(seq, 4000000) AS n FROM seq_1_to_5 UNION ALL SELECT repeat(seq, 4000000) FROM seq_1_to_5")
-	wantCause(t, previewView(t.Context(), s, "big"), "temporary space")
+	err := previewView(t.Context(), s, "big")
+	// On a busy machine the time may run out first.
+	for tries := 0; err != nil && dialects.ClassOf(err) == dialects.TimedOut && tries < 20; tries++ {
+		err = previewView(t.Context(), s, "big")
+	}
+	wantCause(t, err, "temporary space")
 }
 
 func TestAViewOfASequenceIsDescribedAndNeverAdvancesIt(t *testing.T) {
