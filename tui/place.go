@@ -1,8 +1,9 @@
 package tui
 
 import (
-	"encoding/json"
+	"github.com/go-json-experiment/json"
 
+	"schematree/explorer/display"
 	"schematree/explorer/tree"
 	"schematree/tui/detail"
 )
@@ -19,15 +20,20 @@ type place struct {
 
 // decodePlace takes what it cannot read for a first visit.
 func decodePlace(saved []byte) place {
+	unescape := json.UnmarshalFunc(func(quoted []byte, text *string) error {
+		err := json.Unmarshal(quoted, text)
+		*text = display.UnescapeBytes(*text)
+		return err
+	})
 	var p place
-	if len(saved) == 0 || json.Unmarshal(saved, &p) != nil {
+	if err := json.Unmarshal(saved, &p, json.WithUnmarshalers(unescape)); err != nil {
 		return place{}
 	}
 	return p
 }
 
 func (p place) encode() []byte {
-	encoded, _ := json.Marshal(p) // Strings and numbers always encode.
+	encoded, _ := display.JSON(p) // Strings and numbers always encode.
 	return encoded
 }
 
