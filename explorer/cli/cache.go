@@ -50,12 +50,12 @@ func (a *app) pruneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "prune",
 		Short:   "Remove the caches of files that are gone, and old ones",
-		Long:    "List, then remove with their history, the caches of files that are gone and those --older-than a time.",
+		Long:    "List, then remove with their history, the caches of files that are gone, those that hold a password, and those --older-than a time.",
 		Example: "  schematree cache prune --dry-run\n  schematree cache prune --older-than 30d",
 		RunE: a.prepared(func(cmd *cobra.Command, _ []string) error {
 			pruned := slices.DeleteFunc(a.entries(), func(e cacheEntry) bool {
 				old := olderThan > 0 && time.Since(e.CheckedAt) > time.Duration(olderThan)
-				return !e.FileGone && !old
+				return !e.FileGone && !e.HoldsSecret && !old
 			})
 			if err := a.printEntries(pruned, "nothing to prune"); err != nil || dryRun || len(pruned) == 0 {
 				return err
@@ -105,6 +105,9 @@ func (a *app) printEntries(entries []cacheEntry, ifNone string) error {
 		}
 		if e.FileGone {
 			e.State = "file gone"
+		}
+		if e.HoldsSecret {
+			e.State = "holds a password"
 		}
 		rows = append(rows, []string{
 			p.styled(faint, string(e.ID[:shortID])), display.Line(e.Label.Name), display.Line(e.Identity.Dialect), humanize.Comma(int64(e.Objects)),

@@ -54,7 +54,10 @@ func (l *Lease) Commit(ctx context.Context, commit Commit) (Head, error) {
 		if err := slot.store.write(filepath.Join(slot.dir, name), record); err != nil {
 			return err
 		}
-		x.Connections[slot.id] = indexEntry{Manifest: name, Generation: commit.Generation, Fence: l.fence, Summary: m.Summary}
+		before := x.Connections[slot.id]
+		x.Connections[slot.id] = indexEntry{
+			Manifest: name, Generation: commit.Generation, Fence: l.fence, Summary: m.Summary, Scrubbed: before.Scrubbed || before.Manifest == "",
+		}
 		if err := slot.store.writeIndex(x); err != nil {
 			return err
 		}

@@ -27,6 +27,8 @@ type indexEntry struct {
 	Generation uint64  `cbor:"2,keyasint,omitempty"`
 	Fence      uint64  `cbor:"3,keyasint,omitempty"`
 	Summary    Summary `cbor:"4,keyasint,omitzero"`
+	// Scrubbed says that no label in its manifests holds a secret.
+	Scrubbed bool `cbor:"5,keyasint,omitempty"`
 }
 
 // Summary is what a list of cached connections says of one.

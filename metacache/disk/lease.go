@@ -57,6 +57,7 @@ func (s *Slot) Acquire(ctx context.Context) (*Lease, error) {
 				return err
 			}
 		}
+		s.store.scrub(x, s.id)
 		lease.fence = x.NextFence
 		x.NextFence++
 		if err := s.store.writeIndex(x); err != nil {

@@ -14,6 +14,8 @@ type Entry struct {
 	Summary
 	// Bytes is its size on disk, history included.
 	Bytes int64 `json:"bytes"`
+	// HoldsSecret marks a connection whose identity holds a password. Its Summary is without it, and has no target.
+	HoldsSecret bool `json:"holds_secret,omitempty"`
 }
 
 // List returns the cached connections, the most recently checked first.
@@ -24,6 +26,12 @@ func (s *Store) List() []Entry {
 			continue
 		}
 		entry, dir := Entry{ID: id, Summary: indexed.Summary}, s.connectionDir(id)
+		if !indexed.Scrubbed {
+			entry.Label = entry.scrubbedLabel()
+		}
+		if entry.Identity.holdsSecret() {
+			entry.Identity, entry.HoldsSecret = entry.Identity.concealed(), true
+		}
 		for _, check := range readChecks(dir) {
 			if check.At.After(entry.CheckedAt) {
 				entry.CheckedAt = check.At

@@ -15,7 +15,7 @@ const (
 	payloadSuffix  = ".payload"
 )
 
-// manifest is one committed snapshot. It never changes once written.
+// manifest is one committed snapshot. Once written it never changes, but for scrubManifests.
 type manifest struct {
 	Summary    Summary          `cbor:"1,keyasint"`
 	Generation uint64           `cbor:"2,keyasint,omitempty"`
