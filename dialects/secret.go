@@ -1,6 +1,7 @@
 package dialects
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -10,6 +11,8 @@ import (
 
 var (
 	namedSecret = regexp.MustCompile(`(?i)(pass(word|wd|phrase)\d?|pwd|secret|token|\bpass|_pass|[?&;]\w*key)\s*(=|%3D)`)
+	// colonSecret is as in JSON or YAML. It has fewer words, since a host and its port look the same.
+	colonSecret = regexp.MustCompile(`(?i)\b(pass(word|wd|phrase)|pwd)["']?\s*:`)
 	urlPassword = regexp.MustCompile(`(?s)://[^/@]*:.*@`)
 	// plainPath begins as only a path does, so a lone : = or @ in it is part of a name.
 	plainPath = regexp.MustCompile(`^(/|\.\.?/|~/)`)
@@ -19,7 +22,7 @@ var (
 
 // HoldsSecret reports whether text spells out a password, as a setting or in a URL.
 func HoldsSecret(text string) bool {
-	return namedSecret.MatchString(text) || urlPassword.MatchString(text)
+	return namedSecret.MatchString(text) || colonSecret.MatchString(text) || urlPassword.MatchString(text)
 }
 
 // MayHoldSecret reports whether text may be a mistyped target, or a piece of one.
@@ -28,6 +31,20 @@ func MayHoldSecret(text string) bool {
 		return HoldsSecret(text) || gluedSetting.MatchString(text) || strings.Contains(text, ":") && strings.Contains(text, "@")
 	}
 	return HoldsSecret(text) || strings.ContainsAny(text, ":=@")
+}
+
+// MayJoinPassword reports whether a user's name may be "user:password". Real
+// names have colons too, so it is stored only if the server has such an account.
+func MayJoinPassword(user string) bool {
+	return strings.Contains(user, ":")
+}
+
+// NoSuchAccount is the error for such a name that a server let in as someone else.
+func NoSuchAccount(user string) error {
+	return &Error{
+		Class: Refused, Cause: fmt.Sprintf("the server has no account %q, and the name may hold a password", ConcealName(user)),
+		Next: "give the password apart from the user",
+	}
 }
 
 // Conceal takes out of a message what follows the first : or = in a user's or

@@ -135,3 +135,12 @@ func TestALostConnectionIsUnreachable(t *testing.T) {
 		wantClass(t, err, dialects.Unreachable)
 	}
 }
+
+func TestAPasswordInTheUserIsRefusedWhereAnyNameIsLetIn(t *testing.T) {
+	server := shared.Get(t)
+	as := func(user string) string { return "mysql://" + servers.Address(server.Port) + "?user=" + user }
+	addUser(t, server, "IAM:alice", "")
+	addUser(t, server, "", "")
+	wantAdvice(t, login(t, as("me:s3cret"), dialects.Access{}), dialects.Refused, "me:…")
+	must(t, login(t, as("IAM:alice"), dialects.Access{}))
+}

@@ -87,11 +87,27 @@ func (t *target) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 	r := &reader{target: t, trace: access.Trace, pool: sql.OpenDB(connector), hasPassword: config.Passwd != "", batchSize: batchSize}
 	// A session that is let go must end.
 	r.pool.SetMaxIdleConns(0)
-	if err := r.connect(ctx); err != nil {
+	err = r.connect(ctx)
+	if err == nil && dialects.MayJoinPassword(t.address.User) {
+		err = r.checkAccount(ctx)
+	}
+	if err != nil {
 		_ = r.Close()
 		return nil, err
 	}
 	return r, nil
+}
+
+// checkAccount fails if the user was let in as another, as any name is by an anonymous account.
+func (r *reader) checkAccount(ctx context.Context) error {
+	var account string
+	if err := r.session("").Each(ctx, query("account"), nil, []any{&account}, func() {}); err != nil {
+		return err
+	}
+	if user := r.target.address.User; !strings.HasPrefix(account, user+"@") {
+		return dialects.NoSuchAccount(user)
+	}
+	return nil
 }
 
 func (t *target) config(access dialects.Access) (config *driver.Config, err error) {

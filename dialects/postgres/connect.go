@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"net"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgproto3"
 
 	"schematree/dialects"
+	"schematree/dialects/internal/transport"
 )
 
 // Open logs in to the target's database. If it names none, it tries the user's
@@ -95,10 +95,15 @@ func (t *target) logIn(ctx context.Context, at server, config *pgconn.Config) (c
 		return nil, used, err
 	}
 	for _, config.TLSConfig = range attempts {
-		var first greeting
-		config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
-			return pgproto3.NewFrontend(io.TeeReader(r, &first), w)
+		if config.TLSConfig == nil && errors.Is(err, transport.ErrUntrusted) {
+			// Here psql goes on in plain text. If the server allows that, unverified TLS is no worse, and hides the password.
+			if !admitsPlainText(ctx, config) {
+				break
+			}
+			config.TLSConfig = attempts[0].Clone()
+			config.TLSConfig.VerifyConnection = nil
 		}
+		first := recordGreeting(config)
 		conn, err = pgconn.ConnectConfig(ctx, config)
 		used = first.credential(config.Password)
 		if err == nil {
@@ -121,12 +126,25 @@ func (t *target) logIn(ctx context.Context, at server, config *pgconn.Config) (c
 	return nil, used, failed
 }
 
+// admitsPlainText reports whether a server begins a login without TLS. It is sent no password.
+func admitsPlainText(ctx context.Context, config *pgconn.Config) bool {
+	probe := config.Copy()
+	probe.Password, probe.RequireAuth = "", "none"
+	first := recordGreeting(probe)
+	conn, err := pgconn.ConnectConfig(ctx, probe)
+	if err == nil {
+		_ = conn.Close(ctx)
+		return true
+	}
+	return first.method() != 0
+}
+
 // config is for one attempt at one server. It has no TLS yet.
 func (s settings) config(at server, role, database string, access dialects.Access) (*pgconn.Config, error) {
-	config, err := pgconn.ParseConfig(s.driverString(settings{
+	config, err := s.driverConfig(settings{
 		keyHost: at.host, keyPort: at.port, keyDatabase: database, keyServerRole: role, keyPassFile: "",
 		keySSLMode: sslDisable, keySSLRootCert: "",
-	}))
+	})
 	if err != nil {
 		return nil, settingsError(err)
 	}
@@ -137,18 +155,31 @@ func (s settings) config(at server, role, database string, access dialects.Acces
 	if options := s[keyOptions]; options != "" {
 		config.RuntimeParams["options"] = options
 	}
-	config.AfterConnect = acceptRawBytes
+	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
+		// A pooler may let any name in, as a role of its own choice.
+		if role := conn.ParameterStatus("session_authorization"); dialects.MayJoinPassword(config.User) && role != config.User {
+			return dialects.NoSuchAccount(config.User)
+		}
+		return acceptRawBytes(ctx, conn)
+	}
 	route(config, at, access)
 	watch(config, access)
 	return config, nil
 }
 
-// driverString spells out every setting that pgx acts on, so that it takes none from the environment.
-func (s settings) driverString(spelt settings) string {
-	// pgx insists on finding a service that the environment names.
-	service := os.Getenv("PGSERVICE") != "" && exists(s[keyServiceFile])
+// driverConfig spells out every setting that pgx acts on, so that it takes none from the environment.
+func (s settings) driverConfig(spelt settings) (*pgconn.Config, error) {
+	if os.Getenv("PGSERVICE") != "" {
+		// pgx then insists on reading a service, so it is given an empty one.
+		file, err := pipeOf("[none]\n")
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		spelt[keyService], spelt[keyServiceFile] = "none", fmt.Sprint("/dev/fd/", file.Fd())
+	}
 	for name, rule := range rules {
-		if rule.driver || service && (name == keyService || name == keyServiceFile) {
+		if rule.driver {
 			spelt[name] = s.value(name)
 		}
 	}
@@ -157,7 +188,18 @@ func (s settings) driverString(spelt settings) string {
 	for name, value := range spelt {
 		pairs = append(pairs, string(name)+"='"+quote.Replace(value)+"'")
 	}
-	return strings.Join(pairs, " ")
+	return pgconn.ParseConfig(strings.Join(pairs, " "))
+}
+
+// pipeOf returns a file that reads as a short text, and needs no disk.
+func pipeOf(text string) (*os.File, error) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer writer.Close()
+	_, _ = writer.WriteString(text) // An empty pipe has room for it.
+	return reader, nil
 }
 
 // route applies hostaddr and the caller's dialler.

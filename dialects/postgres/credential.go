@@ -1,6 +1,12 @@
 package postgres
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"io"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+)
 
 // credential is a password and the method by which a server asked for it. It
 // is zero for a login that used none.
@@ -13,6 +19,15 @@ type credential struct {
 // asked for, which pgx does not.
 type greeting []byte
 
+// recordGreeting returns the greeting that the next login with config fills.
+func recordGreeting(config *pgconn.Config) *greeting {
+	first := new(greeting)
+	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+		return pgproto3.NewFrontend(io.TeeReader(r, first), w)
+	}
+	return first
+}
+
 func (g *greeting) Write(data []byte) (int, error) {
 	const enough = 256
 	if room := enough - len(*g); room > 0 {
@@ -21,13 +36,20 @@ func (g *greeting) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// credential finds the first authentication message: 'R', its length, and a method that is zero for "come in".
-func (g greeting) credential(password string) credential {
+// method finds the first authentication message: 'R', its length, and a method that is zero for "come in".
+func (g greeting) method() uint32 {
 	for len(g) >= 9 && g[0] != 'R' {
 		g = g[min(uint64(len(g)), 1+uint64(binary.BigEndian.Uint32(g[1:]))):]
 	}
-	if len(g) < 9 || password == "" || binary.BigEndian.Uint32(g[5:]) == 0 {
+	if len(g) < 9 {
+		return 0
+	}
+	return binary.BigEndian.Uint32(g[5:])
+}
+
+func (g greeting) credential(password string) credential {
+	if password == "" || g.method() == 0 {
 		return credential{}
 	}
-	return credential{method: binary.BigEndian.Uint32(g[5:]), password: password}
+	return credential{method: g.method(), password: password}
 }

@@ -2,9 +2,11 @@ package postgres_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"slices"
+	"strings"
 	"testing"
 
 	"schematree/dialects"
@@ -99,6 +101,7 @@ func TestLogins(t *testing.T) {
 		"no such user":             {at + "user=nobody", dialects.Refused, "nobody"},
 		"password in the user":     {at + "user=nobody:" + secret, dialects.Refused, "nobody:"},
 		"password in the database": {at + "user=dave dbname=pasword=" + secret, dialects.Missing, "does not exist"},
+		"password after a colon":   {at + "user=dave application_name=pwd:" + secret, dialects.Invalid, "application_name"},
 		"no such database":         {at + "user=dave dbname=absent", dialects.Missing, "absent"},
 		"no room":                  {at + "user=full_up", dialects.Busy, "too many"},
 		"no client certificate":    {at + "user=carol" + verified, dialects.Refused, "certificate"},
@@ -111,7 +114,10 @@ func TestLogins(t *testing.T) {
 		"dead socket":              {"host=" + t.TempDir(), dialects.Unreachable, "no such file"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := logIn(t, login.target, dialects.Access{})
+			reader, err := openText(t, login.target, dialects.Access{})
+			if err == nil {
+				reader.Close()
+			}
 			t.Log(err)
 			wantError(t, err, login.class, login.word)
 		})
@@ -230,4 +236,31 @@ func TestTransactionPoolerCarriesEverythingAndKeepsNothing(t *testing.T) {
 	first.Survey(catalog.Stamp{})
 	view := direct.Ref(catalog.View, "session")
 	dialecttest.Equal(t, "session", second.Preview(view), direct.Preview(view))
+}
+
+func TestASavedTargetHeedsNoVariableButThoseOfPasswords(t *testing.T) {
+	saved := parse(t, shared.Get(t).URL("postgres")).Redacted()
+	// These are all that pgx reads.
+	for variable := range strings.FieldsSeq(`PGHOST PGPORT PGDATABASE PGUSER PGPASSWORD PGPASSFILE PGAPPNAME PGCONNECT_TIMEOUT
+		PGSSLMODE PGSSLKEY PGSSLCERT PGSSLCERTMODE PGSSLSNI PGSSLROOTCERT PGSSLPASSWORD PGSSLNEGOTIATION PGTARGETSESSIONATTRS
+		PGSERVICE PGSERVICEFILE PGTZ PGOPTIONS PGMINPROTOCOLVERSION PGMAXPROTOCOLVERSION PGCHANNELBINDING PGREQUIREAUTH`) {
+		t.Run(variable, func(t *testing.T) {
+			t.Setenv(variable, "nonsense")
+			_, err := logIn(t, saved, dialects.Access{})
+			dialecttest.Must(t, err)
+		})
+	}
+}
+
+func TestAPasswordInTheUserIsRefusedWhereAnyNameIsLetIn(t *testing.T) {
+	t.Parallel()
+	server := shared.Get(t)
+	pooler := servers.ForTest(t, server.StartPgBouncer)
+	at := func(port int) string { return fmt.Sprintf("host=%s port=%d dbname=postgres ", servers.Host, port) }
+	_, err := logIn(t, at(pooler.Port)+"user=me:"+secret, dialects.Access{})
+	wantError(t, err, dialects.Refused, "me:…")
+
+	dialecttest.Must(t, server.Exec("postgres", `CREATE USER "IAM:alice"`))
+	_, err = logIn(t, at(server.Port)+"user=IAM:alice", dialects.Access{})
+	dialecttest.Must(t, errors.Join(err, server.Exec("postgres", `DROP USER "IAM:alice"`)))
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -43,6 +44,8 @@ type comparison struct {
 	psql outcome
 	// documented, if set, are the words by which the manual says that we refuse what psql lets in.
 	documented string
+	// keepsTLS says that we use TLS where psql falls back to plain text.
+	keepsTLS bool
 	// says is part of our refusal.
 	says string
 	// since is the first psql that knows the setting.
@@ -50,8 +53,8 @@ type comparison struct {
 }
 
 // The servers are $plain without TLS, $tls with a certificate for its address,
-// and $named with one that has only the common name db.test. Of the users, open
-// needs nothing, secure needs TLS, alice a password and carol a certificate.
+// and $named with one that has only the common name db.test, from an intermediate.
+// Of the users, open needs nothing, secure needs TLS, alice a password and carol a certificate.
 var comparisons = map[string]comparison{
 	"default without TLS": {target: "$plain", psql: plainText},
 	"default with TLS":    {target: "$tls", psql: encrypted},
@@ -82,25 +85,37 @@ var comparisons = map[string]comparison{
 	"a second question mark": {target: "$plainURL?application_name=a?sslmode=require", psql: refused},
 	"a swallowed pair":       {target: "$plain application_name= sslmode=require", psql: plainText, documented: "holds another setting"},
 
-	"verify-ca":                      {target: "$tls sslmode=verify-ca sslrootcert=$root", psql: encrypted},
-	"verify-ca without a root":       {target: "$tls sslmode=verify-ca", psql: refused, says: "sslrootcert"},
-	"verify-full":                    {target: "$tls sslmode=verify-full", env: "PGSSLROOTCERT=$root", psql: encrypted},
-	"verify-full without a root":     {target: "$tls sslmode=verify-full", psql: refused, says: "sslrootcert=system"},
-	"verify-full with root.crt":      {target: "$tls sslmode=verify-full", home: ".postgresql/root.crt=root", psql: encrypted},
-	"verify-full of another name":    {target: "$tls sslmode=verify-full sslrootcert=$root host=db.test hostaddr=127.0.0.1", psql: refused},
-	"a common name alone":            {target: "$named sslmode=verify-full sslrootcert=$root host=DB.test hostaddr=127.0.0.1", psql: encrypted},
-	"another common name":            {target: "$named sslmode=verify-full sslrootcert=$root", psql: refused, says: `it is for "db.test"`},
-	"verify-ca of another name":      {target: "$named sslmode=verify-ca sslrootcert=$root", psql: encrypted},
-	"verify-full without SNI":        {target: "$named sslmode=verify-full sslrootcert=$root sslsni=0", psql: refused},
-	"require with a wrong root":      {target: "$tls sslmode=require", home: ".postgresql/root.crt=stranger", psql: refused, says: "cannot trust"},
-	"prefer with a wrong root":       {target: "$tls", home: ".postgresql/root.crt=stranger", psql: plainText},
-	"prefer, wrong root, TLS needed": {target: "$tls user=secure sslrootcert=$stranger", psql: refused, says: "cannot trust"},
-	"a missing root, disable":        {target: "$tls sslmode=disable sslrootcert=/gone", psql: plainText},
-	"a missing root, prefer":         {target: "$tls", env: "PGSSLROOTCERT=/gone", psql: encrypted},
-	"a missing root, require":        {target: "$tls sslmode=require sslrootcert=/gone", psql: encrypted, documented: "cannot be read", says: "/gone"},
-	"the system's roots":             {target: "$tls sslrootcert=system", psql: encrypted, since: 16},
-	"the system's roots, any name":   {target: "$named sslrootcert=system sslmode=verify-ca", psql: refused},
-	"the system's roots, no TLS":     {target: "$plain sslrootcert=system", psql: refused, since: 16},
+	"verify-ca":                       {target: "$tls sslmode=verify-ca sslrootcert=$root", psql: encrypted},
+	"verify-ca without a root":        {target: "$tls sslmode=verify-ca", psql: refused, says: "sslrootcert"},
+	"verify-full":                     {target: "$tls sslmode=verify-full", env: "PGSSLROOTCERT=$root", psql: encrypted},
+	"verify-full without a root":      {target: "$tls sslmode=verify-full", psql: refused, says: "sslrootcert=system"},
+	"verify-full with root.crt":       {target: "$tls sslmode=verify-full", home: ".postgresql/root.crt=root", psql: encrypted},
+	"verify-full of another name":     {target: "$tls sslmode=verify-full sslrootcert=$root host=db.test hostaddr=127.0.0.1", psql: refused},
+	"a common name alone":             {target: "$named sslmode=verify-full sslrootcert=$root host=DB.test hostaddr=127.0.0.1", psql: encrypted},
+	"another common name":             {target: "$named sslmode=verify-full sslrootcert=$root", psql: refused, says: `it is for "db.test"`},
+	"verify-ca of another name":       {target: "$named sslmode=verify-ca sslrootcert=$root", psql: encrypted},
+	"verify-full without SNI":         {target: "$named sslmode=verify-full sslrootcert=$root sslsni=0", psql: refused},
+	"require with a wrong root":       {target: "$tls sslmode=require", home: ".postgresql/root.crt=stranger", psql: refused, says: "cannot trust"},
+	"prefer with a wrong root":        {target: "$tls", home: ".postgresql/root.crt=stranger", psql: plainText, keepsTLS: true},
+	"prefer, wrong root, a password":  {target: "$tls user=alice password=s3cr3t sslrootcert=$stranger", psql: plainText, keepsTLS: true},
+	"prefer, wrong root and password": {target: "$tls user=alice password=x sslrootcert=$stranger", psql: refused, says: "was refused"},
+	"allow, wrong root, TLS needed":   {target: "$tls sslmode=allow user=secure sslrootcert=$stranger", psql: refused, says: "cannot trust"},
+	"prefer, wrong root, TLS needed":  {target: "$tls user=secure sslrootcert=$stranger", psql: refused, says: "cannot trust"},
+	"a missing root, disable":         {target: "$tls sslmode=disable sslrootcert=/gone", psql: plainText},
+	"a missing root, prefer":          {target: "$tls", env: "PGSSLROOTCERT=/gone", psql: encrypted},
+	"a missing root, require":         {target: "$tls sslmode=require sslrootcert=/gone", psql: encrypted, documented: "cannot be read", says: "/gone"},
+	"the system's roots":              {target: "$tls sslrootcert=system", psql: encrypted, since: 16},
+	"the system's roots, any name":    {target: "$named sslrootcert=system sslmode=verify-ca", psql: refused},
+	"the system's roots, no TLS":      {target: "$plain sslrootcert=system", psql: refused, since: 16},
+
+	"an address alone, verify-full": {target: "$verified host='' hostaddr=127.0.0.1", psql: refused, says: "host"},
+	"a second address alone":        {target: "$verified host=db.test, hostaddr=127.0.0.1,127.0.0.1 port=$closedPort,$tlsPort", psql: refused, says: "host"},
+	"an address alone, verify-ca":   {target: "$verified host='' hostaddr=127.0.0.1 sslmode=verify-ca", psql: encrypted},
+	"a second address, verify-ca":   {target: "$verified host=db.test, hostaddr=127.0.0.1,127.0.0.1 port=$closedPort,$tlsPort sslmode=verify-ca", psql: encrypted},
+	"a leaf alone as the root":      {target: "$verified sslrootcert=$leaf", psql: refused, says: "cannot trust"},
+	"a leaf beside its root":        {target: "$verified sslrootcert=$leafAndRoot", psql: encrypted},
+	"an intermediate alone":         {target: "$named sslmode=verify-ca sslrootcert=$intermediate", psql: refused, says: "cannot trust"},
+	"an intermediate and its root":  {target: "$named sslmode=verify-ca sslrootcert=$chain", psql: encrypted},
 
 	"root.crl revokes":      {target: "$tls sslmode=require", home: ".postgresql/root.crt=root .postgresql/root.crl=revoking", psql: refused, says: "revoked"},
 	"root.crl is clean":     {target: "$tls sslmode=require", home: ".postgresql/root.crt=root .postgresql/root.crl=clean", psql: encrypted},
@@ -142,13 +157,15 @@ var comparisons = map[string]comparison{
 	"a standby is preferred": {target: "$plain target_session_attrs=prefer-standby", psql: plainText},
 	"a first host untrusted": {target: "$verified host=127.0.0.1,127.0.0.1 port=$namedPort,$tlsPort", psql: refused},
 
-	"a service":                {target: "$plain service=s", home: ".pg_service.conf=text", text: "[s]\nsslmode=require", psql: refused},
-	"a service over variables": {target: "$plain", env: "PGSERVICE=s PGSSLMODE=require", home: ".pg_service.conf=text", text: "[s]\nsslmode=disable", psql: plainText},
-	"a service's first value":  {target: "$plain service=s", home: ".pg_service.conf=text", text: "[s]\nsslmode=require\nsslmode=disable", psql: refused},
-	"a service defined twice":  {target: "$plain service=s", home: ".pg_service.conf=text", text: "[s]\nsslmode=require\n[s]\nsslmode=disable", psql: refused},
-	"a service's requiressl":   {target: "$plain service=s", env: "PGSERVICEFILE=$text", text: "[s]\nrequiressl=1", psql: refused},
-	"a service's misspelling":  {target: "$plain service=s", env: "PGSERVICEFILE=$text", text: "[s]\nsslmod=require", psql: refused, says: "sslmod"},
-	"a service's password":     {target: "$plain user=alice service=s", env: "PGSERVICEFILE=$text PGPASSWORD=x", text: "[r]\nodd\n[s]\npassword=s3cr3t", psql: plainText},
+	"a service":                    {target: "$plain service=s", home: ".pg_service.conf=text", text: "[s]\nsslmode=require", psql: refused},
+	"a service over variables":     {target: "$plain", env: "PGSERVICE=s PGSSLMODE=require", home: ".pg_service.conf=text", text: "[s]\nsslmode=disable", psql: plainText},
+	"a service's first value":      {target: "$plain service=s", home: ".pg_service.conf=text", text: "[s]\nsslmode=require\nsslmode=disable", psql: refused},
+	"a service defined twice":      {target: "$plain service=s", home: ".pg_service.conf=text", text: "[s]\nsslmode=require\n[s]\nsslmode=disable", psql: refused},
+	"a service's requiressl":       {target: "$plain service=s", env: "PGSERVICEFILE=$text", text: "[s]\nrequiressl=1", psql: refused},
+	"a service's misspelling":      {target: "$plain service=s", env: "PGSERVICEFILE=$text", text: "[s]\nsslmod=require", psql: refused, says: "sslmod"},
+	"a service beside odd lines":   {target: "$plain", env: "PGSERVICE=s PGSERVICEFILE=$text", text: "[r]\nodd\n[s]\nsslmode=disable", psql: plainText},
+	"a service over an absent one": {target: "$plain service=s", env: "PGSERVICE=absent PGSERVICEFILE=$text", text: "[s]\nsslmode=disable", psql: plainText},
+	"a service's password":         {target: "$plain user=alice service=s", env: "PGSERVICEFILE=$text PGPASSWORD=x", text: "[r]\nodd\n[s]\npassword=s3cr3t", psql: plainText},
 
 	"no password":               {target: "$plain user=alice", psql: refused, says: "needs a password"},
 	"PGPASSWORD":                {target: "$plain user=alice", env: "PGPASSWORD=s3cr3t", psql: plainText},
@@ -178,6 +195,9 @@ func TestLoginsEndAsThoseOfPsql(t *testing.T) {
 				dialecttest.Equal(t, "psql, which said "+output, got, c.psql)
 			}
 			want := c.psql
+			if c.keepsTLS {
+				want = encrypted
+			}
 			if c.documented != "" {
 				want = refused
 				dialecttest.Equal(t, "whether the manual says "+c.documented, strings.Contains(manual, c.documented), true)
@@ -273,10 +293,12 @@ func startFixtures(t *testing.T) fixtures {
 	}
 	plain := start("plain", servers.PostgresOptions{})
 	secure := start("tls", servers.PostgresOptions{TLS: authority, Rules: []string{"hostssl all carol all cert"}, Settings: []string{"ssl_min_protocol_version=TLSv1.3"}})
-	named, err := authority.Issue("db.test")
+	intermediate, err := authority.Delegate()
+	dialecttest.Must(t, err)
+	named, err := intermediate.Issue("db.test")
 	dialecttest.Must(t, err)
 	both := filepath.Join(servers.TempDir(t), "named.pem")
-	dialecttest.Must(t, servers.OwnFile(both, append(named.Certificate, named.Key...)))
+	dialecttest.Must(t, servers.OwnFile(both, slices.Concat(named.Certificate, intermediate.Certificate, named.Key)))
 	start("named", servers.PostgresOptions{Settings: []string{"ssl=on", "ssl_cert_file=" + both, "ssl_key_file=" + both, "ssl_max_protocol_version=TLSv1.2"}})
 
 	file := func(name string) func([]byte, error) {
@@ -291,11 +313,16 @@ func startFixtures(t *testing.T) fixtures {
 	file("pkcs8")(encryptKey(client.Key))
 	file("root")(authority.Certificate, nil)
 	file("stranger")(stranger.Certificate, nil)
+	leaf := []byte(readFile(t, secure.Dir+"/data/server.crt"))
+	file("leaf")(leaf, nil)
+	file("leafAndRoot")(slices.Concat(leaf, authority.Certificate), nil)
+	file("intermediate")(intermediate.Certificate, nil)
+	file("chain")(slices.Concat(intermediate.Certificate, authority.Certificate), nil)
 	tomorrow := time.Now().Add(24 * time.Hour)
 	file("clean")(authority.Revoke(tomorrow))
 	file("outdated")(authority.Revoke(time.Now().Add(-time.Minute)))
 	file("foreign")(stranger.Revoke(tomorrow))
-	file("revoking")(authority.Revoke(tomorrow, []byte(readFile(t, secure.Dir+"/data/server.crt"))))
+	file("revoking")(authority.Revoke(tomorrow, leaf))
 
 	closed, err := servers.FreePort()
 	dialecttest.Must(t, err)

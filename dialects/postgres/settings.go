@@ -219,12 +219,17 @@ func (s settings) list(name key) []string {
 
 // pairHostsAndPorts leaves two lists of one length, with no gaps.
 func (s settings) pairHostsAndPorts() error {
-	s[keyHost] = cmp.Or(s[keyHost], s[keyHostAddress])
-	hosts, ports := s.list(keyHost), s.list(keyPort)
+	hosts, addresses, ports := s.list(keyHost), s.list(keyHostAddress), s.list(keyPort)
+	if s[keyHost] == "" {
+		hosts = make([]string, len(addresses))
+	}
+	if s[keyHostAddress] == "" {
+		addresses = make([]string, len(hosts))
+	}
 	if len(ports) == 1 {
 		ports = slices.Repeat(ports, len(hosts))
 	}
-	if len(ports) != len(hosts) || s[keyHostAddress] != "" && len(s.list(keyHostAddress)) != len(hosts) {
+	if len(ports) != len(hosts) || len(addresses) != len(hosts) {
 		return invalid("the target's lists of hosts, addresses and ports differ in length", "give one of each for every server")
 	}
 	for i := range hosts {
@@ -232,10 +237,13 @@ func (s settings) pairHostsAndPorts() error {
 		if err != nil || port == 0 {
 			return invalid("the target's port is not a number from 1 to 65535", "check it, and in a URL percent-encode / ? @ and % in the password")
 		}
+		if hosts[i] == "" && addresses[i] != "" && s.sslMode() == sslVerifyFull {
+			return invalid("sslmode=verify-full needs a host to check the certificate against, and hostaddr is none", "give the name or address that it holds in host")
+		}
+		hosts[i], ports[i] = cmp.Or(hosts[i], addresses[i], defaultSocketDir()), strconv.FormatUint(port, 10)
 		if err := dsn.CheckHost(hosts[i]); err != nil {
 			return err
 		}
-		hosts[i], ports[i] = cmp.Or(hosts[i], defaultSocketDir()), strconv.FormatUint(port, 10)
 	}
 	s[keyHost], s[keyPort] = strings.Join(hosts, ","), strings.Join(ports, ",")
 	return nil

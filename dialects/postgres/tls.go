@@ -62,7 +62,7 @@ func (s settings) attempts(host string) ([]*tls.Config, error) {
 }
 
 func (s settings) tlsConfig(host string, optional bool) (*tls.Config, error) {
-	options := transport.TLS{RootsSetting: string(keySSLRootCert), KeyPassword: s[keySSLPassword]}
+	options := transport.TLS{RootsSetting: string(keySSLRootCert), WholeChain: true, KeyPassword: s[keySSLPassword]}
 	if err := s.chooseCheck(&options, optional); err != nil {
 		return nil, err
 	}

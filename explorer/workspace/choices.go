@@ -42,7 +42,7 @@ func (w *Workspace) Choices() []Choice {
 	profiles := len(choices)
 	for _, entry := range r.cached() {
 		dialect := r.named(entry.Identity.Dialect)
-		if dialect == nil || slices.ContainsFunc(choices[:profiles], func(c Choice) bool { return c.ID == entry.ID }) {
+		if dialect == nil || entry.HoldsSecret || slices.ContainsFunc(choices[:profiles], func(c Choice) bool { return c.ID == entry.ID }) {
 			continue
 		}
 		choices = append(choices, Choice{
@@ -106,6 +106,9 @@ func (w *Workspace) AddProfile(name, text string) (Choice, error) {
 	if err != nil {
 		return Choice{}, err
 	}
+	if dialects.MayJoinPassword(target.Address().User) {
+		return Choice{}, invalid("give the password apart from the user, or write the profile in the config file", "the user's name has a colon, and may hold a password")
+	}
 	profile := config.Profile{Name: strings.TrimSpace(name), URL: target.Redacted()}
 	saved, err := config.AddProfile(path, profile)
 	if err != nil {
@@ -124,7 +127,7 @@ func Where(identity disk.Identity) string {
 		where = net.JoinHostPort(where, strconv.Itoa(identity.Port))
 	}
 	if identity.Owner != "" {
-		where = identity.Owner + "@" + where
+		where = dialects.ConcealName(identity.Owner) + "@" + where
 	}
 	if identity.Database != "" {
 		where += "/" + identity.Database

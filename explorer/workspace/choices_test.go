@@ -79,3 +79,13 @@ func TestAFileUnderTheHomeDirectoryShowsWithATilde(t *testing.T) {
 		}
 	}
 }
+
+func TestAPasswordInTheUserIsNeitherShownNorSavedInAProfile(t *testing.T) {
+	target := "host=h user=me:" + secret
+	w := newHome(t, "profiles.p.url = %q", target).workspace()
+	if got := w.Choices()[0].Where; got != "me:…@h:5432" {
+		t.Errorf("shown as %s", got)
+	}
+	_, err := w.AddProfile("q", target)
+	wantError(t, err, dialects.Invalid, "may hold a password")
+}

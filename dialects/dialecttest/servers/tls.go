@@ -1,6 +1,7 @@
 package servers
 
 import (
+	"cmp"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -26,14 +27,24 @@ type Authority struct {
 
 // NewAuthority makes an authority that nobody trusts yet.
 func NewAuthority() (*Authority, error) {
-	template := newTemplate("schematree test authority")
+	return newAuthority("schematree test authority", nil)
+}
+
+// Delegate makes an intermediate authority.
+func (a *Authority) Delegate() (*Authority, error) {
+	return newAuthority("schematree test intermediate", a)
+}
+
+// newAuthority makes one that signs its own certificate, unless it has a parent.
+func newAuthority(name string, parent *Authority) (*Authority, error) {
+	template := newTemplate(name)
 	template.IsCA, template.BasicConstraintsValid, template.KeyUsage = true, true, x509.KeyUsageCertSign|x509.KeyUsageCRLSign
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
 	}
 	a := &Authority{template: template, signer: key}
-	a.KeyPair, err = a.sign(template, key)
+	a.KeyPair, err = cmp.Or(parent, a).sign(template, key)
 	return a, err
 }
 

@@ -3,8 +3,10 @@
 package transport
 
 import (
+	"bytes"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"net"
@@ -29,11 +31,16 @@ type TLS struct {
 	Check Check
 	// Roots, if empty, are the system's. RootsSetting is what the user calls it.
 	Roots, RootsSetting string
+	// WholeChain trusts only the self-signed certificates of Roots, as OpenSSL does. The others may link to them.
+	WholeChain bool
 	// Revocations, if any, must cover every certificate of the server's chain.
 	Revocations []string
 	// Certificate and Key, if set, are the client's.
 	Certificate, Key, KeyPassword string
 }
+
+// ErrUntrusted is among the errors of a handshake in which the server's certificate failed its check.
+var ErrUntrusted = errors.New("the certificate is not trusted")
 
 // Config reads the files, and says how to secure a connection to host.
 func (t TLS) Config(host string) (*tls.Config, error) {
@@ -49,7 +56,7 @@ func (t TLS) Config(host string) (*tls.Config, error) {
 	if t.Check == CheckNothing {
 		return config, nil
 	}
-	roots, err := t.readRoots()
+	trusted, err := t.readRoots()
 	if err != nil {
 		return nil, err
 	}
@@ -58,24 +65,47 @@ func (t TLS) Config(host string) (*tls.Config, error) {
 		return nil, err
 	}
 	config.VerifyConnection = func(state tls.ConnectionState) error {
-		return t.verify(host, state.PeerCertificates, roots, lists)
+		if err := t.verify(host, state.PeerCertificates, trusted, lists); err != nil {
+			return fmt.Errorf("%w: %w", ErrUntrusted, err)
+		}
+		return nil
 	}
 	return config, nil
 }
 
-func (t TLS) readRoots() (*x509.CertPool, error) {
+func (t TLS) readRoots() (x509.VerifyOptions, error) {
+	trusted := x509.VerifyOptions{Intermediates: x509.NewCertPool()}
 	if t.Roots == "" {
-		return nil, nil // To x509, no pool is the system's.
+		return trusted, nil // To x509, no pool of roots is the system's.
 	}
 	text, err := readFile(t.RootsSetting, t.Roots)
 	if err != nil {
-		return nil, err
+		return trusted, err
 	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(text) {
-		return nil, failure(dialects.Invalid, fmt.Sprintf("%q holds no certificate", t.Roots), "give "+t.RootsSetting+" a PEM file")
+	trusted.Roots = x509.NewCertPool()
+	found := false
+	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
+		certificate, err := x509.ParseCertificate(block.Bytes)
+		if err != nil {
+			continue
+		}
+		found = true
+		if t.WholeChain && !isSelfSigned(certificate) {
+			trusted.Intermediates.AddCert(certificate)
+		} else {
+			trusted.Roots.AddCert(certificate)
+		}
 	}
-	return roots, nil
+	if !found {
+		return trusted, failure(dialects.Invalid, fmt.Sprintf("%q holds no certificate", t.Roots), "give "+t.RootsSetting+" a PEM file")
+	}
+	return trusted, nil
+}
+
+// isSelfSigned goes by names and key identifiers, as the signatures of old roots are of kinds that Go will not check.
+func isSelfSigned(c *x509.Certificate) bool {
+	otherKey := len(c.AuthorityKeyId) > 0 && len(c.SubjectKeyId) > 0 && !bytes.Equal(c.AuthorityKeyId, c.SubjectKeyId)
+	return c.Issuer.String() == c.Subject.String() && !otherKey
 }
 
 func readFile(what, path string) ([]byte, error) {
@@ -87,11 +117,11 @@ func readFile(what, path string) ([]byte, error) {
 }
 
 // verify checks the certificates that a server sent.
-func (t TLS) verify(host string, sent []*x509.Certificate, roots *x509.CertPool, lists revocations) error {
+func (t TLS) verify(host string, sent []*x509.Certificate, options x509.VerifyOptions, lists revocations) error {
 	distrust := func(reason error, next string) error {
 		return failure(dialects.Refused, "cannot trust the certificate of "+host+": "+reason.Error(), next)
 	}
-	options := x509.VerifyOptions{Roots: roots, Intermediates: x509.NewCertPool()}
+	options.Intermediates = options.Intermediates.Clone()
 	for _, certificate := range sent[1:] {
 		options.Intermediates.AddCert(certificate)
 	}
@@ -100,7 +130,7 @@ func (t TLS) verify(host string, sent []*x509.Certificate, roots *x509.CertPool,
 		return distrust(err, "renew the certificate, or check this machine's clock")
 	}
 	if err != nil {
-		return distrust(err, "give "+t.RootsSetting+" the certificate of the authority that signed it")
+		return distrust(err, "give "+t.RootsSetting+" the root certificate of the authority that signed it")
 	}
 	// A shorter chain stops at an intermediate that is also listed as a root, and would hide its revocation.
 	chain := slices.MaxFunc(chains, func(a, b []*x509.Certificate) int { return len(a) - len(b) })
