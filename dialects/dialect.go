@@ -40,7 +40,7 @@ type Traits struct {
 	Policy catalog.Policy
 	// Kinds is every kind the reader can report, in the order of the tree.
 	Kinds []catalog.Kind
-	// DefaultKinds are the type groups that show even when empty.
+	// DefaultKinds are a schema's type groups that show even when empty.
 	DefaultKinds []catalog.Kind
 	System       SystemNames
 	// Batch is the most objects to ask for in one call. Zero means no limit.

@@ -18,9 +18,9 @@ func TestEverythingCanBeBrowsedOfflineAfterARestart(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		spread := fake.Object(table("spread"), "id")
 		spread.Details.DistributionKey = []string{"id"}
-		alias := fake.Object(catalog.Ref{Database: "shop", Schema: "ops", Kind: fake.Synonym, Name: "alias"})
+		alias := fake.Object(catalog.Ref{Database: "shop", Schema: "ops", Kind: catalog.Synonym, Name: "alias"})
 		alias.Links.Uses = []catalog.Relation{facts.Relation()}
-		w.Put(spread, alias, fake.Object(catalog.Ref{Database: "shop", Schema: "ops", Kind: fake.SystemView, Name: "locks"}, "pid"))
+		w.Put(spread, alias, fake.Object(catalog.Ref{Database: "shop", Schema: "ops", Kind: catalog.SystemView, Name: "locks"}, "pid"))
 		w.start().Close()
 		w.TakeCalls()
 

@@ -33,7 +33,7 @@ var (
 	orders    = table("orders")
 	big       = catalog.Ref{Database: "shop", Schema: "public", Kind: catalog.View, Name: "big"}
 	audits    = catalog.Ref{Database: "shop", Schema: "ops", Kind: catalog.Table, Name: "audits"}
-	facts     = catalog.Ref{Database: "mart", Schema: "public", Kind: fake.ExternalTable, Name: "facts"}
+	facts     = catalog.Ref{Database: "mart", Schema: "public", Kind: catalog.ExternalTable, Name: "facts"}
 )
 
 func table(name string) catalog.Ref {

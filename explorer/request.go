@@ -120,7 +120,7 @@ func (c *Connection) Prioritize(scope catalog.Scope) {
 // scopeToLoad is the scope that is loaded for one that is looked at.
 func scopeToLoad(scope catalog.Scope) catalog.Scope {
 	if scope.Level == catalog.LevelGroup {
-		return catalog.SchemaScope(scope.Ref.Database, scope.Ref.Schema)
+		return catalog.HolderScope(scope.Ref)
 	}
 	return scope
 }

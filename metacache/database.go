@@ -47,6 +47,13 @@ type Outline struct {
 	Unmarked bool `cbor:"14,keyasint,omitempty"`
 	// NamesOnly says that details are read on demand, so the database is complete without them.
 	NamesOnly bool `cbor:"15,keyasint,omitempty"`
+	// OwnKinds are the reader's kinds of the database level. Of any other such kind nothing
+	// is known, so a snapshot from before a reader learned a kind does not claim to have none.
+	OwnKinds []catalog.Kind `cbor:"16,keyasint,omitempty"`
+	// Own holds the groups of the objects that belong to no schema. It has no name, and loads whole.
+	Own Schema `cbor:"17,keyasint,omitzero"`
+	// NoneWithheld says that no object held is withheld in part. Without it, only the details can tell.
+	NoneWithheld bool `cbor:"18,keyasint,omitempty"`
 }
 
 // Schema is one schema with the sizes of its type groups.
@@ -87,9 +94,9 @@ func ListOf(kind catalog.Kind) Lists {
 	return ObjectList
 }
 
-// Kinds returns those of kinds that belong in the lists.
+// Kinds returns those of kinds that belong in these lists of a schema.
 func (l Lists) Kinds(kinds []catalog.Kind) []catalog.Kind {
-	return slices.DeleteFunc(slices.Clone(kinds), func(kind catalog.Kind) bool { return l&ListOf(kind) == 0 })
+	return slices.DeleteFunc(slices.Clone(kinds), func(kind catalog.Kind) bool { return l&ListOf(kind) == 0 || kind.IsDatabaseLevel() })
 }
 
 // HasLoaded reports whether the schema's objects of a kind are known.
@@ -130,6 +137,7 @@ func IsNested(object *catalog.Object) bool {
 }
 
 func (s *shelves) newDatabase(outline Outline) *Database {
+	outline.NoneWithheld = true
 	return &Database{
 		Outline: outline, shelves: s,
 		objects: s.objects.Empty(), details: s.details.Empty(), names: s.names.Empty(), links: s.links.Empty(),
@@ -209,7 +217,7 @@ func (d *Database) Complete() bool {
 }
 
 func (d *Database) isWhole() bool {
-	return d.Listed && (d.NamesOnly || d.HasAllDetails()) &&
+	return d.Listed && (d.NamesOnly || d.HasAllDetails()) && !d.LacksOwnList() &&
 		!slices.ContainsFunc(d.Schemas, func(s Schema) bool { return s.Loaded != BothLists })
 }
 

@@ -78,6 +78,9 @@ func (d *Database) SetDetails(reading Reading, marks Marks, previous *Database) 
 	}
 	next := edited.clone()
 	next.Unmarked = false
+	for i := range puts {
+		next.NoneWithheld = next.NoneWithheld && !puts[i].IsWithheld()
+	}
 	var errDetails, errNames error
 	next.details, errDetails = edited.details.Edit(puts, nil)
 	next.names, errNames = edited.names.Edit(names, nil)

@@ -107,9 +107,9 @@ func TestPrefetchFillsOnlyWhatIsMissingAndARefreshReplaces(t *testing.T) {
 }
 
 func TestTypeGroupsAreTheDefaultsMergedWithTheKindsFound(t *testing.T) {
-	partition := fake.Object(ref("public", fake.ExternalTable, "part"))
+	partition := fake.Object(ref("public", catalog.ExternalTable, "part"))
 	partition.Object.Parent = new(orders.Relation())
-	s := complete(fake.Object(ref("public", fake.Synonym, "s")), fake.Object(total), partition)
+	s := complete(fake.Object(ref("public", catalog.Synonym, "s")), fake.Object(total), partition)
 	var got []string
 	for _, group := range s.Database("shop").Schema("public").TypeGroups(
 		[]catalog.Kind{catalog.Table, catalog.View, catalog.Function, catalog.Procedure}, []catalog.Kind{catalog.Table}) {
@@ -141,7 +141,7 @@ func TestInvalidatingASchemaDropsAllThatDependsOnIt(t *testing.T) {
 
 func TestReferencesComeFromEverySliceAndHydrateNoColumns(t *testing.T) {
 	s := complete(shopObjects()...).SetDatabases([]catalog.Database{{Name: "shop", Current: true}, {Name: "mart"}})
-	facts := catalog.Ref{Database: "mart", Kind: fake.Synonym, Name: "facts"}
+	facts := catalog.Ref{Database: "mart", Kind: catalog.Synonym, Name: "facts"}
 	links := fake.Referring(fake.Object(facts), "order_id", orders).Links
 	links.Ref, links.Uses = facts, []catalog.Relation{orders.Relation()}
 	mart := must(s.Database("mart").SetSchemas(catalog.Schemas{All: []catalog.Schema{{}}}))

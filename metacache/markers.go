@@ -20,6 +20,8 @@ type MarkerTree struct {
 	Marks Marks
 	// schemas holds, for each schema, a sum for each of its lists.
 	schemas map[string]listSums
+	// own is the sum of the objects that belong to no schema.
+	own catalog.Marker
 }
 
 type listSums [BothLists]catalog.Marker
@@ -30,9 +32,14 @@ func NewMarkerTree(survey catalog.Survey) *MarkerTree {
 	for i := range survey.Objects {
 		ref, marker := survey.Objects[i].Ref, survey.Objects[i].Marker
 		tree.Marks[ref] = marker
-		sums := tree.schemas[ref.Schema]
 		// An object without a marker must not match its cached copy, which has none either.
-		sums[ListOf(ref.Kind)] += share(ref, max(marker, 1))
+		part := share(ref, max(marker, 1))
+		if ref.Kind.IsDatabaseLevel() {
+			tree.own += part
+			continue
+		}
+		sums := tree.schemas[ref.Schema]
+		sums[ListOf(ref.Kind)] += part
 		tree.schemas[ref.Schema] = sums
 	}
 	return tree
@@ -51,17 +58,25 @@ func (d *Database) OutdatedSchemas(tree *MarkerTree, list Lists) []string {
 	var outdated []string
 	for i := range d.Schemas {
 		schema := &d.Schemas[i]
-		var sum catalog.Marker
-		for _, group := range schema.Groups {
-			if ListOf(group.Kind) == list {
-				sum += group.Marker
-			}
-		}
-		if schema.Loaded&list == 0 || tree.Stamp.Marker == 0 || sum != tree.schemas[schema.Name][list] {
+		if schema.Loaded&list == 0 || tree.Stamp.Marker == 0 || schema.markerOf(list) != tree.schemas[schema.Name][list] {
 			outdated = append(outdated, schema.Name)
 		}
 	}
 	return outdated
+}
+
+// IsOwnListOutdated is OutdatedSchemas for the database's own objects.
+func (d *Database) IsOwnListOutdated(tree *MarkerTree) bool {
+	return len(d.OwnKinds) > 0 && (d.LacksOwnList() || tree.Stamp.Marker == 0 || d.Own.markerOf(BothLists) != tree.own)
+}
+
+func (s *Schema) markerOf(lists Lists) (sum catalog.Marker) {
+	for _, group := range s.Groups {
+		if lists&ListOf(group.Kind) != 0 {
+			sum += group.Marker
+		}
+	}
+	return sum
 }
 
 // Vouch gives the database the survey's marker, if it holds just what was
@@ -74,7 +89,7 @@ func (d *Database) Vouch(tree *MarkerTree) (*Database, error) {
 		blocked, err := d.Blocked()
 		next.Unmarked = len(blocked) == 0
 		return next, err
-	case len(d.OutdatedSchemas(tree, ObjectList))+len(d.OutdatedSchemas(tree, RoutineList)) == 0:
+	case len(d.OutdatedSchemas(tree, ObjectList))+len(d.OutdatedSchemas(tree, RoutineList)) == 0 && !d.IsOwnListOutdated(tree):
 		next.Stamp.Marker = tree.Stamp.Marker
 	}
 	return next, nil

@@ -30,14 +30,24 @@ func (d *Database) SetSchemas(listed catalog.Schemas) (*Database, error) {
 	return next.editObjects(dropped, nil)
 }
 
-// Listing is a reader's answer for some schemas of one database.
+// Listing is a reader's answer for some schemas of one database, or for its own objects.
 type Listing struct {
-	// Selection names its schemas, even when it covers all of them.
+	// Selection names its schemas, even when it covers all of them. To cover
+	// the database's own objects, it names their kinds and no schema.
 	Selection catalog.Selection
 	Objects   []catalog.Object
 	// Lists, if any, are those that the listing covers whole. They become loaded,
 	// and the other list is left alone.
 	Lists Lists
+}
+
+// IsEmpty reports whether the listing covers neither a schema nor any of the database's own objects.
+func (l Listing) IsEmpty() bool {
+	return len(l.Selection.Schemas) == 0 && !selectsOwn(l.Selection)
+}
+
+func selectsOwn(selection catalog.Selection) bool {
+	return len(selection.Schemas) == 0 && slices.ContainsFunc(selection.Kinds, catalog.Kind.IsDatabaseLevel)
 }
 
 func (l Listing) covers(kind catalog.Kind) bool {
@@ -91,7 +101,7 @@ func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database,
 	if merged, err = d.editObjects(before, after); err != nil {
 		return nil, nil, err
 	}
-	return merged.withLoaded(listing.Selection.Schemas, func(lists Lists) Lists { return lists | listing.Lists }), outdated, nil
+	return merged.withLoaded(listing.Selection, func(lists Lists) Lists { return lists | listing.Lists }), outdated, nil
 }
 
 // admit returns, in order and once each, the listed objects that were asked for.
@@ -99,7 +109,7 @@ func (d *Database) admit(listing Listing) []*catalog.Object {
 	isSelected := listing.Selection.Filter()
 	objects := make([]*catalog.Object, 0, len(listing.Objects))
 	for i := range listing.Objects {
-		if o := &listing.Objects[i]; isSelected(o.Ref) && listing.covers(o.Ref.Kind) && d.Schema(o.Ref.Schema) != nil {
+		if o := &listing.Objects[i]; isSelected(o.Ref) && listing.covers(o.Ref.Kind) && d.HolderOf(o.Ref) != nil {
 			objects = append(objects, o)
 		}
 	}
@@ -107,19 +117,28 @@ func (d *Database) admit(listing Listing) []*catalog.Object {
 	return slices.CompactFunc(objects, func(a, b *catalog.Object) bool { return a.Ref == b.Ref })
 }
 
+// holders returns the known schemas that a selection names, or Own.
+func (d *Database) holders(selection catalog.Selection) (holders []*Schema) {
+	if selectsOwn(selection) {
+		return []*Schema{&d.Own}
+	}
+	for _, name := range selection.Schemas {
+		if schema := d.Schema(name); schema != nil {
+			holders = append(holders, schema)
+		}
+	}
+	return holders
+}
+
 // selected returns the cached objects that a selection covers.
 func (d *Database) selected(selection catalog.Selection) ([]*catalog.Object, error) {
 	var found []*catalog.Object
-	for _, name := range selection.Schemas {
-		schema := d.Schema(name)
-		if schema == nil {
-			continue
-		}
+	for _, schema := range d.holders(selection) {
 		for _, group := range schema.Groups {
 			if len(selection.Kinds) > 0 && !slices.Contains(selection.Kinds, group.Kind) {
 				continue
 			}
-			objects, err := d.Objects(name, group.Kind)
+			objects, err := d.Objects(schema.Name, group.Kind)
 			if err != nil {
 				return nil, err
 			}
@@ -138,7 +157,7 @@ func (d *Database) editObjects(before []*catalog.Object, after []catalog.Object)
 		return d, nil
 	}
 	next := d.edited()
-	next.Schemas = slices.Clone(d.Schemas)
+	next.Schemas, next.Own.Groups = slices.Clone(d.Schemas), slices.Clone(d.Own.Groups)
 	for i := range next.Schemas {
 		next.Schemas[i].Groups = slices.Clone(d.Schemas[i].Groups)
 	}
@@ -168,9 +187,9 @@ func (d *Database) editObjects(before []*catalog.Object, after []catalog.Object)
 	return next, nil
 }
 
-// tally counts an object into its group, or out of it. d must own its Schemas and their Groups.
+// tally counts an object into its group, or out of it. d must share no Schemas or Groups with another.
 func (d *Database) tally(object *catalog.Object, sign int) {
-	schema := d.Schema(object.Ref.Schema)
+	schema := d.HolderOf(object.Ref)
 	if schema == nil {
 		return
 	}
@@ -189,13 +208,11 @@ func (d *Database) tally(object *catalog.Object, sign int) {
 	}
 }
 
-func (d *Database) withLoaded(schemas []string, change func(Lists) Lists) *Database {
+func (d *Database) withLoaded(selection catalog.Selection, change func(Lists) Lists) *Database {
 	next := d.clone()
 	next.Schemas = slices.Clone(d.Schemas)
-	for _, name := range schemas {
-		if schema := next.Schema(name); schema != nil {
-			schema.Loaded = change(schema.Loaded)
-		}
+	for _, schema := range next.holders(selection) {
+		schema.Loaded = change(schema.Loaded)
 	}
 	return next
 }
@@ -207,14 +224,15 @@ func (s *Snapshot) InvalidateSchema(database, schema string) (*Snapshot, error) 
 	if d == nil || d.Schema(schema) == nil {
 		return s, nil
 	}
-	objects, err := d.selected(catalog.Selection{Database: database, Schemas: []string{schema}})
+	selection := catalog.Selection{Database: database, Schemas: []string{schema}}
+	objects, err := d.selected(selection)
 	if err != nil {
 		return nil, err
 	}
 	if d, err = d.editObjects(objects, nil); err != nil {
 		return nil, err
 	}
-	d = d.withLoaded([]string{schema}, func(Lists) Lists { return 0 }).WithSlice(SliceMissing, "").edited()
+	d = d.withLoaded(selection, func(Lists) Lists { return 0 }).WithSlice(SliceMissing, "").edited()
 
 	next := s.With(d)
 	for _, other := range next.Databases {

@@ -9,7 +9,7 @@ import (
 
 // Objects returns one type group, sorted by name, nested objects included.
 func (d *Database) Objects(schema string, kind catalog.Kind) ([]*catalog.Object, error) {
-	known := d.Schema(schema)
+	known := d.HolderOf(catalog.Ref{Schema: schema, Kind: kind})
 	if known == nil || known.Group(kind).Count == 0 {
 		return nil, nil
 	}

@@ -12,8 +12,9 @@ import (
 // overloads of a routine, and relations before other kinds of the same name.
 //
 // A name without a schema means its first match, along the search path and then
-// by schema name. A name without a database is looked for in the given one, or
-// if that is "" in every database, the current one first.
+// by schema name, and failing those an object that belongs to no schema. A name
+// without a database is looked for in the given one, or if that is "" in every
+// database, the current one first.
 func (s *Snapshot) Resolve(policy catalog.Policy, database string, name catalog.Name) ([]*catalog.Object, error) {
 	name = s.Interpret(policy, name)
 	databases := s.currentFirst()
@@ -56,7 +57,7 @@ func (s *Snapshot) ResolveDatabase(policy catalog.Policy, id catalog.Ident) *Dat
 func (d *Database) resolve(policy catalog.Policy, name catalog.Name) ([]*catalog.Object, error) {
 	found, err := d.objects.Mentioning(nameTag(name.Object.Text), func(o *catalog.Object) bool {
 		return policy.Matches(name.Object, o.Ref.Name) &&
-			(name.Schema == nil || policy.Matches(*name.Schema, o.Ref.Schema)) &&
+			(name.Schema == nil || policy.Matches(*name.Schema, o.Ref.Schema) && !d.IsOwn(o.Ref)) &&
 			(name.Signature == nil || o.Ref.Kind.IsRoutine() && sameSignature(*name.Signature, o.Ref.Signature))
 	})
 	if len(found) == 0 {
@@ -65,14 +66,17 @@ func (d *Database) resolve(policy catalog.Policy, name catalog.Name) ([]*catalog
 	spelling := policy.Spelling(name.Object)
 	slices.SortStableFunc(found, func(a, b *catalog.Object) int {
 		return cmp.Or(
+			trueFirst(!d.IsOwn(a.Ref), !d.IsOwn(b.Ref)),
 			cmp.Compare(d.placeOnPath(a.Ref.Schema), d.placeOnPath(b.Ref.Schema)),
 			catalog.CompareNames(a.Ref.Schema, b.Ref.Schema),
 			trueFirst(a.Ref.Name == spelling, b.Ref.Name == spelling),
 			trueFirst(a.Ref.Kind.IsRelation(), b.Ref.Kind.IsRelation()),
 		)
 	})
-	winner := found[0].Ref.Relation()
-	return slices.DeleteFunc(found, func(o *catalog.Object) bool { return o.Ref.Relation() != winner }), nil
+	winner := found[0].Ref
+	return slices.DeleteFunc(found, func(o *catalog.Object) bool {
+		return o.Ref.Relation() != winner.Relation() || d.IsOwn(o.Ref) != d.IsOwn(winner)
+	}), nil
 }
 
 func (d *Database) placeOnPath(schema string) int {

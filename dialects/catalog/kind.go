@@ -1,11 +1,15 @@
 package catalog
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// Kind is a type of object. A dialect may report kinds beyond those below.
+// Kind is a type of object. What is true of each is a row of kinds. One without
+// a row, as in a cache from a later release, is a plain member of its schema.
 type Kind string
 
-// The kinds that the shipped engines have.
+// The kinds. Stored snapshots and dumps hold these words.
 const (
 	Table            Kind = "table"
 	View             Kind = "view"
@@ -17,17 +21,110 @@ const (
 	Function         Kind = "function"
 	Procedure        Kind = "procedure"
 	Macro            Kind = "macro"
+	Synonym          Kind = "synonym"
+	ExternalTable    Kind = "external_table"
+	SystemView       Kind = "system_view"
+	Extension        Kind = "extension"
 )
+
+type class uint8
+
+const (
+	// classOther has a name and a definition, and no rows.
+	classOther class = iota
+	classTable
+	classView
+	classRoutine
+)
+
+type kindRow struct {
+	kind   Kind
+	plural string
+	class  class
+	// level is that of the scope which holds such objects: a schema, or a database.
+	level Level
+	// aspect is the one under which whole objects are withheld, if they can be.
+	aspect Aspect
+	// parts are the aspects that an object has besides comments and options.
+	parts []Aspect
+	// shipped says that an engine other than the fake has the kind.
+	shipped bool
+}
+
+var (
+	tableParts = []Aspect{AspectDefaults, AspectConstraints, AspectIndexes, AspectTriggers}
+	viewParts  = []Aspect{AspectDefaults, AspectTriggers}
+)
+
+// kinds is searched in order, which beats a map while the numerous kinds come first.
+var kinds = []kindRow{
+	{Table, "tables", classTable, LevelSchema, AspectRelations, tableParts, true},
+	{View, "views", classView, LevelSchema, AspectRelations, viewParts, true},
+	{MaterializedView, "materialized views", classView, LevelSchema, AspectRelations, []Aspect{AspectIndexes}, true},
+	{ForeignTable, "foreign tables", classTable, LevelSchema, AspectRelations, tableParts, true},
+	{VirtualTable, "virtual tables", classTable, LevelSchema, AspectRelations, tableParts, true},
+	{Sequence, "sequences", classOther, LevelSchema, AspectRelations, nil, true},
+	{Type, "types", classOther, LevelSchema, AspectTypes, []Aspect{AspectDefaults, AspectConstraints}, true},
+	{Function, "functions", classRoutine, LevelSchema, AspectRoutines, nil, true},
+	{Procedure, "procedures", classRoutine, LevelSchema, AspectRoutines, nil, true},
+	{Macro, "macros", classRoutine, LevelSchema, AspectRoutines, nil, true},
+	{Synonym, "synonyms", classTable, LevelSchema, AspectRelations, nil, false},
+	{ExternalTable, "external tables", classTable, LevelSchema, AspectRelations, tableParts, false},
+	{SystemView, "system views", classView, LevelSchema, AspectRelations, viewParts, false},
+	{Extension, "extensions", classOther, LevelDatabase, "", nil, false},
+}
+
+var unknownKind = kindRow{class: classOther, level: LevelSchema, aspect: AspectRelations}
+
+func (k Kind) row() *kindRow {
+	for i := range kinds {
+		if kinds[i].kind == k {
+			return &kinds[i]
+		}
+	}
+	return &unknownKind
+}
+
+// ShippedKinds lists the kinds that a user may meet in some engine.
+func ShippedKinds() (shipped []Kind) {
+	for _, row := range kinds {
+		if row.shipped {
+			shipped = append(shipped, row.kind)
+		}
+	}
+	return shipped
+}
 
 // IsRoutine reports whether objects of this kind are called, and have a signature.
 func (k Kind) IsRoutine() bool {
-	return k == Function || k == Procedure || k == Macro
+	return k.row().class == classRoutine
 }
 
 // IsRelation reports whether objects of this kind have rows and relationships.
-// Kinds particular to one engine, such as synonyms, do.
 func (k Kind) IsRelation() bool {
-	return !k.IsRoutine() && k != Sequence && k != Type
+	class := k.row().class
+	return class == classTable || class == classView
+}
+
+// IsView reports whether objects of this kind are relations that a query defines.
+func (k Kind) IsView() bool {
+	return k.row().class == classView
+}
+
+// IsDatabaseLevel reports whether objects of this kind belong to a database and to no
+// schema. Their Refs have an empty Schema, yet they are not in the schema named "".
+func (k Kind) IsDatabaseLevel() bool {
+	return k.row().level == LevelDatabase
+}
+
+// Aspect is the one under which whole objects of this kind are withheld. It is empty if they never are.
+func (k Kind) Aspect() Aspect {
+	return k.row().aspect
+}
+
+// PartAspects are those that an object of this kind may lack parts of.
+func (k Kind) PartAspects() []Aspect {
+	return slices.Concat([]Aspect{AspectComments, AspectOptions}, k.row().parts)
 }
 
 // Noun is the kind in running text: "materialized view".
@@ -35,8 +132,16 @@ func (k Kind) Noun() string {
 	return strings.ReplaceAll(string(k), "_", " ")
 }
 
+// Plural is Noun for several.
+func (k Kind) Plural() string {
+	if plural := k.row().plural; plural != "" {
+		return plural
+	}
+	return k.Noun() + "s"
+}
+
 // Heading is the title of the kind's type group: "Materialized views".
 func (k Kind) Heading() string {
-	plural := k.Noun() + "s"
+	plural := k.Plural()
 	return strings.ToUpper(plural[:1]) + plural[1:]
 }

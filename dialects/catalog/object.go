@@ -49,8 +49,9 @@ type Description struct {
 // Selection narrows a listing within one database. An empty field selects everything.
 type Selection struct {
 	Database string
-	Schemas  []string
-	Kinds    []Kind
+	// Schemas, if any are named, leaves out the objects that belong to no schema.
+	Schemas []string
+	Kinds   []Kind
 	// Name selects the objects of one exact name.
 	Name string
 }
@@ -63,7 +64,7 @@ func (s Selection) Filter() func(Ref) bool {
 	}
 	return func(ref Ref) bool {
 		return ref.Database == s.Database &&
-			(len(schemas) == 0 || schemas[ref.Schema]) &&
+			(len(schemas) == 0 || schemas[ref.Schema] && !ref.Kind.IsDatabaseLevel()) &&
 			(len(s.Kinds) == 0 || slices.Contains(s.Kinds, ref.Kind)) &&
 			(s.Name == "" || s.Name == ref.Name)
 	}

@@ -193,8 +193,11 @@ func (p Policy) SplitSchema(name string) (levels []string) {
 	return levels
 }
 
-// QualifyRef is Qualify, followed by a routine's signature.
+// QualifyRef is Qualify, followed by a routine's signature. An object in no schema has no qualifier.
 func (p Policy) QualifyRef(ref Ref) string {
+	if ref.Kind.IsDatabaseLevel() {
+		return p.Quote(ref.Name)
+	}
 	if ref.Kind.IsRoutine() {
 		return p.Qualify(ref.Relation()) + "(" + ref.Signature + ")"
 	}

@@ -13,9 +13,10 @@ import (
 // Ref identifies an object by its exact catalog spellings.
 type Ref struct {
 	Database string `cbor:"1,keyasint,omitempty" json:"database"`
-	Schema   string `cbor:"2,keyasint,omitempty" json:"schema"`
-	Kind     Kind   `cbor:"3,keyasint,omitempty" json:"kind"`
-	Name     string `cbor:"4,keyasint,omitempty" json:"name"`
+	// Schema is empty in the schema named "", and for a kind of the database level.
+	Schema string `cbor:"2,keyasint,omitempty" json:"schema"`
+	Kind   Kind   `cbor:"3,keyasint,omitempty" json:"kind"`
+	Name   string `cbor:"4,keyasint,omitempty" json:"name"`
 	// Signature tells overloaded routines apart: the argument list, without parentheses.
 	Signature string `cbor:"5,keyasint,omitempty" json:"signature,omitempty"`
 }
@@ -101,7 +102,15 @@ func SchemaScope(database, schema string) Scope {
 	return Scope{LevelSchema, Ref{Database: database, Schema: schema}}
 }
 
-// GroupScope covers the objects of one kind in one schema.
+// HolderScope covers the schema of an object or a group, or its database if it belongs to no schema.
+func HolderScope(ref Ref) Scope {
+	if ref.Kind.IsDatabaseLevel() {
+		return DatabaseScope(ref.Database)
+	}
+	return SchemaScope(ref.Database, ref.Schema)
+}
+
+// GroupScope covers the objects of one kind in one schema, or with "" of a kind of the database level.
 func GroupScope(database, schema string, kind Kind) Scope {
 	return Scope{LevelGroup, Ref{Database: database, Schema: schema, Kind: kind}}
 }

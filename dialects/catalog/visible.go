@@ -2,35 +2,6 @@ package catalog
 
 import "slices"
 
-// Aspect is the one under which whole objects of this kind are withheld.
-func (k Kind) Aspect() Aspect {
-	switch {
-	case k.IsRoutine():
-		return AspectRoutines
-	case k == Type:
-		return AspectTypes
-	default:
-		return AspectRelations
-	}
-}
-
-// PartAspects are those that an object of this kind may lack parts of.
-func (k Kind) PartAspects() []Aspect {
-	aspects := []Aspect{AspectComments, AspectOptions}
-	switch {
-	case k == Type:
-		return append(aspects, AspectDefaults, AspectConstraints)
-	case k == View:
-		return append(aspects, AspectDefaults, AspectTriggers)
-	case k == MaterializedView:
-		return append(aspects, AspectIndexes)
-	case k.IsRelation():
-		return append(aspects, AspectDefaults, AspectConstraints, AspectIndexes, AspectTriggers)
-	default:
-		return aspects
-	}
-}
-
 // Only returns the withholdings of the given aspects.
 func (w Withholdings) Only(aspects ...Aspect) Withholdings {
 	return slices.DeleteFunc(slices.Clone(w), func(withheld Withholding) bool { return !slices.Contains(aspects, withheld.Aspect) })

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
@@ -86,9 +87,21 @@ func (p *pairing) noteUnread(s *side) {
 		case schema.Loaded&metacache.RoutineList == 0:
 			p.unknown(scope, s.which, "its routines are not listed")
 		}
-		if count := s.undescribed[schema.Name]; count > 0 {
-			p.unknown(scope, s.which, "the details of "+display.Count(count, "object")+" are not read")
+		p.noteUndescribed(s, scope)
+	}
+	whole, kinds := catalog.DatabaseScope(p.after.Name), slices.Concat(p.before.OwnKinds, p.after.OwnKinds)
+	slices.Sort(kinds)
+	for _, kind := range slices.Compact(kinds) {
+		if !s.HasListedOwn(kind) {
+			p.unknown(whole, s.which, "its "+kind.Plural()+" are not listed")
 		}
+	}
+	p.noteUndescribed(s, whole)
+}
+
+func (p *pairing) noteUndescribed(s *side, holder catalog.Scope) {
+	if count := s.undescribed[holder]; count > 0 {
+		p.unknown(holder, s.which, "the details of "+display.Count(count, "object")+" are not read")
 	}
 }
 

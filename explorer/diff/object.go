@@ -14,7 +14,7 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	for i, e := range []*entry{a, b} {
 		switch s := p.sides()[i]; {
 		case !e.described:
-			s.undescribed[ref.Schema]++
+			s.undescribed[catalog.HolderScope(ref)]++
 		case e.Details.BlockedWhole:
 			p.unknown(scope, s.which, "a lock kept it from being read")
 		case e.Details.Blocked:

@@ -12,23 +12,28 @@ type side struct {
 	which    Side
 	snapshot *metacache.Snapshot
 	policy   catalog.Policy
-	// undescribed counts, by schema, the objects that both sides list and this one has no details of.
-	undescribed map[string]int
+	// undescribed counts, by schema or database, the objects that both sides list and this one has no details of.
+	undescribed map[catalog.Scope]int
 }
 
 func newSide(which Side, snapshot *metacache.Snapshot, d *metacache.Database, policy catalog.Policy) *side {
-	return &side{Database: d, which: which, snapshot: snapshot, policy: policy, undescribed: map[string]int{}}
+	return &side{Database: d, which: which, snapshot: snapshot, policy: policy, undescribed: map[catalog.Scope]int{}}
 }
 
 // isVouchedFor reports whether all is read, with nothing blocked or hidden, so that equal pages leave nothing unknown.
 func (s *side) isVouchedFor() bool {
-	return s.snapshot.Prefetches(s.Database) && s.Complete() && s.HasAllDetails() && s.Stamp.Marker != 0 && len(s.snapshot.Hidden(s.Database)) == 0
+	return s.snapshot.Prefetches(s.Database) && s.Complete() && s.HasAllDetails() && s.Stamp.Marker != 0 &&
+		s.NoneWithheld && len(s.snapshot.Hidden(s.Database)) == 0
 }
 
 // wouldList reports whether the side's lack of ref means that there is no such object.
 func (s *side) wouldList(ref catalog.Ref) bool {
 	schema := s.Schema(ref.Schema)
-	return (schema == nil || schema.HasLoaded(ref.Kind)) && !s.mayHide(catalog.ObjectScope(ref))
+	isListed := schema == nil || schema.HasLoaded(ref.Kind)
+	if ref.Kind.IsDatabaseLevel() {
+		isListed = s.HasListedOwn(ref.Kind)
+	}
+	return isListed && !s.mayHide(catalog.ObjectScope(ref))
 }
 
 // mayHide is Snapshot.MayHide, whatever the side calls its database.

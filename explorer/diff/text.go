@@ -96,6 +96,8 @@ func (r *Result) heading(p Place, withDatabase bool) string {
 	switch ref := p.Scope().Ref; {
 	case p.level == catalog.LevelConnection:
 		return p.What
+	case ref.Kind.IsDatabaseLevel() && withDatabase:
+		return display.Line(ref.Kind.Noun()+" "+p.Database) + ".." + display.Name(ref)
 	case p.level == catalog.LevelObject:
 		return display.Line(ref.Kind.Noun()) + " " + database + display.QualifiedName(r.policy, ref)
 	case p.Schema == "":

@@ -14,6 +14,9 @@ func Name(ref catalog.Ref) string {
 // QualifiedName is Name after the object's schema, or its database where the
 // engine has no schemas: "public.orders". It is for reading, so nothing is quoted.
 func QualifiedName(policy catalog.Policy, ref catalog.Ref) string {
+	if ref.Kind.IsDatabaseLevel() {
+		return Name(ref)
+	}
 	switch policy.Qualifier {
 	case catalog.ByDatabase:
 		return Line(ref.Database) + "." + Name(ref)

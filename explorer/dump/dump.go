@@ -24,8 +24,9 @@ type (
 		Name    string `json:"name"`
 		Comment string `json:"comment,omitempty"`
 		Unread  bool   `json:"unread,omitempty"`
-		// Withheld is only ever set for a database.
-		Withheld catalog.Withholdings `json:"withheld,omitempty"`
+		// The rest is only ever set for a database.
+		ObjectsUnread bool                 `json:"objects_unread,omitempty"`
+		Withheld      catalog.Withholdings `json:"withheld,omitempty"`
 	}
 )
 
@@ -84,34 +85,66 @@ type dumper struct {
 func (w *dumper) database(ctx context.Context, d *metacache.Database, withheld catalog.Withholdings) error {
 	// What is remembered of a database that now denies entry cannot be checked.
 	unread := d.Denied != "" || !d.Listed
-	w.open(namespaceRecord{Name: d.Name, Unread: unread, Withheld: withheld}, "schemas")
+	w.open(namespaceRecord{Name: d.Name, Unread: unread, ObjectsUnread: !unread && d.LacksOwnList(), Withheld: withheld}, "schemas")
 	defer w.close()
-	if unread || len(d.Schemas) == 0 {
+	if unread {
 		return nil
 	}
-
-	// Objects come in the order of their schemas, some of which have none.
-	schemas := d.Schemas
-	w.openSchema(schemas[0])
-	defer w.close()
-	advanceTo := func(name string) {
-		for schemas[0].Name != name && len(schemas) > 1 {
-			schemas = schemas[1:]
-			w.close()
-			w.openSchema(schemas[0])
-		}
-	}
-	defer advanceTo(schemas[len(schemas)-1].Name)
-	return d.Scan(func(object catalog.Description, described bool) error {
-		advanceTo(object.Object.Ref.Schema)
+	// The database's own objects are stored among those of a schema named "", and are written last.
+	var own []Record
+	schemas := schemaCursor{writer: w.writer, ahead: d.Schemas}
+	err := d.Scan(func(object catalog.Description, described bool) error {
 		if object.Details.Blocked || object.Details.IsWithheld() {
 			w.partial = append(w.partial, object)
 		}
-		w.record(RecordOf(&object, described))
+		if record := RecordOf(&object, described); d.IsOwn(object.Object.Ref) {
+			own = append(own, record)
+		} else {
+			schemas.advanceTo(object.Object.Ref.Schema)
+			w.record(record)
+		}
 		return cmp.Or(w.failure(), ctx.Err())
 	})
+	if err != nil {
+		return err
+	}
+	schemas.finish()
+	if len(own) > 0 {
+		w.nextList("objects")
+	}
+	for _, record := range own {
+		w.record(record)
+	}
+	return nil
 }
 
-func (w *dumper) openSchema(schema metacache.Schema) {
-	w.open(namespaceRecord{Name: schema.Name, Comment: schema.Comment, Unread: schema.Loaded != metacache.BothLists}, "objects")
+// schemaCursor writes a database's schemas in step with their objects, of which some have none.
+type schemaCursor struct {
+	writer *writer
+	// open is nil before the first schema.
+	open  *metacache.Schema
+	ahead []metacache.Schema
+}
+
+func (c *schemaCursor) advanceTo(name string) {
+	for len(c.ahead) > 0 && (c.open == nil || c.open.Name != name) {
+		c.advance()
+	}
+}
+
+func (c *schemaCursor) advance() {
+	if c.open != nil {
+		c.writer.close()
+	}
+	c.open, c.ahead = &c.ahead[0], c.ahead[1:]
+	c.writer.open(namespaceRecord{Name: c.open.Name, Comment: c.open.Comment, Unread: c.open.Loaded != metacache.BothLists}, "objects")
+}
+
+func (c *schemaCursor) finish() {
+	for len(c.ahead) > 0 {
+		c.advance()
+	}
+	if c.open != nil {
+		c.writer.close()
+	}
 }

@@ -41,6 +41,16 @@ func (w *writer) record(fields any) {
 // open is record with one more field: a list, which holds the records written until close.
 func (w *writer) open(fields any, list string) {
 	w.begin(fields)
+	w.enterList(list)
+}
+
+// nextList ends the open list, and opens another in the same record.
+func (w *writer) nextList(list string) {
+	w.leave("]")
+	w.enterList(list)
+}
+
+func (w *writer) enterList(list string) {
 	w.nextItem()
 	w.enter(`"` + list + `": [`)
 }

@@ -162,7 +162,7 @@ func Whole(ctx context.Context, snapshot *metacache.Snapshot) (*Graph, error) {
 			continue
 		}
 		err := s.includeEnds(ctx, slices.DeleteFunc(slices.Clone(at.outgoing), isUse), 0)
-		if kind := at.object.Ref.Kind; err == nil && at.object.Parent == nil && kind != catalog.View && kind != catalog.MaterializedView {
+		if err == nil && at.object.Parent == nil && !at.object.Ref.Kind.IsView() {
 			err = s.include(ctx, name, 0)
 		}
 		if err != nil {

@@ -41,9 +41,9 @@ func (f *filters) add(term string, x *Index) (isFilter bool, err error) {
 
 func (f *filters) addKinds(list string, known []catalog.Kind) error {
 	for typed := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
-		start, before := strings.NewReplacer(" ", "_", "-", "_").Replace(typed), len(f.kinds)
+		start, before := strings.NewReplacer("_", " ", "-", " ").Replace(typed), len(f.kinds)
 		for _, kind := range known {
-			if strings.HasPrefix(string(kind)+"s", start) {
+			if strings.HasPrefix(kind.Noun(), start) || strings.HasPrefix(kind.Plural(), start) {
 				f.kinds = append(f.kinds, kind)
 			}
 		}
@@ -60,10 +60,7 @@ func (f *filters) addKinds(list string, known []catalog.Kind) error {
 
 // kinds lists the kinds of every engine, and any others that the index holds.
 func (x *Index) kinds() []catalog.Kind {
-	kinds := []catalog.Kind{
-		catalog.Table, catalog.View, ColumnKind, catalog.MaterializedView, catalog.ForeignTable, catalog.VirtualTable,
-		catalog.Sequence, catalog.Type, catalog.Function, catalog.Procedure, catalog.Macro,
-	}
+	kinds := slices.Insert(catalog.ShippedKinds(), 2, ColumnKind) // After tables and views.
 	for _, d := range x.databases {
 		for _, group := range d.objects.groups {
 			if !slices.Contains(kinds, group.kind) {

@@ -27,7 +27,7 @@ type Match struct {
 
 // LabelUnder is Label without the schema, where the engine has just one and the query did not name it.
 func (m Match) LabelUnder(policy catalog.Policy) Highlighted {
-	if policy.Qualifier != catalog.Unqualified || m.Label[0].Matched {
+	if policy.Qualifier != catalog.Unqualified || m.Label[0].Matched || m.Kind.IsDatabaseLevel() {
 		return m.Label
 	}
 	label := slices.Clone(m.Label)
@@ -96,8 +96,11 @@ func (x *Index) spell(h hit, q *query) Match {
 	} else {
 		parts = q.readings[h.reading]
 	}
-	if len(parts) > len(names) || m.Database != x.current && m.Schema != "" {
+	switch isOwn := m.Kind.IsDatabaseLevel(); {
+	case len(parts) > len(names) || m.Database != x.current && (m.Schema != "" || isOwn):
 		names = slices.Insert(names, 0, m.Database)
+	case isOwn:
+		names = names[1:]
 	}
 	m.Comment, m.Label, m.Excerpt = comment.spelled, label(names, parts), excerpt(comment.spelled, inComment)
 	if m.Kind.IsRoutine() && h.column == noColumn {

@@ -21,7 +21,7 @@ type object struct {
 
 // group is what many objects have in common, so that a query judges it once.
 type group struct {
-	// qualifier is the schema, or the database where the schema has no name.
+	// qualifier is the schema, or the database where the schema has no name. It is empty where there is no schema.
 	qualifier, schema textID
 	kind              catalog.Kind
 	partition         bool
@@ -59,7 +59,7 @@ func placeIn[V comparable](list *[]V, places map[V]uint32, value V) uint32 {
 }
 
 func qualifierOf(ref catalog.Ref) string {
-	if ref.Schema == "" {
+	if ref.Schema == "" && !ref.Kind.IsDatabaseLevel() {
 		return ref.Database
 	}
 	return ref.Schema

@@ -170,7 +170,7 @@ func TestCommentsMatchByWords(t *testing.T) {
 }
 
 func TestFiltersNarrowTheResults(t *testing.T) {
-	wantResults(t, indexOf(t, append(shop(), object(fake.Synonym, "public", "alias"))...), map[string][]string{
+	wantResults(t, indexOf(t, append(shop(), object(catalog.Synonym, "public", "alias"))...), map[string][]string{
 		"":                              nil,
 		" kind: ":                       nil,
 		"kind:view":                     {"public.daily"},

@@ -15,6 +15,8 @@ type Unindexed struct {
 	Databases []string `json:"databases,omitempty"`
 	// Schemas counts those that lack their objects or their routines.
 	Schemas int `json:"schemas,omitempty"`
+	// DatabaseLists counts the databases whose schemas are all listed, but not their objects outside those.
+	DatabaseLists int `json:"database_lists,omitempty"`
 	// Objects counts those that lack their columns.
 	Objects int `json:"objects,omitempty"`
 	// Partial says that some of this is in databases that load without being
@@ -33,10 +35,13 @@ func unindexedOf(snapshot *metacache.Snapshot) Unindexed {
 			}
 		}
 		u.Schemas, u.Objects = u.Schemas+schemas, u.Objects+listed-described
+		if d.LacksOwnList() && schemas == 0 {
+			u.DatabaseLists++
+		}
 		if !d.Listed && (!d.System || snapshot.Prefetches(d)) {
 			u.Databases = append(u.Databases, d.Name)
 		}
-		if snapshot.Prefetches(d) && (!d.Listed || schemas > 0 || described < listed) {
+		if snapshot.Prefetches(d) && (!d.Listed || schemas > 0 || d.LacksOwnList() || described < listed) {
 			u.Partial = true
 		}
 	}
@@ -60,6 +65,9 @@ func (u Unindexed) String() string {
 	}
 	if u.Schemas > 0 {
 		parts = append(parts, display.Count(u.Schemas, "schema"))
+	}
+	if u.DatabaseLists > 0 {
+		parts = append(parts, "what is outside the schemas of "+display.Count(u.DatabaseLists, "database"))
 	}
 	if u.Objects > 0 {
 		parts = append(parts, "the columns of "+display.Count(u.Objects, "object"))

@@ -52,6 +52,9 @@ func Undescribed(s *metacache.Snapshot, ref catalog.Ref) *metacache.Snapshot {
 	object := Must(s.Object(ref))
 	d := s.Database(ref.Database)
 	listing := metacache.Listing{Selection: catalog.Selection{Database: ref.Database, Schemas: []string{ref.Schema}, Name: ref.Name}}
+	if d.IsOwn(ref) {
+		listing.Selection.Schemas, listing.Selection.Kinds = nil, []catalog.Kind{ref.Kind}
+	}
 	for _, listing.Objects = range [][]catalog.Object{nil, {*object}} {
 		merged, _, err := d.MergeObjects(listing, nil)
 		d = Must(merged, err)

@@ -135,6 +135,10 @@ func (b *builder) schemas(database Node, db *metacache.Database) {
 			groups()
 		}
 	}
+	for _, group := range b.source.OwnGroups(db) {
+		node := NodeOf(database.Source, catalog.GroupScope(db.Name, "", group.Kind))
+		b.parent(Row{Node: node, Count: Count{Known: group.Count}}, false, func() { b.group(node, db, group) })
+	}
 }
 
 func sizeOf(schema *metacache.Schema) Count {
@@ -166,7 +170,7 @@ func (b *builder) groups(parent Node, db *metacache.Database, schema *metacache.
 
 func (b *builder) group(node Node, db *metacache.Database, group metacache.Group) {
 	if group.Count == 0 {
-		b.note(node, Note{Empty, "no " + group.Kind.Noun() + "s"})
+		b.note(node, Note{Empty, "no " + group.Kind.Plural()})
 		return
 	}
 	list, err := groupList(db, node.Ref.Schema, group)

@@ -86,7 +86,7 @@ func (n Node) Parent() Node {
 	case n.Level == AtObject:
 		return NodeOf(n.Source, catalog.GroupScope(n.Ref.Database, n.Ref.Schema, n.Ref.Kind))
 	case n.Level == AtGroup:
-		return NodeOf(n.Source, catalog.SchemaScope(n.Ref.Database, n.Ref.Schema))
+		return NodeOf(n.Source, catalog.HolderScope(n.Ref))
 	case n.Level == AtSchema:
 		return NodeOf(n.Source, catalog.DatabaseScope(n.Ref.Database))
 	case n.Level == AtDatabase:

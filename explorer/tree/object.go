@@ -63,7 +63,7 @@ func (b Branch) isExpectedOf(kind catalog.Kind) bool {
 	if b == References || b == ReferencedBy {
 		return kind == catalog.Table
 	}
-	return kind == catalog.View || kind == catalog.MaterializedView
+	return kind.IsView()
 }
 
 func (b *builder) branch(node Node, bundle Bundle) {

@@ -52,6 +52,11 @@ func (s Source) Groups(schema *metacache.Schema) []metacache.Group {
 	return groups
 }
 
+// OwnGroups returns the type groups that show directly under a database. None is empty.
+func (s Source) OwnGroups(db *metacache.Database) []metacache.Group {
+	return db.Own.TypeGroups(s.Traits.Kinds, nil)
+}
+
 // Reveal returns folds under which node shows.
 func Reveal(source Source, folds Folds, node Node) Folds {
 	var path []Node

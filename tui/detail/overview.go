@@ -1,6 +1,7 @@
 package detail
 
 import (
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -17,7 +18,7 @@ func (w *writer) overview() {
 	switch {
 	case w.Node.Level == tree.AtConnection || db == nil:
 		w.connection()
-	case w.Node.Level == tree.AtDatabase || !w.source.HasSchemas():
+	case w.Node.Level == tree.AtDatabase || !w.source.HasSchemas() || db.IsOwn(w.Node.Ref):
 		w.database(db)
 	default:
 		w.schema(db.Schema(w.Node.Ref.Schema))
@@ -61,7 +62,11 @@ func (w *writer) database(db *metacache.Database) {
 		}
 		return
 	}
-	w.census(db.Schemas)
+	holders := db.Schemas
+	if len(db.Own.Groups) > 0 {
+		holders = append(slices.Clip(holders), db.Own)
+	}
+	w.census(holders)
 	facts := []display.Fact{w.address()}
 	if w.source.HasSchemas() {
 		facts = append(facts, display.Fact{Label: "schemas", Value: Number(len(db.Schemas))})

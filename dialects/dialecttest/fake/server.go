@@ -20,13 +20,6 @@ var (
 	_, _ = block.Encode(new([1 << 12]byte))
 )
 
-// The kinds that only the fake has.
-const (
-	Synonym       catalog.Kind = "synonym"
-	ExternalTable catalog.Kind = "external_table"
-	SystemView    catalog.Kind = "system_view"
-)
-
 // Method names a call that reached the server.
 type Method string
 
@@ -144,7 +137,7 @@ func (s *Server) Put(objects ...catalog.Description) {
 			ref := object.Object.Ref
 			object.Details.Ref, object.Links.Ref = ref, ref
 			d := s.database(ref.Database)
-			if _, exists := d.schemas[ref.Schema]; !exists {
+			if _, exists := d.schemas[ref.Schema]; !exists && !ref.Kind.IsDatabaseLevel() {
 				d.schemas[ref.Schema] = catalog.Schema{Name: ref.Schema}
 			}
 			d.objects[ref] = object
@@ -165,7 +158,9 @@ func (s *Server) Drop(scope catalog.Scope) {
 			delete(s.databases, scope.Ref.Database)
 		case catalog.LevelSchema:
 			delete(d.schemas, scope.Ref.Schema)
-			maps.DeleteFunc(d.objects, func(ref catalog.Ref, _ catalog.Description) bool { return ref.Schema == scope.Ref.Schema })
+			maps.DeleteFunc(d.objects, func(ref catalog.Ref, _ catalog.Description) bool {
+				return ref.Schema == scope.Ref.Schema && !ref.Kind.IsDatabaseLevel()
+			})
 		default:
 			delete(d.objects, scope.Ref)
 		}

@@ -273,7 +273,7 @@ func (l *databaseLoad) readOutdated(ctx context.Context, tree *metacache.MarkerT
 	}
 }
 
-// listOutdated brings the schemas and their lists up to date. A survey has them all, if there is one.
+// listOutdated brings the schemas, their lists and the database's own up to date. A survey has them all, if there is one.
 func (l *databaseLoad) listOutdated(ctx context.Context, tree *metacache.MarkerTree) (outdated []catalog.Ref, err error) {
 	r, hasMarkers, schemas := l.layers, tree.Stamp.Marker != 0, tree.Schemas
 	if !hasMarkers {
@@ -285,22 +285,29 @@ func (l *databaseLoad) listOutdated(ctx context.Context, tree *metacache.MarkerT
 	if err := r.sink.update(r.setSchemas(schemas)); err != nil {
 		return nil, err
 	}
+	db, err := r.sink.database()
+	if err != nil {
+		return nil, err
+	}
+	var own metacache.Listing
+	if db.IsOwnListOutdated(tree) {
+		own = db.OwnListing()
+	}
 	for _, next := range []struct {
-		stage Stage
-		list  metacache.Lists
-	}{{StageObjects, metacache.ObjectList}, {StageRoutines, metacache.RoutineList}} {
+		stage   Stage
+		listing metacache.Listing
+	}{
+		{StageObjects, r.wholeLists(db.OutdatedSchemas(tree, metacache.ObjectList), metacache.ObjectList)},
+		{StageRoutines, r.wholeLists(db.OutdatedSchemas(tree, metacache.RoutineList), metacache.RoutineList)},
+		{StageRoutines, own},
+	} {
 		r.progress(next.stage, 0, 0)
-		db, err := r.sink.database()
-		if err != nil {
-			return nil, err
-		}
-		listing := r.wholeLists(db.OutdatedSchemas(tree, next.list), next.list)
 		var refs []catalog.Ref
 		if hasMarkers {
-			listing.Objects = tree.Objects
-			refs, err = r.merge(listing, tree.Marks)
+			next.listing.Objects = tree.Objects
+			refs, err = r.merge(next.listing, tree.Marks)
 		} else {
-			refs, err = r.list(ctx, listing)
+			refs, err = r.list(ctx, next.listing)
 		}
 		if err != nil {
 			return nil, err

@@ -39,7 +39,9 @@ func (r *layerReader) readSchemas(ctx context.Context, reader dialects.Reader) (
 // setSchemas is the step that keeps the schemas that the settings allow.
 func (r *layerReader) setSchemas(schemas catalog.Schemas) step {
 	schemas.All = slices.DeleteFunc(slices.Clone(schemas.All), func(s catalog.Schema) bool { return !r.worker.Settings.Allows(s.Name) })
-	return func(db *metacache.Database) (*metacache.Database, error) { return db.SetSchemas(schemas) }
+	return func(db *metacache.Database) (*metacache.Database, error) {
+		return db.WithOwnKinds(r.worker.Settings.Traits.Kinds).SetSchemas(schemas)
+	}
 }
 
 // wholeLists is the listing, not yet read, that covers some lists of some schemas.
@@ -52,7 +54,7 @@ func (r *layerReader) wholeLists(schemas []string, lists metacache.Lists) metaca
 
 // readListing fills in a listing. The engine is not asked for one that selects nothing.
 func readListing(ctx context.Context, reader dialects.Reader, listing metacache.Listing) (_ metacache.Listing, err error) {
-	if len(listing.Selection.Kinds) > 0 && len(listing.Selection.Schemas) > 0 {
+	if len(listing.Selection.Kinds) > 0 {
 		listing.Objects, err = reader.Objects(ctx, listing.Selection)
 	}
 	return listing, err
@@ -60,6 +62,9 @@ func readListing(ctx context.Context, reader dialects.Reader, listing metacache.
 
 // list reads and merges a listing, and returns its objects.
 func (r *layerReader) list(ctx context.Context, listing metacache.Listing) ([]catalog.Ref, error) {
+	if listing.IsEmpty() {
+		return nil, nil
+	}
 	listing, err := ask(ctx, r.worker, func(ctx context.Context, reader dialects.Reader) (metacache.Listing, error) {
 		return readListing(ctx, reader, listing)
 	})
@@ -71,7 +76,7 @@ func (r *layerReader) list(ctx context.Context, listing metacache.Listing) ([]ca
 
 // merge returns the listed objects that are not cached under their marker.
 func (r *layerReader) merge(listing metacache.Listing, marks metacache.Marks) (outdated []catalog.Ref, err error) {
-	if len(listing.Selection.Schemas) == 0 {
+	if listing.IsEmpty() {
 		return nil, nil
 	}
 	err = r.sink.update(func(db *metacache.Database) (merged *metacache.Database, err error) {

@@ -24,7 +24,7 @@ func (w Worker) Reread(ctx context.Context, scope catalog.Scope) error {
 	switch {
 	case db == nil || !db.Listed:
 		return ErrNeedsRebuild
-	case db.Schema(scope.Ref.Schema) == nil:
+	case db.HolderOf(scope.Ref) == nil:
 		return nil
 	case !w.canMergeInto(db):
 		return ErrNeedsRebuild
@@ -42,7 +42,7 @@ func (w Worker) Reread(ctx context.Context, scope catalog.Scope) error {
 			return err
 		}
 	}
-	refs, err := r.list(ctx, r.listingOf(scope, db.Schema(scope.Ref.Schema)))
+	refs, err := r.list(ctx, r.listingOf(scope, db))
 	if err != nil {
 		return err
 	}
@@ -65,15 +65,21 @@ func (w Worker) canMergeInto(db *metacache.Database) bool {
 }
 
 // listingOf is the listing that covers a schema, a type group or an object.
-func (r *layerReader) listingOf(scope catalog.Scope, schema *metacache.Schema) metacache.Listing {
-	schemas, kind := []string{schema.Name}, scope.Ref.Kind
-	switch {
+func (r *layerReader) listingOf(scope catalog.Scope, db *metacache.Database) metacache.Listing {
+	schemas, kind := []string{scope.Ref.Schema}, scope.Ref.Kind
+	selection := catalog.Selection{Database: r.name, Kinds: []catalog.Kind{kind}, Name: scope.Ref.Name}
+	switch isOwn := db.IsOwn(scope.Ref); {
 	case scope.Level == catalog.LevelSchema:
 		return r.wholeLists(schemas, metacache.BothLists)
-	case !schema.HasLoaded(kind):
+	case isOwn && db.LacksOwnList():
+		return db.OwnListing()
+	case isOwn:
+		return metacache.Listing{Selection: selection}
+	case !db.HolderOf(scope.Ref).HasLoaded(kind):
 		return r.wholeLists(schemas, metacache.ListOf(kind))
 	default:
-		return metacache.Listing{Selection: catalog.Selection{Database: r.name, Schemas: schemas, Kinds: []catalog.Kind{kind}, Name: scope.Ref.Name}}
+		selection.Schemas = schemas
+		return metacache.Listing{Selection: selection}
 	}
 }
 
