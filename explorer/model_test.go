@@ -30,13 +30,17 @@ type model struct {
 }
 
 var (
-	anySchema = rapid.SampledFrom([]string{"public", "ops", "OPS"})
+	anySchema = rapid.SampledFrom([]string{"public", "ops", "OPS", ""})
 	anyRef    = rapid.Custom(func(t *rapid.T) catalog.Ref {
-		return catalog.Ref{
+		ref := catalog.Ref{
 			Database: "shop", Schema: anySchema.Draw(t, "schema"),
-			Kind: rapid.SampledFrom([]catalog.Kind{catalog.Table, catalog.View, catalog.Function}).Draw(t, "kind"),
+			Kind: rapid.SampledFrom([]catalog.Kind{catalog.Table, catalog.View, catalog.Function, catalog.Extension}).Draw(t, "kind"),
 			Name: rapid.SampledFrom([]string{"orders", "Orders", "big", "x"}).Draw(t, "name"),
 		}
+		if ref.Kind.IsDatabaseLevel() {
+			ref.Schema = ""
+		}
+		return ref
 	})
 )
 
@@ -103,7 +107,9 @@ func (m *model) actions() map[string]func(*rapid.T) {
 		"invalidate": func(t *rapid.T) {
 			c, schema := m.pick(t), anySchema.Draw(t, "schema")
 			must(0, c.Invalidate(context.Background(), "shop", schema))
-			if slices.ContainsFunc(must(contents(m.offline().State().Snapshot, "shop")), func(o catalog.Description) bool { return o.Object.Ref.Schema == schema }) {
+			if slices.ContainsFunc(must(contents(m.offline().State().Snapshot, "shop")), func(o catalog.Description) bool {
+				return catalog.HolderScope(o.Object.Ref) == catalog.SchemaScope("shop", schema)
+			}) {
 				t.Fatalf("%s is still on disk", schema)
 			}
 			c.Check()
@@ -147,7 +153,7 @@ func (m *model) reread(t *rapid.T) {
 	scope := rapid.SampledFrom([]catalog.Scope{
 		catalog.ObjectScope(ref), catalog.GroupScope("shop", ref.Schema, ref.Kind), catalog.SchemaScope("shop", ref.Schema),
 	}).Draw(t, "scope")
-	if c.State().Snapshot.Database("shop").Schema(ref.Schema) == nil {
+	if c.State().Snapshot.Database("shop").HolderOf(scope.Ref) == nil {
 		t.Skip("the schema is not in the tree")
 	}
 	c.Reread(scope)
@@ -157,7 +163,7 @@ func (m *model) reread(t *rapid.T) {
 	}
 	inside := func(o catalog.Description) bool {
 		r := o.Object.Ref
-		return slices.Contains([]catalog.Scope{catalog.ObjectScope(r), catalog.GroupScope("shop", r.Schema, r.Kind), catalog.SchemaScope("shop", r.Schema)}, scope)
+		return slices.Contains([]catalog.Scope{catalog.ObjectScope(r), catalog.GroupScope("shop", r.Schema, r.Kind), catalog.HolderScope(r)}, scope)
 	}
 	m.cached = append(slices.DeleteFunc(m.cached, inside), slices.DeleteFunc(m.Contents("shop"), func(o catalog.Description) bool { return !inside(o) })...)
 	slices.SortFunc(m.cached, func(a, b catalog.Description) int { return catalog.CompareRefs(a.Object.Ref, b.Object.Ref) })

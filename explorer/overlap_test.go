@@ -42,13 +42,18 @@ type pendingRequest struct {
 }
 
 var (
-	overlapTables = []catalog.Ref{audits, customers, orders, facts, {Database: "mart", Schema: "public", Kind: catalog.Table, Name: "days"}}
+	overlapTables = []catalog.Ref{audits, customers, orders, facts, geo, {Database: "mart", Schema: "public", Kind: catalog.Table, Name: "days"}}
 	anyTable      = rapid.SampledFrom(overlapTables)
 )
 
 func (m *overlapModel) put(ref catalog.Ref) {
 	m.versions[ref]++
-	m.Put(fake.Referring(fake.Object(ref, strconv.Itoa(m.versions[ref])), strconv.Itoa(m.versions[ref]), orders))
+	version := strconv.Itoa(m.versions[ref])
+	object := fake.Object(ref, version)
+	if ref.Kind.IsRelation() {
+		object = fake.Referring(object, version, orders)
+	}
+	m.Put(object)
 }
 
 func (m *overlapModel) expect(result <-chan explorer.Result, opens bool, covers func(catalog.Ref) bool) {
@@ -68,7 +73,7 @@ func (m *overlapModel) actions() map[string]func(*rapid.T) {
 		"reread": func(t *rapid.T) {
 			ref := anyTable.Draw(t, "table")
 			scope := rapid.SampledFrom([]catalog.Scope{
-				catalog.ObjectScope(ref), catalog.SchemaScope(ref.Database, ref.Schema), catalog.DatabaseScope(ref.Database),
+				catalog.ObjectScope(ref), catalog.HolderScope(ref), catalog.DatabaseScope(ref.Database),
 			}).Draw(t, "scope")
 			m.expect(m.conn.Reread(scope), false, func(other catalog.Ref) bool { return other == ref })
 		},

@@ -259,3 +259,18 @@ func BenchmarkOneChangeIn100k(b *testing.B) {
 		})
 	}
 }
+
+func TestObjectsOfNoSchemaAreCompared(t *testing.T) {
+	extension := func(name, comment string) catalog.Description {
+		return catalog.Description{Object: catalog.Object{Ref: catalog.Ref{Database: "shop", Kind: catalog.Extension, Name: name}, Comment: comment}}
+	}
+	before := snapshottest.Of(t, "shop", extension("crypto", ""), extension("geo", "maps"))
+	after := snapshottest.Of(t, "shop", extension("geo", "shapes"), extension("vector", ""))
+	want(t, compare(t, diff.Versions, before, after), `
+- extension crypto
+~ extension geo
+    ~ comment: maps → shapes
++ extension vector`)
+	want(t, compare(t, diff.Versions, before, snapshottest.Undescribed(before, extension("geo", "").Object.Ref)),
+		"\n? database shop, on the second side: the details of 1 object are not read")
+}

@@ -96,3 +96,11 @@ func TestColumnsThatBothSidesSeeAreCompared(t *testing.T) {
 	want(t, versions(t, table("t", "id"), none), second)
 	dialecttest.Equal(t, "changes", snapshottest.Must(metacache.Changes(snapshottest.Of(t, "shop", table("t", "id")), snapshottest.Of(t, "shop", none))), nil)
 }
+
+func TestAWithheldObjectIsUnknownEvenOnEqualPagesAndABrokenOneIsNot(t *testing.T) {
+	withheld, broken := table("t", "id"), table("t")
+	withheld.Details.Options, broken.Details.Error = []catalog.Option{{Name: catalog.Withheld}}, "no such table"
+	const second = "\n? table public.t, on the second side: this user may not see all of it"
+	want(t, versions(t, withheld, withheld), strings.Replace(second, "second", "first", 1)+second)
+	want(t, versions(t, broken, broken), "")
+}

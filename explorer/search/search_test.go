@@ -269,3 +269,12 @@ func TestSearchesRunSideBySide(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestAnObjectOfNoSchemaIsFoundAndLabelledAsItIsTyped(t *testing.T) {
+	wantResults(t, indexOf(t, object(catalog.Extension, "", "geo"), table("", "geo")), map[string][]string{
+		"geo":                {"shop.[geo]", "[geo]"},
+		"kind:extensions":    {"geo"},
+		"schema:shop":        {"shop.geo"},
+		"shop..geo kind:ext": {"[shop]..[geo]"},
+	})
+}

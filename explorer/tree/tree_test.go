@@ -145,3 +145,21 @@ func BenchmarkTree(b *testing.B) {
 		})
 	}
 }
+
+func TestGroupsOfNoSchemaShowUnderTheDatabaseAfterItsSchemas(t *testing.T) {
+	geo := catalog.Ref{Database: "shop", Kind: catalog.Extension, Name: "geo"}
+	server := serverOf(1, "", "public")
+	server.Put(fake.Object(geo))
+	source, object := cache(t, server)(), tree.ObjectNode(0, geo, "")
+	rows := tree.Build(tree.View{Sources: []tree.Source{source}, Folds: tree.Reveal(source, nil, object), Cursor: object})
+	last := rows.Window(rows.Len()-2, rows.Len())
+	if diff := cmp.Diff([]tree.Node{object.Parent(), object}, nodes(last)); diff != "" || last[1].Fold != tree.Leaf || rows.Cursor != rows.Len()-1 {
+		t.Errorf("the last rows are %+v, with the cursor at %d: %s", last, rows.Cursor, diff)
+	}
+	if place, _ := rows.Parent(rows.Len() - 2); rows.Window(place, place+1)[0].Node != object.Parent().Parent() || place != 0 {
+		t.Errorf("the group is under row %d, and its parent node is %+v", place, object.Parent().Parent())
+	}
+	if nameless := rows.Window(1, 2)[0]; nameless.Fold != tree.Folded || nameless.Count.Known != 1 {
+		t.Errorf("the schema without a name is %+v", nameless)
+	}
+}

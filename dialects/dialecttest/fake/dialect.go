@@ -15,10 +15,7 @@ const scheme = "fake://"
 func (s *Server) Traits() dialects.Traits {
 	return dialects.Traits{
 		Name: "fake", Title: "Fake", Policy: s.Policy, Batch: s.Batch,
-		Kinds: []catalog.Kind{
-			catalog.Table, catalog.View, catalog.MaterializedView, catalog.ExternalTable, catalog.SystemView, catalog.Synonym,
-			catalog.Sequence, catalog.Type, catalog.Function, catalog.Procedure, catalog.Extension,
-		},
+		Kinds:        s.Kinds,
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
 		System:       dialects.SystemNames{Schemas: []string{"sys"}, TablePrefixes: []string{"sys_"}, Columns: []string{"rowid"}},
 	}

@@ -55,6 +55,7 @@ type Server struct {
 	// Where is the target's address. Its Database is the current one.
 	Where  dialects.Address
 	Policy catalog.Policy
+	Kinds  []catalog.Kind
 	Batch  int
 	// NoMarkers makes every survey come back empty.
 	NoMarkers bool
@@ -84,8 +85,12 @@ func New(current string) *Server {
 // NewFolding is New for any rule of case. Under FoldUpper, as in a warehouse, the schema is PUBLIC.
 func NewFolding(folding catalog.Folding, current string) *Server {
 	s := &Server{
-		Where:     dialects.Address{Host: "db.example", Port: 5432, Database: current, User: "reader"},
-		Policy:    catalog.Policy{Folding: folding, Quotes: `"`, Reserved: catalog.NewWords("select from where order user table")},
+		Where:  dialects.Address{Host: "db.example", Port: 5432, Database: current, User: "reader"},
+		Policy: catalog.Policy{Folding: folding, Quotes: `"`, Reserved: catalog.NewWords("select from where order user table")},
+		Kinds: []catalog.Kind{
+			catalog.Table, catalog.View, catalog.MaterializedView, catalog.ExternalTable, catalog.SystemView, catalog.Synonym,
+			catalog.Sequence, catalog.Type, catalog.Function, catalog.Procedure, catalog.Extension,
+		},
 		Batch:     100,
 		version:   "1",
 		databases: map[string]*database{},
