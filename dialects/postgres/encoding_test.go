@@ -88,7 +88,7 @@ func TestBadByteIsPreviewedOverASlowLink(t *testing.T) {
 // A reader that has met a bad byte must print every other character as one that has not.
 func TestCharactersAreTheSameBeforeAndAfterABadByte(t *testing.T) {
 	t.Parallel()
-	for _, encoding := range strings.Fields("WIN874 WIN1250 WIN1251 WIN1252 WIN1253 WIN1254 WIN1255 WIN1257 WIN1258 LATIN3 ISO_8859_6 ISO_8859_7 ISO_8859_8") {
+	for encoding := range strings.FieldsSeq("WIN874 WIN1250 WIN1251 WIN1252 WIN1253 WIN1254 WIN1255 WIN1257 WIN1258 LATIN3 ISO_8859_6 ISO_8859_7 ISO_8859_8") {
 		db := newEncodedDatabase(t, encoding, `CREATE TABLE good AS SELECT '' AS c; CREATE TABLE bad AS SELECT '' AS c;
 			DO $$ DECLARE letter text; BEGIN FOR n IN 128..255 LOOP
 				letter := convert_from(decode(to_hex(n), 'hex'), getdatabaseencoding());

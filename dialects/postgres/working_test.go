@@ -46,9 +46,11 @@ func TestSlowStatementIsWorking(t *testing.T) {
 			dialecttest.Equal(t, "working before", isWorking(t, s.Reader), false)
 			// Every statement that lists the databases now takes long.
 			s.Exec(`ALTER FUNCTION has_database_privilege(oid, text) RENAME TO former; SET allow_system_table_mods = on;
-				CREATE FUNCTION pg_catalog.has_database_privilege(oid, text) RETURNS bool LANGUAGE sql AS 'SELECT pg_sleep(60) IS NULL'`)
+				CREATE FUNCTION pg_catalog.has_database_privilege(oid, text) RETURNS bool LANGUAGE sql
+				AS 'SELECT pg_advisory_xact_lock(1); SELECT pg_sleep(60) IS NULL'`)
 			inBackground(t, func(ctx context.Context) { _, _ = s.Reader.Databases(ctx) })
-			db.await("wait_event = 'PgSleep'")
+			// Version 13 shows no wait of a session that is not tracked.
+			db.await("pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory')")
 			dialecttest.Equal(t, "working", isWorking(t, s.Reader), true)
 		})
 	}
