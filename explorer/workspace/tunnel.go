@@ -35,7 +35,8 @@ func (t *tunnel) current(mayAsk bool) (_ *sshSession, err error) {
 	if t.closed {
 		return nil, net.ErrClosed
 	}
-	if t.session == nil || t.session.hasEnded() {
+	// When ssh dies, its directory is removed, then its watcher is waited for, and only then has the session ended.
+	if t.session == nil || t.session.hasEnded() || !exists(t.session.dir) {
 		t.session, err = startSSH(t.host, mayAsk)
 	}
 	return t.session, err
