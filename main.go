@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"schematree/config"
@@ -34,18 +33,12 @@ func main() {
 		Demo:    sqlite.Demo,
 		Explore: explore,
 		Actions: tui.ActionNames(),
-		Serve:   serve,
+		FrontEnds: []cli.FrontEnd{
+			lsp.Command,
+		},
 	}.Main())
 }
 
 func explore(ctx context.Context, ws *workspace.Workspace, conns []*explorer.Connection, cfg *config.Config) error {
 	return tui.Run(ctx, tui.Options{Workspace: ws, Connections: conns, Config: cfg})
-}
-
-func serve(ctx context.Context, ws *workspace.Workspace, target, version string) error {
-	err := lsp.Serve(ctx, lsp.Options{In: os.Stdin, Out: os.Stdout, Workspace: ws, Target: target, Version: version})
-	if errors.Is(err, lsp.ErrNoShutdown) {
-		return cli.ErrNegative
-	}
-	return err
 }

@@ -46,7 +46,8 @@ func privateEnv(dir string) []string {
 //	sql DATABASE SQL           run SQL on that server; "" is its first database
 //	lock DATABASE TABLE        hold an exclusive lock on a table until unlock
 //	halt                       stop that server
-//	silent                     set $QUIET to a port that forwards to it, and on the next call stops answering
+//	forward                    set $FORWARDED to a port that leads to that server, the same port each time
+//	silent [N]                 have that port stop answering, at once or after N round trips
 //	absent TEXT PATH           no file under PATH holds TEXT, compressed or not
 //	damage                     flip a bit in each of the cache's payloads
 func TestCommands(t *testing.T) {
@@ -67,7 +68,7 @@ func TestCommands(t *testing.T) {
 			"status": status, "absent": absent, "damage": damage,
 			"sqlite": onFile("sqlite3"), "duckdb": onFile("duckdb"),
 			"start": onStage((*stage).start), "sql": onStage((*stage).sql), "halt": onStage((*stage).halt),
-			"lock": onStage((*stage).lock), "unlock": onStage((*stage).unlock), "silent": onStage((*stage).silent),
+			"lock": onStage((*stage).lock), "unlock": onStage((*stage).unlock), "forward": onStage((*stage).forward), "silent": onStage((*stage).silent),
 		},
 	})
 }
@@ -205,11 +206,20 @@ func (s *stage) unlock(ts *testscript.TestScript, _ []string) {
 	ts.Check(s.release())
 }
 
-func (s *stage) silent(ts *testscript.TestScript, _ []string) {
-	if s.proxy != nil {
+func (s *stage) forward(ts *testscript.TestScript, _ []string) {
+	if s.proxy == nil {
+		s.proxy = servers.NewProxy(s.tb, s.port)
+	}
+	s.proxy.SetUpstream(s.port)
+	ts.Setenv("FORWARDED", strconv.Itoa(s.proxy.Port))
+}
+
+func (s *stage) silent(ts *testscript.TestScript, args []string) {
+	if len(args) == 0 {
 		s.proxy.SetSilent(true)
 		return
 	}
-	s.proxy = servers.NewProxy(s.tb, s.port)
-	ts.Setenv("QUIET", strconv.Itoa(s.proxy.Port))
+	roundTrips, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	s.proxy.SilenceAfter(roundTrips)
 }

@@ -3,7 +3,6 @@ package explorer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"schematree/dialects"
@@ -32,7 +31,7 @@ func (c *Connection) WithSnapshot(ctx context.Context, request Request, use func
 		c.disk.Follow(ctx)
 		canRepair := !c.options.Offline && report.Unreached == nil
 		if repairs == maxRepairs || !canRepair && c.State().Snapshot == report.Snapshot {
-			return report, fmt.Errorf("%w; run `schematree refresh` once the database is in reach", err)
+			return report, err
 		}
 		// An asked refresh verifies every page, so one round finds all the damage.
 		request.Asked = true

@@ -13,6 +13,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
+	"schematree/explorer/lookup"
 	"schematree/metacache"
 	"schematree/metacache/disk"
 )
@@ -248,7 +249,7 @@ func TestADatabaseIsTrackedByItsNameAsTypedAndCheckedOnce(t *testing.T) {
 
 			snapshot := w.refreshTracking(test.typed).Snapshot
 			want(t, "statements for two databases", w.statements(), []fake.Method{fake.Survey, fake.Survey})
-			found := must(snapshot.Resolve(w.Policy, "", must(w.Policy.ParseName(test.typed+"..fACTS"))))
+			found := must(lookup.Catalog{Snapshot: snapshot, Policy: w.Policy}.Resolve(must(w.Policy.ParseName(test.typed + "..fACTS"))))
 			want(t, "resolved", found[0].Ref, ref)
 		})
 	}

@@ -20,7 +20,7 @@ func (s *scheduler) prioritize(scope catalog.Scope) {
 	if s.conn.options.Offline || s.conn.State().Snapshot.Database(scope.Ref.Database) == nil {
 		return
 	}
-	s.track(exactly(scope.Ref.Database))
+	s.track(catalog.Exactly(scope.Ref.Database))
 	s.wanted = append(slices.DeleteFunc(s.wanted, func(other catalog.Scope) bool { return other == scope }), scope)
 }
 
@@ -98,19 +98,30 @@ func (c *Connection) runBeside(ctx context.Context, read func(context.Context) e
 	return <-result
 }
 
-// LoadDetails reads the details that objects of one database lack, and waits for them.
+// LoadDetails reads the details that objects lack, and waits for them, though
+// not for a database that is silent.
 func (c *Connection) LoadDetails(ctx context.Context, refs []catalog.Ref) error {
 	if c.options.Offline {
 		return ErrOffline
 	}
-	if len(refs) == 0 {
+	byDatabase := map[string][]catalog.Scope{}
+	for _, ref := range refs {
+		byDatabase[ref.Database] = append(byDatabase[ref.Database], catalog.ObjectScope(ref))
+	}
+	return c.runBeside(ctx, func(ctx context.Context) error {
+		ctx, stop, err := c.login.GiveUpOnSilence(ctx, LookUpTimeout)
+		if err != nil {
+			return err
+		}
+		defer stop()
+		for _, scopes := range byDatabase {
+			if err := c.fill(ctx, scopes); err != nil {
+				c.schedule(func(s *scheduler) { s.noteFailure(err, scopes...) })
+				return err
+			}
+		}
 		return nil
-	}
-	scopes := make([]catalog.Scope, len(refs))
-	for i, ref := range refs {
-		scopes[i] = catalog.ObjectScope(ref)
-	}
-	return c.runBeside(ctx, func(ctx context.Context) error { return c.fill(ctx, scopes) })
+	})
 }
 
 // Preview reads the first rows of a table or view, on a connection of its own.

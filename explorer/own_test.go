@@ -10,6 +10,7 @@ import (
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
 	"schematree/explorer/diff"
+	"schematree/explorer/lookup"
 	"schematree/metacache"
 )
 
@@ -105,7 +106,7 @@ func TestANameMeansAnObjectOfNoSchemaOnlyIfNoSchemaHasIt(t *testing.T) {
 			"crypto": {namesake}, "audits": {audits, audits.Relation().As(catalog.Type)},
 		} {
 			var got []catalog.Ref
-			for _, object := range must(snapshot.Resolve(w.Policy, "", must(w.Policy.ParseName(typed)))) {
+			for _, object := range must(lookup.Catalog{Snapshot: snapshot, Policy: w.Policy}.Resolve(must(w.Policy.ParseName(typed)))) {
 				got = append(got, object.Ref)
 			}
 			want(t, typed, got, refs)

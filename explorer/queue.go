@@ -62,7 +62,7 @@ func (s *scheduler) enqueue(ctx context.Context, j *job) {
 		return
 	}
 	j.ctx, j.cancel = s.readContext(ctx)
-	if name := exactly(j.request.Scope.Ref.Database); j.request.Scope.Level == catalog.LevelDatabase && !slices.Contains(s.tracked, name) {
+	if name := catalog.Exactly(j.request.Scope.Ref.Database); j.request.Scope.Level == catalog.LevelDatabase && !slices.Contains(s.tracked, name) {
 		s.tracked = append(s.tracked, name)
 	}
 	s.queue = append(s.queue, j)
@@ -123,11 +123,6 @@ func (s *scheduler) startNextJob() {
 		outcome := run.do(j.ctx)
 		return func() { s.finishJob(j, outcome) }
 	})
-}
-
-// exactly is the name that means a database of that spelling.
-func exactly(database string) catalog.Ident {
-	return catalog.Ident{Text: database, Quoted: true}
 }
 
 func (s *scheduler) finishJob(j *job, outcome jobOutcome) {

@@ -50,7 +50,8 @@ type Result struct {
 	Err    error
 }
 
-var errNeedsDatabase = errors.New("a refresh needs the database; run it without --offline")
+// ErrNeedsDatabase is the answer to a refresh under Options.Offline.
+var ErrNeedsDatabase = errors.New("a refresh needs the database")
 
 // Refresh reads what the request covers and has changed, commits it, and waits
 // for that. Refreshes run one at a time, in the order asked for.
@@ -87,7 +88,7 @@ func (c *Connection) submit(ctx context.Context, j *job) <-chan Result {
 	j.results = append(j.results, result)
 	switch {
 	case c.options.Offline && j.kind == refreshJob:
-		j.deliver(Result{Report{Snapshot: c.State().Snapshot}, errNeedsDatabase})
+		j.deliver(Result{Report{Snapshot: c.State().Snapshot}, ErrNeedsDatabase})
 	case !c.schedule(func(s *scheduler) { s.enqueue(ctx, j) }):
 		j.deliver(Result{Report{Snapshot: c.State().Snapshot}, context.Canceled})
 	}

@@ -39,13 +39,13 @@ func TestABareNameMeansItsFirstMatchAndTheNextTakesOver(t *testing.T) {
 	s := complete(fake.Object(ref("public", catalog.Table, "t")), fake.Object(ref("b", catalog.Table, "t")), fake.Object(ref("a", catalog.View, "t")))
 	for _, want := range []string{"public", "a", "b"} {
 		for _, typed := range []string{"T", "shop..t"} {
-			if found := must(s.Resolve(policy, "", must(policy.ParseName(typed)))); len(found) != 1 || found[0].Ref.Schema != want {
+			if found := must(s.Database("shop").Resolve(policy, must(policy.ParseName(typed)))); len(found) != 1 || found[0].Ref.Schema != want {
 				t.Fatalf("%s means %v, want the one in %s", typed, found, want)
 			}
 		}
 		s = s.With(merge(s.Database("shop"), metacache.Listing{Selection: selection([]string{want})}))
 	}
-	if found := must(s.Resolve(policy, "", must(policy.ParseName("t")))); len(found) > 0 {
+	if found := must(s.Database("shop").Resolve(policy, must(policy.ParseName("t")))); len(found) > 0 {
 		t.Errorf("a dropped table still resolves: %v", found)
 	}
 }

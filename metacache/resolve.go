@@ -8,33 +8,6 @@ import (
 	"schematree/dialects/catalog"
 )
 
-// Resolve finds the objects that a typed name means: usually one, but all the
-// overloads of a routine, and relations before other kinds of the same name.
-//
-// A name without a schema means its first match, along the search path and then
-// by schema name, and failing those an object that belongs to no schema. A name
-// without a database is looked for in the given one, or if that is "" in every
-// database, the current one first.
-func (s *Snapshot) Resolve(policy catalog.Policy, database string, name catalog.Name) ([]*catalog.Object, error) {
-	name = s.Interpret(policy, name)
-	databases := s.currentFirst()
-	switch {
-	case name.Database != nil:
-		databases = []*Database{s.ResolveDatabase(policy, *name.Database)}
-	case database != "":
-		databases = []*Database{s.Database(database)}
-	}
-	for _, d := range databases {
-		if d == nil {
-			continue
-		}
-		if found, err := d.resolve(policy, name); len(found) > 0 || err != nil {
-			return found, err
-		}
-	}
-	return nil, nil
-}
-
 // Interpret settles whether a name begins with a database or with the outermost of nested schemas.
 func (s *Snapshot) Interpret(policy catalog.Policy, name catalog.Name) catalog.Name {
 	if name.Database != nil && s.ResolveDatabase(policy, *name.Database) == nil {
@@ -54,7 +27,11 @@ func (s *Snapshot) ResolveDatabase(policy catalog.Policy, id catalog.Ident) *Dat
 	return nil
 }
 
-func (d *Database) resolve(policy catalog.Policy, name catalog.Name) ([]*catalog.Object, error) {
+// Resolve finds the objects that a typed name means within the database: usually
+// one, but all the overloads of a routine, and relations before other kinds of the
+// same name. A name without a schema means its first match, along the search path
+// and then by schema name, and failing those an object that belongs to no schema.
+func (d *Database) Resolve(policy catalog.Policy, name catalog.Name) ([]*catalog.Object, error) {
 	found, err := d.objects.Mentioning(nameTag(name.Object.Text), func(o *catalog.Object) bool {
 		return policy.Matches(name.Object, o.Ref.Name) &&
 			(name.Schema == nil || policy.Matches(*name.Schema, o.Ref.Schema) && !d.IsOwn(o.Ref)) &&

@@ -13,6 +13,7 @@ import (
 	"schematree/explorer"
 	"schematree/explorer/diff"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/metacache/disk"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
@@ -65,15 +66,7 @@ func (h *history) open(m *model) tea.Cmd {
 }
 
 func compare(ctx context.Context, connection *explorer.Connection, older, newer disk.Version) (reader, error) {
-	before, err := connection.Version(older)
-	if err != nil {
-		return reader{}, err
-	}
-	after, err := connection.Version(newer)
-	if err != nil {
-		return reader{}, err
-	}
-	result, err := diff.Versions(ctx, connection.Dialect().Traits().Policy, before, after)
+	result, err := lookup.CompareVersions(ctx, connection, older, newer)
 	if err != nil {
 		return reader{}, err
 	}

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"schematree/explorer/display"
-	"schematree/explorer/relations"
+	"schematree/explorer/lookup"
 	"schematree/metacache"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
@@ -25,15 +25,20 @@ func (m *model) openJoin() tea.Cmd {
 		title: "Join " + from.Name + " to", query: newField("a table"), sources: []int{m.stage.row.Source},
 		filter: relationFilter(s.state.Snapshot),
 		choose: func(m *model, to hit) tea.Cmd {
-			ctx, snapshot, policy := m.ctx, s.state.Snapshot, s.traits.Policy
+			ctx, catalog := m.ctx, lookup.CatalogOf(s.connection, s.state.Snapshot)
 			return m.read("Join "+from.Name+" to "+to.Name, func() (reader, error) {
-				route, err := relations.Path(ctx, snapshot, from, to.Ref)
+				route, err := catalog.Route(ctx, from, to.Ref)
 				if err != nil {
 					return reader{}, err
 				}
-				sql := route.SQL(policy)
-				text := func(width int) []paint.Line { return paint.Reflow(detail.SQL(policy, sql), width) }
-				return reader{aside: paint.Muted.Text(display.Count(len(route.Joins), "join")), text: text, sql: sql}, nil
+				text := func(width int) []paint.Line {
+					lines := paint.Reflow(detail.SQL(catalog.Policy, route.SQL), width)
+					for _, gap := range route.Gaps.Unread() {
+						lines = append(append(lines, nil), paint.Warning.Wrap(gap.String(), width)...)
+					}
+					return lines
+				}
+				return reader{aside: paint.Muted.Text(display.Count(len(route.Joins), "join")), text: text, sql: route.SQL}, nil
 			})
 		},
 	})

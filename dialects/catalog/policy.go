@@ -88,6 +88,11 @@ type Ident struct {
 	Quoted bool
 }
 
+// Exactly is the name that a person would type to mean a catalog spelling.
+func Exactly(spelling string) Ident {
+	return Ident{Text: spelling, Quoted: true}
+}
+
 // Spelling returns the catalog spelling that the engine takes id for. Under
 // IgnoreCase other spellings match too.
 func (p Policy) Spelling(id Ident) string {

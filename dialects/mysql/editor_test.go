@@ -7,6 +7,7 @@ import (
 	"schematree/dialects/dialecttest"
 	"schematree/dialects/dialecttest/servers"
 	"schematree/explorer"
+	"schematree/explorer/lookup"
 	"schematree/explorer/lsp/assist"
 )
 
@@ -17,7 +18,7 @@ func editor(t *testing.T, user, database string) (flagged func(text string) stri
 	return func(text string) string {
 		report, err := connection.Refresh(t.Context(), explorer.Request{})
 		must(t, err)
-		schema := assist.Schema{Snapshot: report.Snapshot, Policy: policy, System: system, Database: database}
+		schema := assist.Schema{Catalog: lookup.Catalog{Snapshot: report.Snapshot, Policy: policy, Database: database}, System: system}
 		problems, err := schema.Check(t.Context(), text)
 		must(t, err)
 		var names []string

@@ -3,103 +3,91 @@ package cli
 import (
 	"cmp"
 	"context"
-	"slices"
+	"errors"
+	"fmt"
 	"time"
 
 	"schematree/dialects"
-	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/metacache"
 )
 
-// lookUp is the request of a command that would rather answer from the cache than fail.
-func lookUp() explorer.Request {
-	return explorer.Request{FirstReplyTimeout: explorer.LookUpTimeout}
+// answer asks a question with everything that a person at a terminal should see
+// of it, and returns a page that already holds the answer's gaps and notices.
+func answer[A any](ctx context.Context, conn *explorer.Connection, question func() (A, lookup.Basis, error)) (result A, p *page, err error) {
+	var basis lookup.Basis
+	err = withProgress(ctx, conn, func(func()) (err error) {
+		result, basis, err = question()
+		return err
+	})
+	p, err = pageFor(conn, basis, err)
+	return result, p, err
 }
 
-// lookUpAmong is lookUp, and also checks those of the databases opened earlier that matter to the answer.
-func lookUpAmong(conn *explorer.Connection, matters func(*metacache.Database) bool) explorer.Request {
-	for _, d := range conn.State().Snapshot.Databases {
-		if d.Listed && matters(d) {
-			conn.Track(catalog.Ident{Text: d.Name, Quoted: true})
+func pageFor(conn *explorer.Connection, basis lookup.Basis, err error) (*page, error) {
+	for _, age := range basis.Unchecked {
+		switch {
+		case age.Database != "":
+			notice("database %s: from the cache (%s)", display.Line(age.Database), ageOf(age))
+		case basis.Unreached != nil:
+			notice("%v\nThis answer is from the cache (%s).", basis.Unreached, ageOf(age))
+		default:
+			notice("this answer is from the cache (%s)", ageOf(age))
 		}
 	}
-	return lookUp()
+	if basis.Unsaved != nil {
+		notice("%v", basis.Unsaved)
+	}
+	p := newPage()
+	p.gaps = basis.Gaps
+	for _, ref := range basis.Chosen {
+		// The answer itself names no database.
+		name := display.QualifiedName(conn.Dialect().Traits().Policy, ref)
+		p.notices = append(p.notices, name+" is taken from database "+ref.Database+"; db.schema.table names another's")
+	}
+	return p, withAdvice(conn, err)
 }
 
-// respond prints the page that fill makes of a checked snapshot.
-func respond(ctx context.Context, conn *explorer.Connection, request explorer.Request, fill func(*page, *metacache.Snapshot) error) error {
-	result := newPage()
-	report, err := answer(ctx, conn, request, func(snapshot *metacache.Snapshot) error {
-		result = newPage()
-		return fill(result, snapshot)
-	})
-	// A database that is not prefetched has an age of its own.
-	now := time.Now()
-	for _, d := range result.drawsOn {
-		freshness := d.Freshness(now, conn.TTL())
-		if d.Listed && !report.Snapshot.Prefetches(d) && needsItsAge(conn, report, freshness) {
-			notice("%s", ofDatabase(d, "from the cache ("+ageOf(freshness, d.CheckedAt)+")"))
-		}
+// withAdvice adds the next step to a failed look-up, in terms of the command line.
+func withAdvice(conn *explorer.Connection, err error) error {
+	missing, isMissing := errors.AsType[*lookup.NotFoundError](err)
+	switch {
+	case is[lookup.CheckError](err):
+		return pointToOffline(conn, err)
+	case is[*lookup.BadNameError](err):
+		return withNext(err, "Write table, schema.table or db.schema.table, with SQL quotes round an unusual part.")
+	case isMissing && len(missing.Suggestions)+len(missing.Holders) == 0:
+		return withNext(err, "`schematree search` finds one by part of its name.")
+	case is[*lookup.NoVersionError](err):
+		return fmt.Errorf("%w; `schematree history` lists the versions that are", err)
+	case errors.Is(err, metacache.ErrDamaged):
+		return fmt.Errorf("%w; run `schematree refresh` once the database is in reach", err)
+	default:
+		return err
 	}
-	return result.printAfter(err)
 }
 
-// answer is Connection.WithSnapshot, with everything that a person at a terminal should see of it.
-func answer(ctx context.Context, conn *explorer.Connection, request explorer.Request, use func(*metacache.Snapshot) error) (explorer.Report, error) {
-	var used bool
-	report, err := attend(ctx, conn, func(stopProgress func()) (explorer.Report, error) {
-		return conn.WithSnapshot(ctx, request, func(snapshot *metacache.Snapshot) error {
-			stopProgress()
-			used = true
-			return use(snapshot)
-		})
-	})
-	if !used {
-		return report, pointToOffline(conn, err)
-	}
-	freshness := report.Snapshot.Freshness(time.Now(), conn.TTL())
-	switch age := ageOf(freshness, report.Snapshot.CheckedAt()); {
-	case report.Unreached != nil:
-		notice("%v\nThis answer is from the cache (%s).", report.Unreached, age)
-	case needsItsAge(conn, report, freshness):
-		notice("this answer is from the cache (%s)", age)
-	}
-	if report.Unsaved != nil {
-		notice("%v", report.Unsaved)
-	}
-	return report, err
+func is[E error](err error) bool {
+	_, found := errors.AsType[E](err)
+	return found
 }
 
-// needsItsAge is false for what was just checked, and for a fresh cache that the user chose.
-func needsItsAge(conn *explorer.Connection, report explorer.Report, freshness metacache.Freshness) bool {
-	return report.Unreached != nil || conn.State().Offline && freshness != metacache.Fresh
-}
-
-// verify finds any damage to the prefetched databases now, rather than half-way through their use.
-func verify(snapshot *metacache.Snapshot) error {
-	snapshot.Verify()
-	if slices.ContainsFunc(snapshot.Prefetched(), (*metacache.Database).Damaged) {
-		return metacache.ErrDamaged
-	}
-	return nil
-}
-
-// attend runs a read with its progress showing, and once more if it wants a password that can be asked for.
-func attend(ctx context.Context, conn *explorer.Connection, read func(stopProgress func()) (explorer.Report, error)) (explorer.Report, error) {
-	watched := func() (explorer.Report, error) {
+// withProgress runs a read with its progress showing, and once more if it wants a password that can be asked for.
+func withProgress(ctx context.Context, conn *explorer.Connection, read func(stopProgress func()) error) error {
+	watched := func() error {
 		stop := showProgress(ctx, conn)
 		defer stop()
 		return read(stop)
 	}
-	report, err := watched()
+	err := watched()
 	if dialects.ClassOf(err) != dialects.BadPassword || !canAsk() {
-		return report, err
+		return err
 	}
 	password, askErr := askPassword(ctx, conn.Source())
 	if askErr != nil || password == "" {
-		return report, cmp.Or(askErr, err)
+		return cmp.Or(askErr, err)
 	}
 	conn.SetPassword(password)
 	return watched()
@@ -108,21 +96,20 @@ func attend(ctx context.Context, conn *explorer.Connection, read func(stopProgre
 // pointToOffline adds to the failure of a read that the cache can still answer, if it can.
 func pointToOffline(conn *explorer.Connection, err error) error {
 	state := conn.State()
-	if err == nil || state.Offline || !state.Snapshot.Complete() {
+	if state.Offline || !state.Snapshot.Complete() {
 		return err
 	}
-	age := ageOf(state.Snapshot.Freshness(time.Now(), conn.TTL()), state.Snapshot.CheckedAt())
-	return withNext(err, "The cache (%s) still answers under --offline.", age)
+	return withNext(err, "The cache (%s) still answers under --offline.", ageOf(lookup.AgeOf(conn, state.Snapshot)))
 }
 
 // ageOf is "checked 3m ago", after the freshness if that is not fresh.
-func ageOf(freshness metacache.Freshness, checkedAt time.Time) string {
-	age := "never checked"
-	if !checkedAt.IsZero() {
-		age = "checked " + display.Ago(checkedAt, time.Now())
+func ageOf(age lookup.Age) string {
+	text := "never checked"
+	if !age.CheckedAt.IsZero() {
+		text = "checked " + display.Ago(age.CheckedAt, time.Now())
 	}
-	if freshness != metacache.Fresh {
-		return freshness.String() + ", " + age
+	if age.Freshness != metacache.Fresh {
+		return age.Freshness.String() + ", " + text
 	}
-	return age
+	return text
 }

@@ -82,7 +82,7 @@ func (a *app) clearOne(ctx context.Context, target string) error {
 		return a.remove(ctx, named)
 	}
 	if dialects.ClassOf(err) == dialects.Missing || err == nil {
-		return fmt.Errorf("nothing is cached for %s; `schematree cache list` shows what is", quote(cmp.Or(source.Name, target)))
+		return fmt.Errorf("nothing is cached for %s; `schematree cache list` shows what is", display.Typed(cmp.Or(source.Name, target)))
 	}
 	return err
 }
@@ -109,7 +109,7 @@ func (a *app) clearSchema(ctx context.Context, target, name string) error {
 		}
 	}
 	if cleared == 0 {
-		return fmt.Errorf("the cache of %s has no schema named %s; check the name", conn.Source().Name, quote(name))
+		return fmt.Errorf("the cache of %s has no schema named %s; check the name", conn.Source().Name, display.Typed(name))
 	}
 	notice("forgot %s of %s, which the next check reads again", display.Count(cleared, "schema"), conn.Source().Name)
 	return nil

@@ -25,8 +25,8 @@ type Program struct {
 	Explore func(context.Context, *workspace.Workspace, []*explorer.Connection, *config.Config) error
 	// Actions are the names that the config may bind keys to.
 	Actions []string
-	// Serve runs the language server on standard input and output. The target may be empty.
-	Serve func(ctx context.Context, workspace *workspace.Workspace, target, version string) error
+	// FrontEnds are further commands.
+	FrontEnds []FrontEnd
 }
 
 // Main runs the process's command line, and returns its exit status.
@@ -56,8 +56,11 @@ func (a *app) rootCommand() *cobra.Command {
 
 	root.AddCommand(
 		a.demoCommand(), a.refreshCommand(), a.dumpCommand(), a.showCommand(), a.searchCommand(),
-		a.pathCommand(), a.erdCommand(), a.historyCommand(), a.diffCommand(), a.cacheCommand(), a.lspCommand(),
+		a.pathCommand(), a.erdCommand(), a.historyCommand(), a.diffCommand(), a.cacheCommand(),
 	)
+	for _, frontEnd := range a.FrontEnds {
+		root.AddCommand(frontEnd(Host{a}))
+	}
 	root.InitDefaultCompletionCmd()
 	a.followUsageLines(root)
 	return root

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"schematree/config"
-	"schematree/metacache"
 	"schematree/metacache/disk"
 )
 
@@ -37,12 +36,5 @@ func TestOnlyAnAtThatEndsATargetBeginsAVersion(t *testing.T) {
 		if target, version := a.cutVersion(text); target != want || (version != nil && *version == 2) != isVersion {
 			t.Errorf("%q gave %q and %v", text, target, version)
 		}
-	}
-}
-
-func TestTheLatestChangeIsAChangeOfSchema(t *testing.T) {
-	history := []disk.Version{{Reason: metacache.SchemaChanged}, {Reason: metacache.ReaderChanged}, {Reason: metacache.SchemaChanged}, {Reason: metacache.DamagedCache}}
-	if all, early := latestChange(history), latestChange(history[:2]); all != 2 || early != 0 {
-		t.Errorf("got places %d and %d, want 2 and 0", all, early)
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"schematree/explorer/lookup"
 
-	"schematree/dialects/catalog"
+	"github.com/spf13/cobra"
 )
 
 // mostCompletions is more than a shell can usefully list.
@@ -36,26 +36,10 @@ func (a *app) complete(cmd *cobra.Command, args []string, typed string) ([]cobra
 	}
 }
 
-// cachedNames returns the names, bare or qualified, that begin as typed and need no quotes.
 func (a *app) cachedNames(target, typed string) []string {
 	conn, err := a.open(target)
 	if err != nil {
 		return nil
 	}
-	policy := conn.Dialect().Traits().Policy
-	var names []string
-	for _, d := range conn.State().Snapshot.Prefetched() {
-		// A damaged cache offers fewer names.
-		_ = d.ScanObjects(func(object *catalog.Object) error {
-			for _, name := range []string{policy.Quote(object.Ref.Name), policy.Qualify(object.Ref.Relation())} {
-				if strings.HasPrefix(name, typed) && !strings.ContainsAny(name, policy.Quotes) && len(names) < mostCompletions {
-					names = append(names, name)
-					break
-				}
-			}
-			return nil
-		})
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lookup.CatalogOf(conn, conn.State().Snapshot).NamesBeginning(typed, mostCompletions)
 }

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"context"
+	"io"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"schematree/dialects"
 	"schematree/explorer"
-	"schematree/explorer/dump"
-	"schematree/metacache"
+	"schematree/explorer/lookup"
 )
 
 func (a *app) dumpCommand() *cobra.Command {
@@ -22,35 +19,25 @@ line for each column, key and index, so a dump can be committed and compared.`,
 		Example: `  schematree dump demo > schema.json
   schematree dump --offline demo`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, _ []string) error {
-			_, err := answer(cmd.Context(), conn, explorer.Request{AllDetails: true}, func(snapshot *metacache.Snapshot) error {
-				return printDump(cmd.Context(), conn.Dialect().Traits(), snapshot)
+			var basis lookup.Basis
+			err := withProgress(cmd.Context(), conn, func(stopProgress func()) (err error) {
+				basis, err = lookup.Dump(cmd.Context(), conn, afterProgress{os.Stdout, stopProgress})
+				return err
 			})
-			return err
+			p, err := pageFor(conn, basis, err)
+			p.promisesAll = true
+			return p.printAfter(err)
 		}),
 	}
 }
 
-// printDump has written nothing if it returns ErrDamaged.
-func printDump(ctx context.Context, traits dialects.Traits, snapshot *metacache.Snapshot) error {
-	if err := verify(snapshot); err != nil {
-		return err
-	}
-	partial, err := dump.Write(ctx, os.Stdout, traits.Name, snapshot)
-	if err != nil {
-		return err
-	}
-	databases := slices.DeleteFunc(slices.Clone(snapshot.Databases), func(d *metacache.Database) bool { return !snapshot.Prefetches(d) })
-	unread := append(unreadParts(databases), hiddenIn(snapshot)...)
-	for _, object := range partial {
-		if object.Details.Blocked {
-			unread = append(unread, blockedText(traits.Policy, &object))
-		}
-		if object.Details.IsWithheld() {
-			unread = append(unread, partlyWithheld(traits.Policy, object.Object.Ref))
-		}
-	}
-	if len(unread) == 0 {
-		return nil
-	}
-	return partialError(unread)
+// afterProgress takes the line of progress off the terminal before it writes.
+type afterProgress struct {
+	out          io.Writer
+	stopProgress func()
+}
+
+func (w afterProgress) Write(data []byte) (int, error) {
+	w.stopProgress()
+	return w.out.Write(data)
 }

@@ -11,6 +11,7 @@ import (
 	"schematree/config"
 	"schematree/dialects"
 	"schematree/explorer"
+	"schematree/explorer/display"
 )
 
 const urlVariable = "DATABASE_URL"
@@ -42,7 +43,7 @@ Exit status: 0 on success, 1 if diff finds differences or search finds nothing,
 			conns, err := a.openAll(targets)
 			if err != nil {
 				if meant := config.Nearest(targets[0], commandNames(cmd)); meant != "" && len(conns) == 0 && dialects.ClassOf(err) == dialects.Missing {
-					return fmt.Errorf("%s is no command, profile or file; did you mean `schematree %s`?", quote(targets[0]), meant)
+					return fmt.Errorf("%s is no command, profile or file; did you mean `schematree %s`?", display.Typed(targets[0]), meant)
 				}
 				return err
 			}
@@ -70,27 +71,6 @@ as a target, unless a profile or a file has that name.`,
 			return a.explore(cmd, conn)
 		}),
 	})
-}
-
-func (a *app) lspCommand() *cobra.Command {
-	cmd := a.withWatch(&cobra.Command{
-		Use:   "lsp [TARGET]",
-		Short: "Serve the cached schema to an editor",
-		Long:  "Run the SQL language server on standard input and output. An editor starts it.",
-		Example: `  schematree lsp demo
-  schematree lsp --offline postgres://reader@localhost/shop`,
-		RunE: a.prepared(func(cmd *cobra.Command, args []string) (err error) {
-			var target string
-			if len(args) > 0 {
-				if target, err = a.expandDemo(args[0]); err != nil {
-					return err
-				}
-			}
-			return a.Serve(cmd.Context(), a.workspace, target, a.Version)
-		}),
-	})
-	cmd.Flags().Bool("stdio", false, "use standard input and output, as it always does")
-	return cmd
 }
 
 func (a *app) withWatch(cmd *cobra.Command) *cobra.Command {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"time"
 
@@ -10,7 +9,8 @@ import (
 
 	"schematree/explorer"
 	"schematree/explorer/display"
-	"schematree/metacache"
+	"schematree/explorer/lookup"
+	"schematree/metacache/disk"
 )
 
 const timeLayout = "2006-01-02 15:04"
@@ -27,23 +27,22 @@ func (a *app) historyCommand() *cobra.Command {
 			if !a.config.Persist {
 				return errNoCache
 			}
-			return respond(cmd.Context(), conn, lookUp(), func(p *page, snapshot *metacache.Snapshot) error {
-				p.notices = hiddenIn(snapshot)
-				versions := slices.Clone(conn.History())
-				slices.Reverse(versions)
-				if a.json {
-					return p.json(orEmpty(versions))
-				}
-				rows := [][]string{p.header("VERSION", "SEEN", "", "REASON", "CHANGES")}
-				for _, v := range versions {
-					rows = append(rows, []string{
-						strconv.Itoa(v.Number), v.SeenAt.Local().Format(timeLayout), p.styled(faint, display.Ago(v.SeenAt, time.Now())),
-						string(v.Reason), display.Changes(v.Changes),
-					})
-				}
-				p.table("", rows)
-				return nil
-			})
+			versions, p, err := answer(cmd.Context(), conn, func() ([]disk.Version, lookup.Basis, error) { return lookup.History(cmd.Context(), conn) })
+			switch {
+			case err != nil:
+				return err
+			case a.json:
+				return p.printAfter(p.json(orEmpty(versions)))
+			}
+			rows := [][]string{p.header("VERSION", "SEEN", "", "REASON", "CHANGES")}
+			for _, v := range versions {
+				rows = append(rows, []string{
+					strconv.Itoa(v.Number), v.SeenAt.Local().Format(timeLayout), p.styled(faint, display.Ago(v.SeenAt, time.Now())),
+					string(v.Reason), display.Changes(v.Changes),
+				})
+			}
+			p.table("", rows)
+			return p.print()
 		}),
 	}
 }

@@ -16,11 +16,11 @@ import (
 func openLog(path string) (dialects.Tracer, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write the log %s: %w", quote(path), errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot write the log %s: %w", display.Typed(path), errors.Unwrap(err))
 	}
 	if holdsBinary(path) {
 		_ = file.Close()
-		return nil, fmt.Errorf("%s is not a text file, and may be a database; give --log a file of its own", quote(path))
+		return nil, fmt.Errorf("%s is not a text file, and may be a database; give --log a file of its own", display.Typed(path))
 	}
 	// The logger writes each line at once, so the file needs no flush and is closed by the exit.
 	logger := log.New(file, "", 0)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -13,17 +14,16 @@ import (
 	"golang.org/x/term"
 
 	"schematree/explorer/display"
-	"schematree/metacache"
+	"schematree/explorer/lookup"
 )
 
 // page is a command's result, held back until the command has succeeded.
 type page struct {
 	bytes.Buffer
 	terminal bool
-	// unread names the parts of the catalog for want of which the result is partial.
-	unread []string
-	// drawsOn holds the databases that the result comes from, if they may go beyond the prefetched ones.
-	drawsOn []*metacache.Database
+	gaps     lookup.Gaps
+	// promisesAll says that the result is taken to be whole, so it is partial even for what the role may never see.
+	promisesAll bool
 	// notices follow the result, on standard error.
 	notices []string
 }
@@ -117,14 +117,23 @@ func (p *page) print() error {
 	if _, err := p.WriteTo(os.Stdout); err != nil {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
-	for _, text := range p.notices {
+	partial, remarks := p.gaps.Unread(), p.gaps.Of(lookup.Withheld)
+	if p.promisesAll {
+		partial, remarks = append(partial, remarks...), p.gaps.Of(lookup.Undescribable)
+	}
+	if len(p.gaps.Of(lookup.OnDemand)) > 0 {
+		p.notices = append(p.notices, readsAllColumns)
+	}
+	for _, text := range slices.Concat(remarks.Lines(), p.notices) {
 		notice("%s", text)
 	}
-	if len(p.unread) > 0 {
-		return partialError(p.unread)
+	if len(partial) > 0 {
+		return partialError(partial.Lines())
 	}
 	return nil
 }
+
+const readsAllColumns = "with prefetch = \"names\" columns are read when a table is opened; `schematree refresh --full` reads all"
 
 // printAfter is print, unless the making of the page has failed.
 func (p *page) printAfter(err error) error {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/metacache"
 )
 
@@ -27,9 +29,14 @@ func (a *app) refreshCommand() *cobra.Command {
 				return errNoCache
 			}
 			request.AllDetails = request.Full
-			report, err := attend(cmd.Context(), conn, func(func()) (explorer.Report, error) {
-				return conn.Refresh(cmd.Context(), request)
+			var report explorer.Report
+			err := withProgress(cmd.Context(), conn, func(func()) (err error) {
+				report, err = conn.Refresh(cmd.Context(), request)
+				return err
 			})
+			if errors.Is(err, explorer.ErrNeedsDatabase) {
+				return fmt.Errorf("%w; run it without --offline", err)
+			}
 			if err != nil {
 				return pointToOffline(conn, err)
 			}
@@ -56,18 +63,22 @@ type changeRecord struct {
 
 func (a *app) printRefresh(conn *explorer.Connection, report explorer.Report) error {
 	p, policy := newPage(), conn.Dialect().Traits().Policy
-	databases := report.Snapshot.Prefetched()
-	p.unread = unreadParts(databases)
-	p.notices = append(hiddenIn(report.Snapshot), withheldIn(databases, catalog.AspectMarkers)...)
+	gaps, err := lookup.CatalogOf(conn, report.Snapshot).RefreshGaps()
+	if err != nil {
+		return err
+	}
+	// The refresh has read all that it was meant to, so what is read on demand is only remarked on.
+	for _, gap := range gaps {
+		if gap.Cause == lookup.OnDemand {
+			p.notices = append(p.notices, gap.String()+", so changes to those do not show")
+		} else {
+			p.gaps = append(p.gaps, gap)
+		}
+	}
 	record := refreshRecord{Reason: cmp.Or(report.Reason, "unchanged"), Changes: []changeRecord{}}
-	for _, d := range databases {
+	for _, d := range report.Snapshot.Prefetched() {
 		objects, _ := d.Size()
 		record.Objects += objects
-		blocked, err := blockedIn(policy, report.Snapshot, d)
-		if err != nil {
-			return err
-		}
-		p.unread = append(p.unread, blocked...)
 	}
 	for _, change := range report.Changes {
 		record.Changes = append(record.Changes, changeRecord{change.Type, refOf(change.Scope)})

@@ -9,8 +9,8 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/explorer/search"
-	"schematree/metacache"
 )
 
 var filterNames = strings.NewReplacer("kind:", "", "type:", "", "schema:", "")
@@ -27,25 +27,18 @@ kind:view, kind:column, type:jsonb and schema:sales.`,
 		Example: `  schematree search demo customer_id
   schematree search demo kind:view`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, words []string) error {
-			ctx := cmd.Context()
-			request := lookUpAmong(conn, func(*metacache.Database) bool { return true })
-			return respond(ctx, conn, request, func(p *page, snapshot *metacache.Snapshot) error {
-				index, err := search.Build(ctx, snapshot, nil)
-				if err != nil {
-					return err
-				}
-				query := strings.Join(words, " ")
-				results, err := index.Search(ctx, query, int(limit))
-				// The error quotes what follows "kind:", whose own colon is no secret's.
-				if err != nil && dialects.MayHoldSecret(filterNames.Replace(query)) {
-					return usageError(cmd, "cannot read the query %s", quote(query))
-				} else if err != nil {
-					return err
-				}
-				p.drawsOn, p.unread = snapshot.Databases, unreadObjects(snapshot.Prefetched())
-				p.notices = append(withheldObjects(snapshot, snapshot.Databases, true), withheldIn(snapshot.Databases, catalog.AspectComments)...)
-				return a.printMatches(p, conn.Dialect().Traits().Policy, results, index.Unindexed())
+			query := strings.Join(words, " ")
+			matches, p, err := answer(cmd.Context(), conn, func() (lookup.Matches, lookup.Basis, error) {
+				return new(lookup.Searcher).Search(cmd.Context(), conn, query, int(limit))
 			})
+			switch {
+			// The error quotes what follows "kind:", whose own colon is no secret's.
+			case err != nil && !is[lookup.CheckError](err) && dialects.MayHoldSecret(filterNames.Replace(query)):
+				return usageError(cmd, "cannot read the query %s", display.Typed(query))
+			case err != nil:
+				return err
+			}
+			return p.printAfter(a.printMatches(p, conn.Dialect().Traits().Policy, matches.Results, matches.Unindexed))
 		}),
 	}
 	cmd.Flags().Var(&limit, "limit", "the most matches to print, or 0 for all")
@@ -72,7 +65,7 @@ func (a *app) printMatches(p *page, policy catalog.Policy, results search.Result
 		return nil
 	}
 	p.notices = append(p.notices, "nothing matches")
-	if others := unindexed.String(); others != "" && len(p.unread) == 0 {
+	if others := unindexed.String(); others != "" && len(p.gaps.Unread()) == 0 {
 		p.notices = append(p.notices, others+"; --all-databases searches them too")
 	}
 	return ErrNegative

@@ -6,9 +6,10 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 )
 
-func (p *page) portrait(policy catalog.Policy, o *portrait) {
+func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
 	ref := o.Object.Ref
 	p.line(p.styled(bold, display.QualifiedName(policy, ref)) + "  " + p.styled(faint, display.Kind(&o.Object)))
 	if o.Object.Comment != "" {
@@ -33,27 +34,22 @@ func (p *page) portrait(policy catalog.Policy, o *portrait) {
 	}
 }
 
-func (p *page) relationships(o *portrait) {
-	ref := o.Object.Ref
+func (p *page) relationships(o *lookup.ObjectReport) {
+	ref, links := o.Object.Ref, &o.Relationships
 	named := func(other catalog.Ref) []string {
 		return []string{display.ShortName(other.Relation(), ref), p.styled(faint, other.Kind.Noun())}
 	}
-	section(p, "References", o.Links.ForeignKeys, func(key catalog.ForeignKey) []string {
-		part := display.ForeignKey(ref, key)
-		if why := o.absent[key.Target]; why != "" {
+	section(p, "References", links.References, func(link lookup.Link) []string {
+		part := display.ForeignKey(ref, *link.Key)
+		if why := link.Absence(); why != "" {
 			part.Notes = append(part.Notes, "target "+why)
 		}
 		return p.part(part)
 	})
-	section(p, "Referenced by", o.incoming.ReferencedBy, func(r catalog.Reference) []string { return p.part(display.Reference(ref, r)) })
-	section(p, "Uses", o.Links.Uses, func(used catalog.Relation) []string {
-		if why := o.absent[used]; why != "" {
-			return []string{display.ShortName(used, ref), why}
-		}
-		return []string{display.ShortName(used, ref)}
-	})
-	section(p, "Used by", o.incoming.UsedBy, named)
-	section(p, "Parts", o.children, named)
+	section(p, "Referenced by", links.ReferencedBy, func(link lookup.Link) []string { return p.part(display.Reference(ref, link.Reference())) })
+	section(p, "Uses", links.Uses, func(link lookup.Link) []string { return []string{display.ShortName(link.Target, ref), link.Absence()} })
+	section(p, "Used by", links.UsedBy, func(link lookup.Link) []string { return named(link.Ref()) })
+	section(p, "Parts", o.Children, named)
 }
 
 // section writes a table with a row for each item, unless there is none.

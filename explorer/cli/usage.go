@@ -9,36 +9,27 @@ import (
 	"strings"
 	"time"
 
+	"schematree/explorer/display"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"schematree/dialects"
 )
-
-// An argument in the wrong place may be a target with its password, so errors
-// repeat arguments through quote alone. Those of cobra and pflag would not.
-
-func quote(argument string) string {
-	if dialects.MayHoldSecret(argument) {
-		return "(not shown, as it may hold a password)"
-	}
-	return "'" + argument + "'"
-}
 
 func usageError(cmd *cobra.Command, format string, args ...any) error {
 	return withNext(fmt.Errorf(format, args...), "usage: %s\nSee `%s --help`.", cmd.UseLine(), cmd.CommandPath())
 }
 
+// flagError words its own errors, as those of pflag would repeat a password.
 func flagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		dashes := "--"
 		if unknown.GetSpecifiedShortnames() != "" {
 			dashes = "-"
 		}
-		return usageError(cmd, "unknown flag %s", quote(dashes+unknown.GetSpecifiedName()))
+		return usageError(cmd, "unknown flag %s", display.Typed(dashes+unknown.GetSpecifiedName()))
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return usageError(cmd, "--%s takes %s, not %s", invalid.GetFlag().Name, expected(invalid.GetFlag().Value), quote(invalid.GetValue()))
+		return usageError(cmd, "--%s takes %s, not %s", invalid.GetFlag().Name, expected(invalid.GetFlag().Value), display.Typed(invalid.GetValue()))
 	}
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return usageError(cmd, "--%s needs a value", missing.GetFlag().Name)
@@ -68,7 +59,7 @@ func takesArguments(cmd *cobra.Command, args []string) error {
 	case len(args) <= len(names) || isVariadic(cmd):
 		return nil
 	case cmd.HasSubCommands():
-		return fmt.Errorf("unknown command %s; use one of %s", quote(args[0]), strings.Join(commandNames(cmd), ", "))
+		return fmt.Errorf("unknown command %s; use one of %s", display.Typed(args[0]), strings.Join(commandNames(cmd), ", "))
 	default:
 		return usageError(cmd, "too many arguments; put quotes round one that has spaces")
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"schematree/dialects"
 )
 
 // Line makes catalog text safe to print on one line of a terminal. Control
@@ -58,4 +60,13 @@ func isUnsafe(r rune) bool {
 		return r < ' ' || r == unicode.MaxASCII
 	}
 	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// Typed repeats what a user typed, for an error. An argument in the wrong place may
+// be a target with its password, so no error repeats one in any other way.
+func Typed(text string) string {
+	if dialects.MayHoldSecret(text) {
+		return "(not shown, as it may hold a password)"
+	}
+	return "'" + text + "'"
 }

@@ -19,12 +19,3 @@ func Withheld(withheld catalog.Withholdings) []string {
 	}
 	return lines
 }
-
-// WithheldOf says why an object's definition may lack something that the role cannot see.
-func WithheldOf(object *catalog.Description, fromDatabase catalog.Withholdings) []string {
-	lines := Withheld(fromDatabase.Only(object.Object.Ref.Kind.PartAspects()...))
-	if object.Details.IsWithheld() {
-		lines = append(lines, PartlyWithheld)
-	}
-	return lines
-}

@@ -13,13 +13,15 @@ import (
 
 // Completion answers in plain text, never in snippets, where a name could be taken for syntax.
 func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
-	d, schema, offset := s.locate(params.TextDocumentPositionParams)
-	if d == nil {
-		return list, nil
-	}
+	return answerAt(s, params.TextDocumentPositionParams, noCompletions(), s.complete)
+}
+
+func noCompletions() *protocol.CompletionList {
+	return &protocol.CompletionList{Items: []protocol.CompletionItem{}}
+}
+
+func (s *server) complete(d *document, schema *assist.Schema, offset int) (*protocol.CompletionList, error) {
+	list := noCompletions()
 	typing, ok := d.finder.TypingAt(schema.Policy, d.text.content, offset)
 	replaced := d.text.between(typing.Start, typing.End)
 	if !ok || replaced.Start.Line != replaced.End.Line {

@@ -11,13 +11,11 @@ import (
 
 // Definition opens the DDL of an object, or goes to a name that the statement itself defines.
 func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	return answerAt(s, params.TextDocumentPositionParams, protocol.LocationSlice{}, s.definitionsAt)
+}
+
+func (s *server) definitionsAt(d *document, schema *assist.Schema, offset int) (protocol.LocationSlice, error) {
 	locations := protocol.LocationSlice{}
-	d, schema, offset := s.locate(params.TextDocumentPositionParams)
-	if d == nil {
-		return locations, nil
-	}
 	subject := schema.SubjectAt(&d.finder, d.text.content, offset)
 	if cte := subject.CTE; cte != nil {
 		locations = append(locations, protocol.Location{URI: d.uri, Range: d.text.between(cte.Name.Start, cte.Name.End())})
@@ -37,11 +35,11 @@ func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams
 // definition returns the place of an object, or of its column, in its DDL. It
 // is nil until the object's details are cached.
 func (s *server) definition(source *source, profile string, schema *assist.Schema, ref catalog.Ref, column string) (*protocol.Location, error) {
-	object, err := schema.Snapshot.Describe(ref)
-	if object == nil {
+	object, err := schema.Definition(ref)
+	if object == nil || !object.IsDescribed {
 		return nil, err
 	}
-	ddl := source.connection.Dialect().DDL(*object) + "\n"
+	ddl := source.connection.Dialect().DDL(object.Description) + "\n"
 	file, err := s.ddl.write(choice{profile, ref.Database}, ref.Name, ddl)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer/display"
 	"schematree/explorer/lsp/assist"
 	"schematree/metacache"
@@ -68,6 +69,10 @@ func (s *server) check(d *document) {
 		var err error
 		if problems, err = schema.Check(s.life, input.text.content); err != nil {
 			return
+		}
+		// The file is checked again once they are read.
+		for _, ref := range source.loadsOnDemand(schema) {
+			source.connection.Prioritize(catalog.ObjectScope(ref))
 		}
 	}
 	diagnostics, ruler := make([]protocol.Diagnostic, len(problems)), ruler{text: input.text}

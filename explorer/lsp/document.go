@@ -102,13 +102,16 @@ func (s *server) DidClose(ctx context.Context, params *protocol.DidCloseTextDocu
 	return s.client.PublishDiagnostics(ctx, &protocol.PublishDiagnosticsParams{URI: params.TextDocument.URI, Diagnostics: []protocol.Diagnostic{}})
 }
 
-// locate finds the document, schema and offset of a request. The caller holds
-// mu. The document is nil if there is nothing to answer from.
-func (s *server) locate(at protocol.TextDocumentPositionParams) (*document, *assist.Schema, int) {
+// answerAt answers a request about a position, or with none if there is nothing to answer from.
+func answerAt[A any](s *server, at protocol.TextDocumentPositionParams, none A, answer func(*document, *assist.Schema, int) (A, error)) (A, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	d := s.documents[at.TextDocument.URI]
 	if d == nil || d.source == nil {
-		return nil, nil, 0
+		return none, nil
 	}
 	s.latest = d
-	return d, d.source.schema(d.choice.database), d.text.offset(at.Position)
+	return withDetails(s.life, d.source, d.choice.database, func(schema *assist.Schema) (A, error) {
+		return answer(d, schema, d.text.offset(at.Position))
+	})
 }

@@ -49,6 +49,7 @@ type site struct {
 	prod, staging *fake.Server
 	cache         string
 	watch         time.Duration
+	prefetch      config.Prefetch
 }
 
 func newSite(tb testing.TB) *site {
@@ -61,7 +62,7 @@ func newSite(tb testing.TB) *site {
 // process returns a workspace that shares only the cache with the others.
 func (s *site) process(offline bool) *workspace.Workspace {
 	settings := config.Default()
-	settings.Profiles = []config.Profile{{Name: "prod", URL: s.prod.Redacted()}, {Name: "staging", URL: s.staging.Redacted()}}
+	settings.Profiles = []config.Profile{{Name: "prod", URL: s.prod.Redacted(), Prefetch: s.prefetch}, {Name: "staging", URL: s.staging.Redacted()}}
 	return workspace.New(workspace.Settings{
 		Dialects: []dialects.Dialect{s.prod, s.staging}, Config: settings, Store: disk.NewStore(s.cache, time.Now), Offline: offline, Watch: s.watch,
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -17,14 +16,12 @@ func acceptsMarkdown(client protocol.ClientCapabilities) bool {
 }
 
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	d, schema, offset := s.locate(params.TextDocumentPositionParams)
-	if d == nil {
-		return nil, nil
-	}
+	return answerAt(s, params.TextDocumentPositionParams, nil, s.hover)
+}
+
+func (s *server) hover(d *document, schema *assist.Schema, offset int) (*protocol.Hover, error) {
 	subject := schema.SubjectAt(&d.finder, d.text.content, offset)
-	cards := schema.Describe(subject, time.Now())
+	cards := schema.Cards(subject)
 	if len(cards) == 0 {
 		return nil, nil
 	}

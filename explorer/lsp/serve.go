@@ -2,7 +2,8 @@
 //
 // Messages are handled in order on the connection's read loop. Diagnostics are
 // worked out beside it, from an immutable text and snapshot, and published only
-// if both are still the latest. Typing never causes a statement.
+// if both are still the latest. Typing causes no statement, except
+// to read a table's columns for the first time where those are read on demand.
 package lsp
 
 import (

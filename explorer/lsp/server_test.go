@@ -15,7 +15,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"schematree/config"
 	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
 	"schematree/explorer/lsp"
 )
@@ -153,6 +155,29 @@ func TestAHeaderNamesADatabaseInAnyCaseWhereCaseDoesNotCount(t *testing.T) {
 		b := startEditor(t, s.process(false), "prod").open(query, "-- schematree: database=MART\nselect * from ")
 		b.diagnostics()
 		want(t, "tables", b.labels("from "), "facts public")
+	})
+}
+
+func TestColumnsThatAreReadOnDemandAreReadOnceWhenNeeded(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *site) {
+		s.prefetch = config.PrefetchNames
+		s.prod.Put(table("shop", "refunds", "amount"), table("shop", "notes", "body"))
+		e := startEditor(t, s.process(false), "prod")
+		b := e.open(query, "select r.amout from refunds r;\nselect * from orders where ")
+		want(t, "problems", b.problems(), `no column "amout" in public.refunds`)
+		for range 2 {
+			want(t, "columns", strings.HasPrefix(b.labels("where "), "id total"), true)
+		}
+		symbols := must(e.server.Symbols(t.Context(), &protocol.WorkspaceSymbolParams{Query: "notes"}))(t)
+		want(t, "symbols", len(symbols.(protocol.SymbolInformationSlice)), 1)
+
+		var read []string
+		for _, call := range s.prod.TakeCalls() {
+			if call.Method == fake.Details {
+				read = append(read, call.Refs[0].Name)
+			}
+		}
+		want(t, "tables read", read, []string{"refunds", "orders", "notes"})
 	})
 }
 

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/explorer/lsp/assist"
 	"schematree/metacache"
 )
@@ -18,7 +20,7 @@ import (
 type source struct {
 	connection *explorer.Connection
 	names      assist.Names
-	symbols    symbolIndex
+	symbols    lookup.Searcher
 }
 
 // addSource opens a target's cache. It sends no statement.
@@ -69,15 +71,10 @@ func (s *server) refresh(d *document) {
 	}
 	connection := d.source.connection
 	if name := d.choice.database; name != "" {
-		connection.Track(databaseNamed(name))
+		connection.Track(catalog.Exactly(name))
 	}
 	connection.Start()
 	connection.CheckIfDue()
-}
-
-// databaseNamed takes a header's name as it is spelt, where case counts.
-func databaseNamed(name string) catalog.Ident {
-	return catalog.Ident{Text: name, Quoted: true}
 }
 
 // follow has documents checked again with each new snapshot, and tells the
@@ -102,11 +99,30 @@ func (s *source) schema(database string) *assist.Schema {
 	snapshot, traits := s.connection.State().Snapshot, s.connection.Dialect().Traits()
 	if database == "" {
 		database = snapshot.Current
-	} else if db := snapshot.ResolveDatabase(traits.Policy, databaseNamed(database)); db != nil {
+	} else if db := snapshot.ResolveDatabase(traits.Policy, catalog.Exactly(database)); db != nil {
 		database = db.Name
 	}
-	return &assist.Schema{
-		Snapshot: snapshot, Policy: traits.Policy, System: traits.System,
-		Database: database, Filtered: s.connection.Source().Filter.IsSet(),
+	schema := &assist.Schema{Catalog: lookup.CatalogOf(s.connection, snapshot), System: traits.System, Filtered: s.connection.Source().Filter.IsSet()}
+	schema.Database = database
+	return schema
+}
+
+// loadsOnDemand returns those of a request's undescribed objects that no prefetch will read, and that can be read now.
+func (s *source) loadsOnDemand(schema *assist.Schema) []catalog.Ref {
+	state := s.connection.State()
+	return slices.DeleteFunc(schema.Undescribed, func(ref catalog.Ref) bool {
+		return !schema.Snapshot.Database(ref.Database).NamesOnly || state.WhyNotLoading(catalog.ObjectScope(ref)) != nil
+	})
+}
+
+// withDetails answers a request. If that needed columns that are read on demand, it reads them and answers again.
+func withDetails[A any](ctx context.Context, s *source, database string, answer func(*assist.Schema) (A, error)) (A, error) {
+	schema := s.schema(database)
+	result, err := answer(schema)
+	refs := s.loadsOnDemand(schema)
+	if err != nil || len(refs) == 0 {
+		return result, err
 	}
+	_ = s.connection.LoadDetails(ctx, refs) // The answer then has what is cached.
+	return answer(s.schema(database))
 }

@@ -2,38 +2,17 @@ package lsp
 
 import (
 	"context"
-	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/lsp/assist"
 	"schematree/explorer/search"
-	"schematree/metacache"
 )
 
 // maxSymbols bounds a search, each of whose results needs its DDL in a file.
 const maxSymbols = 50
-
-// symbolIndex is the search index of a source's latest searched snapshot.
-type symbolIndex struct {
-	mu       sync.Mutex
-	snapshot *metacache.Snapshot
-	index    *search.Index
-}
-
-func (x *symbolIndex) search(ctx context.Context, snapshot *metacache.Snapshot, query string) (search.Results, error) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if x.snapshot != snapshot {
-		index, err := search.Build(ctx, snapshot, x.index)
-		if err != nil {
-			return search.Results{}, err
-		}
-		x.snapshot, x.index = snapshot, index
-	}
-	return x.index.Search(ctx, query, maxSymbols)
-}
 
 // Symbols searches the source of the document that the user last worked in.
 func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
@@ -43,14 +22,19 @@ func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolPa
 		source, profile = s.latest.source, s.latest.choice.profile
 	}
 	s.mu.Unlock()
-	symbols := protocol.SymbolInformationSlice{}
 	if source == nil {
-		return symbols, nil
+		return protocol.SymbolInformationSlice{}, nil
 	}
 	// Building the index of a large catalog must not hold up typing.
 	jsonrpc2.Async(ctx)
-	schema := source.schema("")
-	results, err := source.symbols.search(s.life, schema.Snapshot, params.Query)
+	return withDetails(s.life, source, "", func(schema *assist.Schema) (protocol.SymbolInformationSlice, error) {
+		return s.symbols(source, profile, schema, params.Query)
+	})
+}
+
+func (s *server) symbols(source *source, profile string, schema *assist.Schema, query string) (protocol.SymbolInformationSlice, error) {
+	symbols := protocol.SymbolInformationSlice{}
+	results, err := source.symbols.Find(s.life, schema.Snapshot, query, maxSymbols)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/metacache"
 )
 
@@ -49,7 +50,7 @@ func (b *builder) columns(object Node) error {
 }
 
 func (b *builder) relationships(object Node) error {
-	bundles, err := Relationships(b.source.State.Snapshot, object.Ref)
+	bundles, err := b.source.Bundles(object.Ref)
 	for _, bundle := range bundles {
 		if len(bundle.Links) > 0 || bundle.Branch.isExpectedOf(object.Ref.Kind) {
 			b.branch(object.branch(bundle.Branch), bundle)
@@ -78,7 +79,7 @@ func (b *builder) branch(node Node, bundle Bundle) {
 	})
 }
 
-func (b *builder) links(branch Node, links []Link) {
+func (b *builder) links(branch Node, links []lookup.Link) {
 	node := branch
 	node.Level = AtLink
 	b.rows.runs = slices.Grow(b.rows.runs, len(links))
@@ -94,10 +95,10 @@ func (b *builder) children(object Node) error {
 	if len(children) == 0 {
 		return err
 	}
-	var elsewhere []Link
+	var elsewhere []lookup.Link
 	for _, child := range children {
 		if !metacache.IsNested(child) {
-			elsewhere = append(elsewhere, Link{Target: child.Ref.Relation(), Kind: child.Ref.Kind})
+			elsewhere = append(elsewhere, lookup.Link{Target: child.Ref.Relation(), Kind: child.Ref.Kind})
 		}
 	}
 	node := object.branch(childrenOf(object.Ref.Kind))

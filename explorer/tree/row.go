@@ -5,6 +5,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 )
 
 // Row is one line of the tree. Its pointers lead into a snapshot or are shared between rows.
@@ -17,7 +18,7 @@ type Row struct {
 	// Object is set at AtObject, Field at AtColumn, Link at AtLink and Note where IsNote is.
 	Object *catalog.Object
 	Field  *Field
-	Link   *Link
+	Link   *lookup.Link
 	Note   *Note
 }
 
@@ -59,27 +60,8 @@ func widthsOf(columns []display.Column) Widths {
 	return w
 }
 
-// Link is a row that leads to another object.
-type Link struct {
-	Target catalog.Relation
-	// Kind is empty if the target is not in the loaded catalog.
-	Kind catalog.Kind
-	// Unopened says that the target's database is listed, but has not been read.
-	Unopened bool
-	// Key is nil unless the link is a foreign key.
-	Key *catalog.ForeignKey
-}
-
-// Absence says why the target is not in the loaded catalog. It is empty if it is there.
-func (l Link) Absence() string {
-	if l.Kind != "" {
-		return ""
-	}
-	return display.Absence(l.Unopened)
-}
-
-// Destination is the node that the link leads to, if any. Going there opens its database.
-func (l Link) Destination(source int) (Node, bool) {
+// Destination is the node that a link leads to, if any. Going there opens its database.
+func Destination(source int, l lookup.Link) (Node, bool) {
 	switch {
 	case l.Kind != "":
 		return ObjectNode(source, l.Target.As(l.Kind), ""), true
@@ -115,5 +97,5 @@ func (r Row) Destination() (Node, bool) {
 	if r.Link == nil {
 		return Node{}, false
 	}
-	return r.Link.Destination(r.Source)
+	return Destination(r.Source, *r.Link)
 }

@@ -8,6 +8,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/metacache"
 )
 
@@ -17,6 +18,11 @@ type Source struct {
 	State  *explorer.State
 	// Stopped says that the user has cancelled the connection's reads.
 	Stopped bool
+}
+
+// Catalog is where the source's questions are answered.
+func (s Source) Catalog() lookup.Catalog {
+	return lookup.Catalog{Snapshot: s.State.Snapshot, Policy: s.Traits.Policy}
 }
 
 // HasSchemas reports whether the tree has a level between databases and groups.

@@ -94,7 +94,7 @@ func TestOnlyAnUnfoldedTableDecodesDetails(t *testing.T) {
 	source := cache(t, serverOf(700, "public"))()
 	view := tree.View{Sources: []tree.Source{source}}
 	tree.Build(view).Window(0, 700)
-	if _, err := tree.Relationships(source.State.Snapshot, table("public", 4)); err != nil || source.State.Snapshot.DetailDecodes() != 0 {
+	if _, err := source.Bundles(table("public", 4)); err != nil || source.State.Snapshot.DetailDecodes() != 0 {
 		t.Fatalf("%d pages of details were decoded (%v)", source.State.Snapshot.DetailDecodes(), err)
 	}
 	view.Folds = view.Folds.With(true, tree.ObjectNode(0, table("public", 400), ""))

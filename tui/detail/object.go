@@ -7,8 +7,8 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/explorer/tree"
-	"schematree/metacache"
 	"schematree/tui/paint"
 )
 
@@ -19,24 +19,21 @@ func (w *writer) object() error {
 	ref := w.Node.Ref
 	w.Title = paint.Strong.Text(display.QualifiedName(w.source.Traits.Policy, ref))
 	w.Tabs, w.Tab = tabsOf(ref.Kind, w.subject.Tab)
-	object, err := w.snapshot.Object(ref)
-	if object == nil {
+	definition, err := w.catalog.Definition(ref)
+	if definition == nil {
 		return err
 	}
-	w.Aside = paint.Muted.Text(display.Kind(object))
-	if w.Description, err = w.snapshot.Describe(ref); err != nil {
-		return err
-	}
+	w.Aside, w.gaps = paint.Muted.Text(display.Kind(&definition.Object)), definition.Gaps
 	var unread string
-	if w.Description != nil {
-		unread = cmp.Or(display.Caveat(&w.Description.Details, w.now), w.linksDoubt())
-		w.Doubt = cmp.Or(unread, strings.Join(w.withheldParts(), "; "))
+	if definition.IsDescribed {
+		unread = cmp.Or(w.gaps.Of(lookup.Blocked, lookup.Undescribable, lookup.LinksUnread).Whys()...)
+		w.Description, w.Doubt = &definition.Description, cmp.Or(unread, strings.Join(w.gaps.Of(lookup.Withheld).Whys(), "; "))
 	}
 	switch {
 	case w.Tab == Relations:
 		return w.relations()
 	case w.Description == nil:
-		w.paragraph(paint.Plain, object.Comment)
+		w.paragraph(paint.Plain, definition.Object.Comment)
 		w.absent()
 	case w.Tab == Indexes:
 		w.indexes(&w.Description.Details)
@@ -49,20 +46,8 @@ func (w *writer) object() error {
 	return nil
 }
 
-// linksDoubt says why the object's own foreign keys may be missing.
-func (w *writer) linksDoubt() string {
-	if w.Node.Ref.Kind != catalog.Table {
-		return ""
-	}
-	return display.Slice(w.snapshot.Database(w.Node.Ref.Database).Slice, w.now)
-}
-
-func (w *writer) withheldParts() []string {
-	return display.WithheldOf(w.Description, w.snapshot.Database(w.Node.Ref.Database).Withheld)
-}
-
 func (w *writer) definition() {
-	w.withheld(w.withheldParts())
+	w.withheld(w.gaps.Of(lookup.Withheld).Whys())
 	w.gap()
 	w.add(paint.Reflow(SQL(w.source.Traits.Policy, w.subject.Connection.Dialect().DDL(*w.Description)), w.width)...)
 }
@@ -99,7 +84,7 @@ func (w *writer) summary(d *catalog.Description) error {
 }
 
 func (w *writer) columns(d *catalog.Description) error {
-	links, err := linksOf(w.snapshot, d.Links.ForeignKeys)
+	links, err := w.linksOf(d.Links.ForeignKeys)
 	columns := display.Columns(&d.Details, d.Links)
 	if len(columns) == 0 || err != nil {
 		return err
@@ -135,12 +120,12 @@ func (w *writer) columns(d *catalog.Description) error {
 }
 
 // linksOf finds each column's first foreign key that leads anywhere.
-func linksOf(snapshot *metacache.Snapshot, keys []catalog.ForeignKey) (map[string]tree.Link, error) {
-	links, err := tree.KeyLinks(snapshot, keys)
-	byColumn := map[string]tree.Link{}
+func (w *writer) linksOf(keys []catalog.ForeignKey) (map[string]lookup.Link, error) {
+	links, err := w.catalog.KeyLinks(keys)
+	byColumn := map[string]lookup.Link{}
 	for _, link := range links {
 		for _, column := range link.Key.Columns {
-			if _, leadsOn := byColumn[column].Destination(0); !leadsOn {
+			if _, leadsOn := tree.Destination(0, byColumn[column]); !leadsOn {
 				byColumn[column] = link
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/explorer/tree"
 	"schematree/metacache"
 	"schematree/tui/paint"
@@ -74,6 +75,7 @@ func (p *Page) Turn(subject Subject, now time.Time) *Page {
 		source:   tree.Source{Traits: subject.Connection.Dialect().Traits(), State: subject.State, Stopped: subject.Stopped},
 		snapshot: subject.State.Snapshot, width: subject.Width, now: now,
 	}
+	w.catalog = lookup.Catalog{Snapshot: w.snapshot, Policy: w.source.Traits.Policy, Now: now}
 	if subject.Node.Level != tree.AtObject {
 		w.overview()
 	} else if err := w.object(); err != nil {
@@ -93,8 +95,11 @@ type writer struct {
 	*Page
 	source   tree.Source
 	snapshot *metacache.Snapshot
-	width    int
-	now      time.Time
+	catalog  lookup.Catalog
+	// gaps are those of the object's definition.
+	gaps  lookup.Gaps
+	width int
+	now   time.Time
 }
 
 func (w *writer) add(lines ...paint.Line) {
@@ -142,8 +147,8 @@ func (w *writer) heading(title string, count int) {
 }
 
 // link makes the lines from a place on lead where a link does, if anywhere.
-func (w *writer) link(from int, link tree.Link) {
-	if destination, leadsOn := link.Destination(w.Node.Source); leadsOn {
+func (w *writer) link(from int, link lookup.Link) {
+	if destination, leadsOn := tree.Destination(w.Node.Source, link); leadsOn {
 		for line := from; line < len(w.Lines); line++ {
 			w.Links[line] = destination
 		}

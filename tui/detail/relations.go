@@ -5,17 +5,18 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 	"schematree/explorer/tree"
 	"schematree/tui/paint"
 )
 
 // relations reads no details, so it works before the columns have loaded.
 func (w *writer) relations() error {
-	bundles, err := tree.Relationships(w.snapshot, w.Node.Ref)
+	bundles, err := w.source.Bundles(w.Node.Ref)
 	if err != nil {
 		return err
 	}
-	var from, to []tree.Link
+	var from, to []lookup.Link
 	var doubt string
 	for _, bundle := range bundles {
 		if bundle.Branch.IsIncoming() {
@@ -38,7 +39,7 @@ func (w *writer) relations() error {
 }
 
 // neighbours names each other end once, and only as many as a drawing can hold.
-func (w *writer) neighbours(links []tree.Link) []paint.Line {
+func (w *writer) neighbours(links []lookup.Link) []paint.Line {
 	const most = 9
 	var names []paint.Line
 	seen := map[catalog.Relation]bool{}
@@ -54,7 +55,7 @@ func (w *writer) neighbours(links []tree.Link) []paint.Line {
 	return names
 }
 
-func (w *writer) nameOf(link tree.Link) paint.Line {
+func (w *writer) nameOf(link lookup.Link) paint.Line {
 	ink := paint.Plain
 	if link.Kind == "" {
 		ink = paint.Warning

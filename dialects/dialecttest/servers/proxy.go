@@ -3,6 +3,7 @@ package servers
 import (
 	"bytes"
 	"context"
+	"math"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -20,10 +21,11 @@ const (
 type Proxy struct {
 	Port int
 
-	upstream   int
-	listener   net.Listener
-	roundTrip  atomic.Int64
-	silent     atomic.Bool
+	upstream  atomic.Int64
+	listener  net.Listener
+	roundTrip atomic.Int64
+	// silentFrom is the count of round trips from which nothing passes.
+	silentFrom atomic.Int64
 	turns      atomic.Int64
 	goroutines sync.WaitGroup
 
@@ -39,7 +41,9 @@ func StartProxy(upstream int) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{Port: listener.Addr().(*net.TCPAddr).Port, upstream: upstream, listener: listener}
+	p := &Proxy{Port: listener.Addr().(*net.TCPAddr).Port, listener: listener}
+	p.SetUpstream(upstream)
+	p.SetSilent(false)
 	p.epoch, p.endEpoch = context.WithCancel(context.Background())
 	p.goroutines.Go(p.accept)
 	return p, nil
@@ -61,7 +65,21 @@ func (p *Proxy) SetDelay(roundTrip time.Duration) {
 
 // SetSilent makes the proxy accept connections and swallow what either side sends.
 func (p *Proxy) SetSilent(silent bool) {
-	p.silent.Store(silent)
+	if silent {
+		p.silentFrom.Store(0)
+	} else {
+		p.silentFrom.Store(math.MaxInt64)
+	}
+}
+
+// SilenceAfter lets a number of further round trips through, and then is silent.
+func (p *Proxy) SilenceAfter(roundTrips int) {
+	p.silentFrom.Store(int64(p.RoundTrips() + roundTrips + 1))
+}
+
+// SetUpstream forwards new connections to another port.
+func (p *Proxy) SetUpstream(port int) {
+	p.upstream.Store(int64(port))
 }
 
 // RoundTrips counts the times that a client spoke first or spoke after an answer.
@@ -101,7 +119,7 @@ func (p *Proxy) accept() {
 
 func (p *Proxy) serve(ctx context.Context, client net.Conn) {
 	defer client.Close()
-	server, err := net.Dial("tcp", Address(p.upstream))
+	server, err := net.Dial("tcp", Address(int(p.upstream.Load())))
 	if err != nil {
 		return
 	}
@@ -135,7 +153,8 @@ func (p *Proxy) relay(from, to net.Conn, done, heard func()) {
 			if err != nil {
 				return
 			}
-			if heard(); !p.silent.Load() {
+			heard()
+			if p.turns.Load() < p.silentFrom.Load() {
 				chunks <- chunk{bytes.Clone(buffer[:n]), time.Now().Add(time.Duration(p.roundTrip.Load() / 2))}
 			}
 		}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/lookup"
 )
 
 const (
@@ -25,8 +25,8 @@ type Card struct {
 	Lines []string
 }
 
-// Describe returns a card for a subject, or one for each overload.
-func (s *Schema) Describe(subject Subject, now time.Time) []Card {
+// Cards returns a card for a subject, or one for each overload.
+func (s *Schema) Cards(subject Subject) []Card {
 	if subject.derived != nil {
 		var rows []string
 		for _, column := range s.shapes().of(subject.derived).columns {
@@ -41,20 +41,21 @@ func (s *Schema) Describe(subject Subject, now time.Time) []Card {
 	var cards []Card
 	for _, object := range subject.Objects {
 		card := Card{Name: display.QualifiedName(s.Policy, object.Ref), Kind: display.Kind(object)}
-		switch described, _ := s.Snapshot.Describe(object.Ref); {
-		case described == nil:
+		switch report, _ := s.Describe(object.Ref); {
+		case report == nil || !report.IsDescribed:
+			s.Undescribed = append(s.Undescribed, object.Ref)
 			card.Lines = paragraphs(comment(object.Comment), []string{"Its details are not cached yet."})
 		case subject.Column != "":
-			card = Card{card.Name + "." + display.Line(subject.Column), "column", s.columnLines(described, subject.Column, now)}
+			card = Card{card.Name + "." + display.Line(subject.Column), "column", columnLines(report, subject.Column)}
 		default:
-			card.Lines = s.objectLines(described, now)
+			card.Lines = objectLines(report)
 		}
 		cards = append(cards, card)
 	}
 	return cards
 }
 
-func (s *Schema) objectLines(object *catalog.Description, now time.Time) []string {
+func objectLines(object *lookup.ObjectReport) []string {
 	var columns, facts []string
 	for _, column := range display.Columns(&object.Details, object.Links) {
 		columns = append(columns, strings.Join([]string{column.Name, column.Type, column.Keys.String(), column.Remarks()}, "\t"))
@@ -62,43 +63,38 @@ func (s *Schema) objectLines(object *catalog.Description, now time.Time) []strin
 	for _, fact := range display.Facts(&object.Object, &object.Details) {
 		facts = append(facts, fact.Label+"\t"+fact.Value)
 	}
-	return paragraphs(comment(object.Object.Comment), table(columns), table(facts),
-		s.references(object, "", now), comment(display.Caveat(&object.Details, now)))
+	return paragraphs(comment(object.Object.Comment), table(columns), table(facts), references(object, ""), object.Gaps.Of(lookup.Blocked, lookup.Undescribable).Whys())
 }
 
-func (s *Schema) columnLines(object *catalog.Description, name string, now time.Time) []string {
+func columnLines(object *lookup.ObjectReport, name string) []string {
 	i := slices.IndexFunc(object.Details.Columns, func(c catalog.Column) bool { return c.Name == name })
 	column := display.Columns(&object.Details, object.Links)[i]
 	definition := slices.DeleteFunc([]string{column.Type, column.Keys.String(), column.Remarks()}, func(part string) bool { return part == "" })
-	return paragraphs(comment(strings.Join(definition, "  ")), comment(object.Details.Columns[i].Comment), s.references(object, name, now))
+	return paragraphs(comment(strings.Join(definition, "  ")), comment(object.Details.Columns[i].Comment), references(object, name))
 }
 
 // references lists the keys from and to a table, or with a column's name those that end at it.
-func (s *Schema) references(object *catalog.Description, column string, now time.Time) []string {
-	ref := object.Object.Ref
-	incoming, err := s.Snapshot.Incoming(ref)
-	if err != nil || !ref.Kind.IsRelation() {
-		return nil
-	}
+func references(object *lookup.ObjectReport, column string) []string {
+	ref, links := object.Object.Ref, &object.Relationships
 	var outgoing, referring, uses, usedBy []string
-	for _, reference := range incoming.ReferencedBy {
-		if column == "" || slices.Contains(reference.Key.TargetColumns, column) {
-			referring = append(referring, keyRow(display.Reference(ref, reference)))
+	for _, link := range links.ReferencedBy {
+		if column == "" || slices.Contains(link.Key.TargetColumns, column) {
+			referring = append(referring, keyRow(display.Reference(ref, link.Reference())))
 		}
 	}
 	if column == "" {
-		for _, key := range object.Links.ForeignKeys {
-			outgoing = append(outgoing, keyRow(display.ForeignKey(ref, key)))
+		for _, link := range links.References {
+			outgoing = append(outgoing, keyRow(display.ForeignKey(ref, *link.Key)))
 		}
-		for _, used := range object.Links.Uses {
-			uses = append(uses, "  "+display.ShortName(used, ref))
+		for _, link := range links.Uses {
+			uses = append(uses, "  "+display.ShortName(link.Target, ref))
 		}
-		for _, view := range incoming.UsedBy {
-			usedBy = append(usedBy, "  "+display.ShortName(view.Relation(), ref))
+		for _, link := range links.UsedBy {
+			usedBy = append(usedBy, "  "+display.ShortName(link.Target, ref))
 		}
 	}
 	return paragraphs(section("References", outgoing), section("Referenced by", referring), section("Uses", uses), section("Used by", usedBy),
-		comment(display.Slice(incoming.Slice, now)))
+		object.Gaps.Of(lookup.LinksUnread).Whys())
 }
 
 func keyRow(key display.Part) string {

@@ -3,7 +3,6 @@ package assist_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"schematree/explorer/lsp/sqlscope"
 )
@@ -37,7 +36,7 @@ Referenced by
 	} {
 		text, offset := cursor(marked)
 		var lines []string
-		for _, card := range schema.Describe(schema.SubjectAt(new(sqlscope.Finder), text, offset), time.Now()) {
+		for _, card := range schema.Cards(schema.SubjectAt(new(sqlscope.Finder), text, offset)) {
 			lines = append(append(lines, card.Name+" "+card.Kind), card.Lines...)
 		}
 		if got := strings.Join(lines, "\n"); got != want {

@@ -59,6 +59,7 @@ func (s *shapes) of(source *sqlscope.Source) shape {
 func (s *shapes) ofTable(object *catalog.Object) shape {
 	details, _ := s.Snapshot.Details(object.Ref)
 	if details == nil {
+		s.Undescribed = append(s.Undescribed, object.Ref)
 		return shape{}
 	}
 	columns := make([]column, len(details.Columns))

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"time"
 
 	"schematree/dialects"
 	"schematree/dialects/duckdb"
@@ -78,5 +77,5 @@ func answer(t *testing.T, schema *assist.Schema, text string, offset int) {
 	if name := subject.Name; text[name.Start:name.End()] != name.Text {
 		t.Errorf("at %d of %q, the name is %+v", offset, text, name)
 	}
-	schema.Describe(subject, time.Now())
+	schema.Cards(subject)
 }

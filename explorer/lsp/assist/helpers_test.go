@@ -9,6 +9,7 @@ import (
 	"schematree/dialects/dialecttest/fake"
 	"schematree/dialects/postgres"
 	"schematree/explorer"
+	"schematree/explorer/lookup"
 	"schematree/explorer/lsp/assist"
 )
 
@@ -29,7 +30,7 @@ func read(tb testing.TB, target dialects.Target) *assist.Schema {
 	defer connection.Close()
 	snapshot := must(connection.Refresh(tb.Context(), explorer.Request{}))(tb).Snapshot
 	traits := target.Dialect().Traits()
-	return &assist.Schema{Snapshot: snapshot, Policy: traits.Policy, System: traits.System, Database: snapshot.Current}
+	return &assist.Schema{Catalog: lookup.Catalog{Snapshot: snapshot, Policy: traits.Policy, Database: snapshot.Current}, System: traits.System}
 }
 
 func ref(kind catalog.Kind, schema, name string) catalog.Ref {

@@ -87,7 +87,7 @@ func (c *completion) shortestName(ref catalog.Ref) string {
 		isBare = isBare && !c.same(id, cte.Name.Ident())
 	}
 	if isBare {
-		if found, _ := c.Snapshot.Resolve(c.Policy, c.Database, catalog.Name{Object: id}); len(found) > 0 && found[0].Ref == ref {
+		if found, _ := c.Resolve(catalog.Name{Object: id}); len(found) > 0 && found[0].Ref == ref {
 			return c.quote(ref.Name)
 		}
 	}

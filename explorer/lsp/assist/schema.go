@@ -10,19 +10,20 @@ import (
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
+	"schematree/explorer/lookup"
 	"schematree/explorer/lsp/sqlscope"
 	"schematree/metacache"
 )
 
 // Schema is what the names of one request are resolved against. It is not safe for concurrent use.
 type Schema struct {
-	Snapshot *metacache.Snapshot
-	Policy   catalog.Policy
-	System   dialects.SystemNames
-	// Database holds the names that have no database. It may be empty.
-	Database string
+	lookup.Catalog
+	System dialects.SystemNames
 	// Filtered says that the user's settings keep some schemas out of the snapshot.
 	Filtered bool
+
+	// Undescribed gathers the objects whose details were needed, and are not cached.
+	Undescribed []catalog.Ref
 
 	resolved map[string][]*catalog.Object
 }
@@ -60,12 +61,16 @@ func (s *Schema) lookUp(parts sqltext.Tokens) ([]*catalog.Object, error) {
 	if !ok {
 		return nil, nil
 	}
-	found, err := s.Snapshot.Resolve(s.Policy, s.Database, name)
-	if len(found) == 0 && err == nil && name.Database == nil && name.Schema != nil && s.isLoose() {
-		name.Database, name.Schema = name.Schema, nil
-		return s.Snapshot.Resolve(s.Policy, s.Database, name)
+	return s.Resolve(name)
+}
+
+// Definition is lookup's, and notes an object whose details are not cached.
+func (s *Schema) Definition(ref catalog.Ref) (*lookup.Definition, error) {
+	definition, err := s.Catalog.Definition(ref)
+	if definition != nil && !definition.IsDescribed {
+		s.Undescribed = append(s.Undescribed, ref)
 	}
-	return found, err
+	return definition, err
 }
 
 // relation returns the table or view that a dotted name means, or nil.

@@ -1,0 +1,148 @@
+package lookup
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"schematree/explorer"
+	"schematree/explorer/diff"
+	"schematree/explorer/display"
+	"schematree/metacache"
+	"schematree/metacache/disk"
+)
+
+// Side is a connection's present state, or one of its stored versions.
+type Side struct {
+	Conn *explorer.Connection
+	// Version is nil for the present.
+	Version *int
+}
+
+func (s Side) String() string {
+	name := display.Line(s.Conn.Source().Name)
+	if s.Version != nil {
+		name += "@" + strconv.Itoa(*s.Version)
+	}
+	return name
+}
+
+// NoVersionError is a version that is not stored.
+type NoVersionError struct{ Side Side }
+
+func (e *NoVersionError) Error() string {
+	return e.Side.String() + " is not stored"
+}
+
+// Loaded is a side with its snapshot, every page of which is sound.
+type Loaded struct {
+	Side
+	snapshot *metacache.Snapshot
+}
+
+// Load checks the present state against the database, and fails if that is out
+// of reach. A version needs the cache alone.
+func Load(ctx context.Context, side Side) (loaded Loaded, basis Basis, err error) {
+	loaded.Side = side
+	if side.Version == nil {
+		basis, err = ask(ctx, side.Conn, explorer.Request{}, func(c Catalog, _ *Basis) error {
+			loaded.snapshot = c.Snapshot
+			return verify(c.Snapshot)
+		})
+		return loaded, basis, err
+	}
+	history := side.Conn.History()
+	i := slices.IndexFunc(history, func(v disk.Version) bool { return v.Number == *side.Version })
+	if i < 0 {
+		return loaded, basis, &NoVersionError{side}
+	}
+	loaded.snapshot, err = side.Conn.Version(history[i])
+	if err != nil || verify(loaded.snapshot) != nil {
+		return loaded, basis, fmt.Errorf("the stored copy of %s is damaged; compare with another version", side)
+	}
+	return loaded, basis, nil
+}
+
+// Comparison is what differs between two sides. Its gaps are the result's Unknown.
+type Comparison struct {
+	*diff.Result
+	Before, After Side
+	// SeenAt, for a latest change, is when After was first read.
+	SeenAt time.Time
+}
+
+// Compare says what differs from one side to the other.
+func Compare(ctx context.Context, before, after Loaded) (Comparison, error) {
+	compare := diff.Targets
+	if before.Conn.Source().Identity().ID() == after.Conn.Source().Identity().ID() {
+		compare = diff.Versions
+	}
+	result, err := compare(ctx, after.Conn.Dialect().Traits().Policy, before.snapshot, after.snapshot)
+	return Comparison{Result: result, Before: before.Side, After: after.Side}, err
+}
+
+// CompareVersions is Compare for two of a connection's stored versions.
+func CompareVersions(ctx context.Context, conn *explorer.Connection, older, newer disk.Version) (Comparison, error) {
+	before, _, err := Load(ctx, Side{conn, &older.Number})
+	if err != nil {
+		return Comparison{}, err
+	}
+	after, _, err := Load(ctx, Side{conn, &newer.Number})
+	if err != nil {
+		return Comparison{}, err
+	}
+	comparison, err := Compare(ctx, before, after)
+	comparison.SeenAt = newer.SeenAt
+	return comparison, err
+}
+
+// ChangesSince compares a stored version with the present.
+func ChangesSince(ctx context.Context, conn *explorer.Connection, version int) (comparison Comparison, basis Basis, err error) {
+	basis, err = ask(ctx, conn, lenient, func(c Catalog, _ *Basis) error {
+		before, _, err := Load(ctx, Side{conn, &version})
+		if err != nil {
+			return err
+		}
+		comparison, err = Compare(ctx, before, Loaded{Side{Conn: conn}, c.Snapshot})
+		return err
+	})
+	return comparison, basis, err
+}
+
+// LatestChange compares the two sides of the latest change of schema. It returns nil if the history holds none.
+func LatestChange(ctx context.Context, conn *explorer.Connection) (comparison *Comparison, basis Basis, err error) {
+	basis, err = ask(ctx, conn, lenient, func(c Catalog, basis *Basis) error {
+		history := conn.History()
+		i := latestChange(history)
+		if i == 0 {
+			basis.Gaps = append(c.unreadIn(c.Snapshot.Prefetched(), withDetails).Of(OnDemand), c.allWithheld()...)
+			return nil
+		}
+		latest, err := CompareVersions(ctx, conn, history[i-1], history[i])
+		comparison = &latest
+		return err
+	})
+	return comparison, basis, err
+}
+
+// latestChange is the place of the last version that a schema change began, or 0 if none has one before it.
+func latestChange(history []disk.Version) int {
+	for i, version := range slices.Backward(history) {
+		if version.Reason == metacache.SchemaChanged {
+			return i
+		}
+	}
+	return 0
+}
+
+// History lists the stored versions, the latest first.
+func History(ctx context.Context, conn *explorer.Connection) (versions []disk.Version, basis Basis, err error) {
+	basis, err = ask(ctx, conn, lenient, func(c Catalog, basis *Basis) error {
+		versions, basis.Gaps = conn.History(), c.allWithheld()
+		slices.Reverse(versions)
+		return nil
+	})
+	return versions, basis, err
+}

@@ -1,0 +1,128 @@
+package lookup
+
+import (
+	"context"
+	"slices"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+// Definition is one object on its own: what its DDL is made from.
+type Definition struct {
+	// Description has empty Details unless IsDescribed.
+	catalog.Description
+	IsDescribed bool
+	Gaps        Gaps
+}
+
+// Definition returns nil if ref is not listed.
+func (c Catalog) Definition(ref catalog.Ref) (*Definition, error) {
+	object, err := c.Snapshot.Object(ref)
+	if object == nil {
+		return nil, err
+	}
+	d := &Definition{Description: catalog.Description{Object: *object, Details: catalog.Details{Ref: ref}}}
+	details, err := c.Snapshot.Details(ref)
+	if err != nil {
+		return nil, err
+	}
+	if details != nil {
+		d.Details, d.IsDescribed = *details, true
+	}
+	if d.Links, err = c.Snapshot.Links(ref); err != nil {
+		return nil, err
+	}
+	d.Gaps = c.gapsOf(d, c.Snapshot.Database(ref.Database).Slice, ref.Kind.PartAspects())
+	return d, nil
+}
+
+// gapsOf is what an object lacks, given the state of the links and the aspects that matter.
+func (c Catalog) gapsOf(d *Definition, links metacache.Slice, aspects []catalog.Aspect) (gaps Gaps) {
+	ref := d.Object.Ref
+	db, ofDetails := c.Snapshot.Database(ref.Database), c.detailGaps(ref, &d.Details)
+	if db.Denied != "" {
+		gaps = append(gaps, databaseGap(db, Denied, display.Inline(db.Denied)))
+	} else if !d.IsDescribed {
+		gaps = append(gaps, c.objectGap(ref, Unread, "only its name is read yet"))
+	}
+	gaps = append(gaps, ofDetails.Of(Blocked, Undescribable)...)
+	if why := display.Slice(links, c.Now); why != "" && ref.Kind.IsRelation() {
+		gaps = append(gaps, c.objectGap(ref, LinksUnread, why))
+	}
+	return slices.Concat(gaps, withheldOf(db, db.Withheld.Only(aspects...)), ofDetails.Of(Withheld))
+}
+
+// ObjectReport is one object with all that touches it.
+type ObjectReport struct {
+	Definition
+	Relationships Relationships
+	// Children are its partitions or shadow tables.
+	Children []catalog.Ref
+	// Gaps are those of the whole report, where Definition.Gaps are those of its DDL.
+	Gaps Gaps
+}
+
+// Describe returns nil if ref is not listed.
+func (c Catalog) Describe(ref catalog.Ref) (*ObjectReport, error) {
+	definition, err := c.Definition(ref)
+	if definition == nil {
+		return nil, err
+	}
+	report := &ObjectReport{Definition: *definition}
+	if report.Relationships, err = c.Relationships(ref); err != nil {
+		return nil, err
+	}
+	children, err := c.Snapshot.Children(ref)
+	if err != nil {
+		return nil, err
+	}
+	for _, child := range children {
+		report.Children = append(report.Children, child.Ref)
+	}
+	aspects := ref.Kind.PartAspects()
+	if ref.Kind.IsRelation() {
+		// Hidden tables may refer to it.
+		aspects = append(slices.Clip(aspects), catalog.AspectRelations)
+	}
+	report.Gaps = c.gapsOf(definition, report.Relationships.Incoming, aspects)
+	return report, nil
+}
+
+// Purpose says which gaps matter to a description.
+type Purpose uint8
+
+// The purposes.
+const (
+	// ToRead needs the object and all that touches it.
+	ToRead Purpose = iota
+	// ToCreate needs only what its DDL is made from.
+	ToCreate
+)
+
+// Describe reports on the object that a typed name means, or on each overload of a routine.
+func Describe(ctx context.Context, conn *explorer.Connection, typed string, purpose Purpose) (reports []*ObjectReport, basis Basis, err error) {
+	basis, err = askAbout(ctx, conn, []string{typed}, func(c Catalog, basis *Basis, found [][]*catalog.Object) error {
+		reports = nil
+		for _, object := range found[0] {
+			report, err := c.Describe(object.Ref)
+			if err != nil {
+				return err
+			}
+			reports = append(reports, report)
+			if !report.IsDescribed {
+				basis.undescribed = append(basis.undescribed, object.Ref)
+			}
+			gaps := report.Gaps
+			if purpose == ToCreate {
+				gaps = report.Definition.Gaps
+			}
+			// Overloads share their database's gaps.
+			basis.Gaps = append(basis.Gaps, slices.DeleteFunc(slices.Clone(gaps), func(gap Gap) bool { return slices.Contains(basis.Gaps, gap) })...)
+		}
+		return nil
+	})
+	return reports, basis, err
+}

@@ -1,0 +1,94 @@
+package lookup
+
+import (
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
+	"schematree/metacache"
+)
+
+// Link is the other end of a relationship.
+type Link struct {
+	Target catalog.Relation
+	// Kind is empty if the target is not in the loaded catalog.
+	Kind catalog.Kind
+	// Unopened says that the target's database is listed, but has not been read.
+	Unopened bool
+	// Key is nil unless the link is a foreign key.
+	Key *catalog.ForeignKey
+}
+
+// Ref is the target, if it is in the loaded catalog.
+func (l Link) Ref() catalog.Ref {
+	return l.Target.As(l.Kind)
+}
+
+// Reference is an incoming key with the table that holds it.
+func (l Link) Reference() catalog.Reference {
+	return catalog.Reference{From: l.Ref(), Key: *l.Key}
+}
+
+// Absence says why the target is not in the loaded catalog. It is empty if it is there.
+func (l Link) Absence() string {
+	if l.Kind != "" {
+		return ""
+	}
+	return display.Absence(l.Unopened)
+}
+
+// Relationships are all the links of one table or view.
+type Relationships struct {
+	References, Uses     []Link
+	ReferencedBy, UsedBy []Link
+	// Outgoing and Incoming, unless complete, may lack further links.
+	Outgoing, Incoming metacache.Slice
+}
+
+// Relationships returns the links of a listed object. It decodes no details.
+func (c Catalog) Relationships(ref catalog.Ref) (r Relationships, err error) {
+	outgoing, err := c.Snapshot.Links(ref)
+	if err != nil {
+		return r, err
+	}
+	incoming, err := c.Snapshot.Incoming(ref)
+	if err != nil {
+		return r, err
+	}
+	r.Outgoing, r.Incoming = c.Snapshot.Database(ref.Database).Slice, incoming.Slice
+	for i, reference := range incoming.ReferencedBy {
+		r.ReferencedBy = append(r.ReferencedBy, Link{Target: reference.From.Relation(), Kind: reference.From.Kind, Key: &incoming.ReferencedBy[i].Key})
+	}
+	for _, user := range incoming.UsedBy {
+		r.UsedBy = append(r.UsedBy, Link{Target: user.Relation(), Kind: user.Kind})
+	}
+	for _, used := range outgoing.Uses {
+		link, err := c.linkTo(used, nil)
+		if err != nil {
+			return r, err
+		}
+		r.Uses = append(r.Uses, link)
+	}
+	r.References, err = c.KeyLinks(outgoing.ForeignKeys)
+	return r, err
+}
+
+// KeyLinks returns a link for each of a table's foreign keys.
+func (c Catalog) KeyLinks(keys []catalog.ForeignKey) (links []Link, err error) {
+	links = make([]Link, len(keys))
+	for i := range keys {
+		if links[i], err = c.linkTo(keys[i].Target, &keys[i]); err != nil {
+			return nil, err
+		}
+	}
+	return links, nil
+}
+
+func (c Catalog) linkTo(target catalog.Relation, key *catalog.ForeignKey) (Link, error) {
+	link := Link{Target: target, Key: key}
+	object, err := c.Snapshot.Relation(target)
+	if object != nil {
+		link.Kind = object.Ref.Kind
+	} else if db := c.Snapshot.Database(target.Database); db != nil {
+		link.Unopened = !db.Listed
+	}
+	return link, err
+}
