@@ -126,7 +126,7 @@ func TestAKindThatAStoredSnapshotPredatesIsUnknownThere(t *testing.T) {
 }
 
 func TestAnUnknownKindSurvivesTheCache(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	inWorld(t, func(_ *testing.T, w *world) {
 		w.Kinds = append(w.Kinds, "row_filter")
 		w.Put(extension(orders.Relation().As("row_filter"), "id > 0"))
 		w.wantCurrent(w.cached().offline().State().Snapshot)
