@@ -92,11 +92,11 @@ type Target interface {
 	Open(ctx context.Context, access Access) (Reader, error)
 }
 
-// Settler is a Target whose reads briefly lock writers out, so that a check
+// WriterLocking is a Target whose reads briefly lock writers out, so that a check
 // that nobody asked for should wait until they have finished.
-type Settler interface {
-	// SettlesIn is how long to wait before asking again. Zero means go ahead.
-	SettlesIn(now time.Time) time.Duration
+type WriterLocking interface {
+	// UntilQuiet is how long to wait before asking again. Zero means go ahead.
+	UntilQuiet(now time.Time) time.Duration
 }
 
 // Address says where a target is and who reads it. It holds no secret.

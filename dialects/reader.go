@@ -10,16 +10,16 @@ import (
 //
 // A reader never writes, and between calls it holds no transaction or lock.
 // Every call ends promptly once its context does, and reflects the database as
-// it was at some moment during the call, except as Survey says. Results are in
+// it was at some moment during the call, except as ReadMarkers says. Results are in
 // any order, belong to the caller, and leave out the engine's own schemas and
 // objects. What is read of an object does not vary with the search path or with
 // what else is asked for. Errors are *Error values.
 type Reader interface {
 	Databases(ctx context.Context) ([]catalog.Database, error)
-	// Survey takes a database's change markers. If its stamp shows no change from
+	// ReadMarkers lists a database with its markers. If its version shows no change from
 	// known, it may leave out the rest. If it shows one, the calls up to the next
-	// Survey may answer from what it read, once for each object.
-	Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error)
+	// ReadMarkers may answer from what it read, once for each object.
+	ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error)
 	Schemas(ctx context.Context, database string) (catalog.Schemas, error)
 	// Objects lists names quickly: it is what the first screen waits for.
 	Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error)

@@ -38,7 +38,7 @@ func TestOpeningWhatIsCachedSendsNothing(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.PutSchema("shop", catalog.Schema{Name: "vacant"})
 		c := w.cached().start()
-		want(t, "the check at launch", w.statements(), []fake.Method{fake.Survey})
+		want(t, "the check at launch", w.statements(), []fake.Method{fake.ReadMarkers})
 
 		for _, scope := range []catalog.Scope{
 			catalog.DatabaseScope("shop"), catalog.SchemaScope("shop", "vacant"),
@@ -72,7 +72,7 @@ func TestTheTreeIsUsableFromTheFirstStageAndProgressShows(t *testing.T) {
 		c := w.open()
 		var stages []string
 		w.stall(func(call fake.Call) bool {
-			if call.Method == fake.Survey && len(must(c.State().Snapshot.Database("shop").Objects("public", catalog.Table))) == 0 {
+			if call.Method == fake.ReadMarkers && len(must(c.State().Snapshot.Database("shop").Objects("public", catalog.Table))) == 0 {
 				t.Error("table names must not wait for the markers")
 			}
 			progress := c.State().Progress
@@ -185,7 +185,7 @@ func TestFilteredSchemasAreNeverRead(t *testing.T) {
 		want(t, "schemas", w.refresh().Snapshot.Database("shop").SchemaNames(), []string{"public"})
 		want(t, "details read", w.described(), []catalog.Ref{customers, orders, big})
 		w.refresh()
-		want(t, "the next check", w.statements(), []fake.Method{fake.Survey})
+		want(t, "the next check", w.statements(), []fake.Method{fake.ReadMarkers})
 	})
 }
 

@@ -25,10 +25,10 @@ func TestACheckThatFindsNothingReadsNoMoreAndCommitsNothing(t *testing.T) {
 		index := must(os.ReadFile(w.cached().files("index")[0]))
 		w.Churn()
 		want(t, "reason", w.refresh().Reason, metacache.Unchanged)
-		want(t, "on a busy server", w.statements(), []fake.Method{fake.Survey, fake.Databases})
+		want(t, "on a busy server", w.statements(), []fake.Method{fake.ReadMarkers, fake.Databases})
 		pass(time.Hour)
 		w.refresh()
-		want(t, "on an idle one", w.statements(), []fake.Method{fake.Survey})
+		want(t, "on an idle one", w.statements(), []fake.Method{fake.ReadMarkers})
 		want(t, "the index", must(os.ReadFile(w.files("index")[0])), index)
 		want(t, "time since the check", w.now().Sub(w.offline().State().Snapshot.CheckedAt()), 0)
 	})
@@ -111,15 +111,15 @@ func TestDDLDuringTheReadIsNeitherMissedNorTorn(t *testing.T) {
 
 func TestAChangeThatIsUndoneLaterLeavesNoTrace(t *testing.T) {
 	inWorld(t, func(_ *testing.T, w *world) {
-		// The table differs at every survey, and is never read as it was surveyed.
-		surveys := 0
+		// The table differs each time the markers are read, and its details never agree with them.
+		checks := 0
 		w.SetHook(func(_ context.Context, call fake.Call) error {
 			switch call.Method {
-			case fake.Survey:
-				surveys++
+			case fake.ReadMarkers:
+				checks++
 				w.Put(fake.Object(customers, "passing"))
 			case fake.Links:
-				w.Put(fake.Object(customers, []string{"id", "other"}[surveys%2]))
+				w.Put(fake.Object(customers, []string{"id", "other"}[checks%2]))
 			}
 			return nil
 		})
@@ -133,10 +133,10 @@ func TestAChangeThatIsUndoneLaterLeavesNoTrace(t *testing.T) {
 func TestAChangeMadeAndUndoneWithinAReadLeavesNoTrace(t *testing.T) {
 	for _, undoneAt := range []fake.Method{fake.Details, fake.Links} {
 		inWorld(t, func(t *testing.T, w *world) {
-			lasting, isFirstSurvey, isDue := w.Contents("shop"), first(fake.Survey), first(undoneAt)
+			lasting, isFirstCheck, isDue := w.Contents("shop"), first(fake.ReadMarkers), first(undoneAt)
 			w.SetHook(func(_ context.Context, call fake.Call) error {
 				switch {
-				case isFirstSurvey(call):
+				case isFirstCheck(call):
 					w.Put(fake.Object(orders, "passing"))
 				case isDue(call):
 					w.Put(lasting...)
@@ -199,7 +199,7 @@ func TestBlockedTextKeepsItsValueAndIsReadAtTheNextCheck(t *testing.T) {
 	})
 }
 
-func TestNudgesCheckAtMostEveryTenSeconds(t *testing.T) {
+func TestChecksThatAreDueComeAtMostEveryTenSeconds(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		c := w.cached().start()
 		w.TakeCalls()
@@ -208,7 +208,7 @@ func TestNudgesCheckAtMostEveryTenSeconds(t *testing.T) {
 			c.CheckIfDue()
 		}
 		synctest.Wait()
-		want(t, "checks", w.count(fake.Survey), 2)
+		want(t, "checks", w.count(fake.ReadMarkers), 2)
 	})
 }
 
@@ -225,16 +225,16 @@ func TestWatchingFindsAMigrationUnasked(t *testing.T) {
 	})
 }
 
-type settling struct {
+type writerLocking struct {
 	*fake.Server
 	quietAt time.Time
 }
 
-func (s settling) SettlesIn(now time.Time) time.Duration { return max(s.quietAt.Sub(now), 0) }
+func (s writerLocking) UntilQuiet(now time.Time) time.Duration { return max(s.quietAt.Sub(now), 0) }
 
 func TestAnUnaskedCheckLeavesAFileToItsWriter(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		w.cached().source.Target = settling{w.Server, w.now().Add(5 * time.Second)}
+		w.cached().source.Target = writerLocking{w.Server, w.now().Add(5 * time.Second)}
 		c := w.start()
 		want(t, "unasked", w.count(fake.Open), 0)
 		pass(5 * time.Second)
@@ -286,7 +286,7 @@ func TestAListedVersionStillLoadsAfterACommitThatKeepsIt(t *testing.T) {
 	})
 }
 
-func TestASchemaThatNeverStoodStillIsNotVouchedFor(t *testing.T) {
+func TestASchemaThatNeverStoodStillGetsNoVersion(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		comment := func(text string) {
 			w.PutSchema("shop", catalog.Schema{Name: "ops", Comment: text})
@@ -295,7 +295,7 @@ func TestASchemaThatNeverStoodStillIsNotVouchedFor(t *testing.T) {
 		passes := 0
 		w.cached().SetHook(func(_ context.Context, call fake.Call) error {
 			switch call.Method {
-			case fake.Survey:
+			case fake.ReadMarkers:
 				comment("passing")
 			case fake.Links:
 				passes++

@@ -90,7 +90,7 @@ func TestADatabaseCreatedDuringACheckIsFoundByTheNext(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.addDatabases(1)
 		w.cached().SetHook(func(_ context.Context, call fake.Call) error {
-			if call.Method == fake.Survey && call.Database == "shop" {
+			if call.Method == fake.ReadMarkers && call.Database == "shop" {
 				w.Put(fake.Object(facts, "n"))
 			}
 			return nil
@@ -169,17 +169,17 @@ func TestManySmallDatabasesAreCheckpointedToo(t *testing.T) {
 	})
 }
 
-func TestALateRereadIsNotVouchedForByTheRefreshThatOvertookIt(t *testing.T) {
+func TestALateRereadGetsNoMarkerFromTheRefreshThatOvertookIt(t *testing.T) {
 	inWorld(t, func(_ *testing.T, w *world) {
 		w.source.AllDatabases, w.source.ColumnConnections = true, 2
 		w.Put(fake.Object(facts, "order_id"))
 		c := w.cached().start()
 
 		// The check reads mart on its extra connection, while the reread's links are late on the primary one.
-		isFirstSurvey, isFirstLinks := first(fake.Survey), first(fake.Links)
+		isFirstCheck, isFirstLinks := first(fake.ReadMarkers), first(fake.Links)
 		w.SetHook(func(_ context.Context, call fake.Call) error {
 			switch {
-			case call.Database == "mart" && isFirstSurvey(call):
+			case call.Database == "mart" && isFirstCheck(call):
 				time.Sleep(5 * time.Second)
 			case isFirstLinks(call):
 				time.Sleep(10 * time.Second)
@@ -218,7 +218,7 @@ func TestRebuildingOneDatabaseDoesNotCallOffTheRetryOfTheOthers(t *testing.T) {
 func TestCancelStopsTheRebuildsThatWaitTheirTurn(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.addDatabases(2)
-		release := w.cached().stall(first(fake.Survey))
+		release := w.cached().stall(first(fake.ReadMarkers))
 		c := w.start()
 		c.Reread(catalog.DatabaseScope("tenant0"))
 		c.Reread(catalog.DatabaseScope("tenant1"))
@@ -248,7 +248,7 @@ func TestADatabaseIsTrackedByItsNameAsTypedAndCheckedOnce(t *testing.T) {
 			w.TakeCalls()
 
 			snapshot := w.refreshTracking(test.typed).Snapshot
-			want(t, "statements for two databases", w.statements(), []fake.Method{fake.Survey, fake.Survey})
+			want(t, "statements for two databases", w.statements(), []fake.Method{fake.ReadMarkers, fake.ReadMarkers})
 			found := must(lookup.Catalog{Snapshot: snapshot, Policy: w.Policy}.Resolve(must(w.Policy.ParseName(test.typed + "..fACTS"))))
 			want(t, "resolved", found[0].Ref, ref)
 		})

@@ -112,7 +112,7 @@ func TestARefusedPasswordIsNeverRetried(t *testing.T) {
 }
 
 func TestEveryReadTimesOutAndCanBeCancelled(t *testing.T) {
-	for _, method := range []fake.Method{fake.Open, fake.Databases, fake.Schemas, fake.Objects, fake.Survey, fake.Details} {
+	for _, method := range []fake.Method{fake.Open, fake.Databases, fake.Schemas, fake.Objects, fake.ReadMarkers, fake.Details} {
 		inWorld(t, func(t *testing.T, w *world) {
 			w.stall(is(method))
 			_, err := w.open().Refresh(t.Context(), explorer.Request{})
@@ -161,7 +161,7 @@ func TestAPasswordRefusedMidSessionIsNotSentAgainByAWaitingRead(t *testing.T) {
 	})
 }
 
-func TestACheckpointDoesNotVouchForKeysThatItDidNotReadAgain(t *testing.T) {
+func TestACheckpointDoesNotClaimKeysThatItDidNotReadAgain(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		isFirst := first(fake.Links)
 		w.SetHook(func(_ context.Context, call fake.Call) error {

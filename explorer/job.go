@@ -44,8 +44,8 @@ type jobOutcome struct {
 func (r *jobRun) do(ctx context.Context) jobOutcome {
 	c := r.conn
 	// Reading a file may lock its writers out, so an unasked check leaves it to them.
-	if settler, ok := c.source.Target.(dialects.Settler); ok && r.kind == unaskedCheckJob && c.State().Snapshot.Complete() {
-		if wait := settler.SettlesIn(c.now()); wait > 0 {
+	if file, ok := c.source.Target.(dialects.WriterLocking); ok && r.kind == unaskedCheckJob && c.State().Snapshot.Complete() {
+		if wait := file.UntilQuiet(c.now()); wait > 0 {
 			return jobOutcome{putOffBy: wait}
 		}
 	}
@@ -179,7 +179,8 @@ func (r *jobRun) refreshAndSave(ctx context.Context, worker load.Worker) error {
 		}
 		return failure
 	}
-	// The stored list of databases is the one in memory, so the pulses hold for it too.
+	// Only when all is saved: another process that finds these change tokens skips
+	// listing the databases, so the list on disk must be the one that was read after them.
 	if r.conn.slot != nil && failure == nil {
 		_ = r.conn.slot.NoteChecks(r.conn.State().Snapshot) // Without the note, the next check costs a little more.
 	}

@@ -43,7 +43,8 @@ func (j *jobCache) state() (*State, error) {
 // submit runs accept on the scheduler, unless the job is too late.
 func (j *jobCache) submit(accept func(*scheduler)) (err error) {
 	j.conn.schedule(func(s *scheduler) {
-		if _, err = j.state(); err == nil {
+		_, err = j.state()
+		if err == nil {
 			accept(s)
 		}
 	})
@@ -133,9 +134,10 @@ func (j *jobCache) useDisk(ctx context.Context, action func(context.Context) err
 	err := action(ctx)
 	for errors.Is(err, disk.ErrHeld) && j.waitsForLease {
 		j.Report(Progress{Stage: StageWait})
-		if err = sleep(ctx, leaseRetry); err == nil {
-			err = action(ctx)
+		if err := sleep(ctx, leaseRetry); err != nil {
+			return err
 		}
+		err = action(ctx)
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:

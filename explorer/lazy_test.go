@@ -75,7 +75,7 @@ func TestWithNamesOnlyOpeningATableCostsTheNextCheckNothing(t *testing.T) {
 		w.source.NamesOnly = true
 		w.opened(orders).TakeCalls()
 		w.refresh()
-		want(t, "statements", w.statements(), []fake.Method{fake.Survey})
+		want(t, "statements", w.statements(), []fake.Method{fake.ReadMarkers})
 		want(t, "versions", len(w.open().History()), 1)
 	})
 }

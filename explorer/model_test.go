@@ -95,7 +95,7 @@ func (m *model) actions() map[string]func(*rapid.T) {
 		},
 		"outage": func(t *rapid.T) {
 			c := m.pick(t)
-			m.Fail(errors.New("disk error on the server"), rapid.SampledFrom([]fake.Method{fake.Open, fake.Survey, fake.Details}).Draw(t, "at"))
+			m.Fail(errors.New("disk error on the server"), rapid.SampledFrom([]fake.Method{fake.Open, fake.ReadMarkers, fake.Details}).Draw(t, "at"))
 			c.Rebuild()
 			synctest.Wait()
 			m.SetHook(nil)
@@ -117,7 +117,7 @@ func (m *model) actions() map[string]func(*rapid.T) {
 		},
 		"late reply": func(t *rapid.T) {
 			c := m.pick(t)
-			release := m.stall(first(rapid.SampledFrom([]fake.Method{fake.Survey, fake.Details, fake.Links}).Draw(t, "late")))
+			release := m.stall(first(rapid.SampledFrom([]fake.Method{fake.ReadMarkers, fake.Details, fake.Links}).Draw(t, "late")))
 			c.Rebuild()
 			synctest.Wait()
 			m.alter(t)
@@ -134,7 +134,7 @@ func (m *model) actions() map[string]func(*rapid.T) {
 		},
 		"cancelled rebuild": func(t *rapid.T) {
 			c := m.pick(t)
-			m.stall(is(rapid.SampledFrom([]fake.Method{fake.Open, fake.Survey}).Draw(t, "at")))
+			m.stall(is(rapid.SampledFrom([]fake.Method{fake.Open, fake.ReadMarkers}).Draw(t, "at")))
 			c.Rebuild()
 			synctest.Wait()
 			c.Cancel()

@@ -149,8 +149,8 @@ func TestNothingIsStoredBeforeTheDatabasesAreListed(t *testing.T) {
 // not stored it, and alters the table again.
 func (w *world) overtakenAfterItsRead() (c *explorer.Connection, release func()) {
 	w.cached().Put(fake.Object(orders, "altered"))
-	var surveys atomic.Int32
-	release = w.stall(func(call fake.Call) bool { return call.Method == fake.Survey && surveys.Add(1) == 2 })
+	var checks atomic.Int32
+	release = w.stall(func(call fake.Call) bool { return call.Method == fake.ReadMarkers && checks.Add(1) == 2 })
 	c = w.start()
 	w.Put(fake.Object(orders, "altered_again"))
 	return c, release

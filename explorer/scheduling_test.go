@@ -16,7 +16,7 @@ import (
 
 func TestWhatWasOpenedAfterCancellingAFirstReadSurvivesAQuit(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		w.stall(is(fake.Survey))
+		w.stall(is(fake.ReadMarkers))
 		c := w.start()
 		c.Prioritize(catalog.ObjectScope(orders))
 		synctest.Wait()
@@ -127,12 +127,12 @@ func TestACommitThatIsAlwaysRejectedIsGivenUp(t *testing.T) {
 
 func TestEachRequestLearnsHowItEnded(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		release := w.cached().stall(first(fake.Survey))
+		release := w.cached().stall(first(fake.ReadMarkers))
 		c := w.start()
 		w.Put(fake.Object(orders, "altered"))
 		reread, check, sameCheck := c.Reread(catalog.ObjectScope(orders)), c.Check(), c.Check()
 		w.SetHook(func(_ context.Context, call fake.Call) error {
-			if call.Method == fake.Survey {
+			if call.Method == fake.ReadMarkers {
 				return errTimeout
 			}
 			return nil
@@ -144,13 +144,13 @@ func TestEachRequestLearnsHowItEnded(t *testing.T) {
 		want(t, "failure of the reread", result.Err, nil)
 		want(t, "its changes", len(result.Report.Changes), 1)
 		want(t, "the checks failed", errors.Is((<-check).Err, errTimeout) && errors.Is((<-sameCheck).Err, errTimeout), true)
-		want(t, "surveys for two equal checks", w.count(fake.Survey), 1)
+		want(t, "checks for two equal checks", w.count(fake.ReadMarkers), 1)
 	})
 }
 
 func TestARequestWhoseContextEndsLeavesTheQueueAtOnce(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		release := w.cached().stall(first(fake.Survey))
+		release := w.cached().stall(first(fake.ReadMarkers))
 		c := w.start()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()

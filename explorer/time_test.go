@@ -38,7 +38,7 @@ func TestARebuildCarriesOverWhatItDidNotReadWithItsOwnAge(t *testing.T) {
 		c := w.offline()
 		snapshot := c.State().Snapshot
 		want(t, "freshness", w.freshness(c), metacache.Fresh)
-		want(t, "the slice", snapshot.Database("shop").Slice, metacache.Slice{Status: metacache.SliceFailed, Cause: errTimeout.Cause, ReadAt: readAt})
+		want(t, "the relationships", snapshot.Database("shop").LinksState, metacache.LinksState{Status: metacache.LinksFailed, Cause: errTimeout.Cause, ReadAt: readAt})
 		want(t, "the database opened earlier", snapshot.Database("mart").ReadAt, readAt)
 		want(t, "its columns", columnsOf(c, facts), []string{"n"})
 		w.wantCurrent(snapshot)
@@ -96,7 +96,7 @@ func TestAnExpiredSnapshotIsNeverTheBaseOfAMerge(t *testing.T) {
 	})
 }
 
-func TestAFailedSliceIsRetriedTwiceFiveMinutesApart(t *testing.T) {
+func TestFailedRelationshipsAreRetriedTwiceFiveMinutesApart(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.Fail(errTimeout, fake.Links)
 		c := w.start()
@@ -114,18 +114,18 @@ func TestAFailedSliceIsRetriedTwiceFiveMinutesApart(t *testing.T) {
 		w.SetHook(nil)
 		next := w.start().State().Snapshot
 		w.wantCurrent(next)
-		want(t, "status in the next run", next.Database("shop").Slice.Status, metacache.SliceComplete)
+		want(t, "status in the next run", next.Database("shop").LinksState.Status, metacache.LinksComplete)
 		want(t, "time of the last full read", next.ReadAt(), c.State().Snapshot.ReadAt())
 	})
 }
 
-func TestAnUnavailableSliceWaitsToBeAskedFor(t *testing.T) {
+func TestUnavailableRelationshipsWaitToBeAskedFor(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.Fail(errDenied, fake.Links)
 		w.cached().SetHook(nil)
 		c := w.start()
 		pass(20 * time.Minute)
-		want(t, "status", c.State().Snapshot.Database("shop").Slice.Status, metacache.SliceUnavailable)
+		want(t, "status", c.State().Snapshot.Database("shop").LinksState.Status, metacache.LinksUnavailable)
 		want(t, "tries", w.count(fake.Links), 0)
 		c.Check()
 		synctest.Wait()
@@ -135,7 +135,7 @@ func TestAnUnavailableSliceWaitsToBeAskedFor(t *testing.T) {
 
 func TestALookUpAnswersFromTheCacheAfterThreeSecondsOfSilence(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		w.cached().stall(is(fake.Survey))
+		w.cached().stall(is(fake.ReadMarkers))
 		began := time.Now()
 		report, err := w.open().WithSnapshot(t.Context(), explorer.Request{FirstReplyTimeout: explorer.LookUpTimeout}, func(s *metacache.Snapshot) error {
 			w.wantCurrent(s)
@@ -152,7 +152,7 @@ func TestALookUpAnswersFromTheCacheAfterThreeSecondsOfSilence(t *testing.T) {
 	})
 }
 
-func TestAMissingSliceIsRetriedWhenItsTurnComes(t *testing.T) {
+func TestMissingRelationshipsAreRetriedWhenTheirTurnComes(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		c := w.cached().start()
 		for range 2 {
@@ -161,7 +161,7 @@ func TestAMissingSliceIsRetriedWhenItsTurnComes(t *testing.T) {
 			c.CheckIfDue()
 			synctest.Wait()
 		}
-		want(t, "status", c.State().Snapshot.Database("shop").Slice.Status, metacache.SliceMissing)
+		want(t, "status", c.State().Snapshot.Database("shop").LinksState.Status, metacache.LinksMissing)
 		pass(5 * time.Minute)
 		w.wantCurrent(c.State().Snapshot)
 	})

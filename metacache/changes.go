@@ -128,7 +128,7 @@ func listingDiffers(a, b *catalog.Object) bool {
 }
 
 func haveLinks(a, b *Database) bool {
-	return !a.Slice.ReadAt.IsZero() && !b.Slice.ReadAt.IsZero()
+	return !a.LinksState.ReadAt.IsZero() && !b.LinksState.ReadAt.IsZero()
 }
 
 func (c changeSet) details(a, b *Database) error {

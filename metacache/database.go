@@ -12,7 +12,7 @@ import (
 type Database struct {
 	Outline
 
-	shelves *shelves
+	caches  *pageCaches
 	objects *pages.Table[catalog.Object]
 	// details and names always have the same keys, all of them among those of objects.
 	details *pages.Table[catalog.Details]
@@ -31,19 +31,19 @@ type Outline struct {
 	// Schemas are sorted by name.
 	Schemas    []Schema `cbor:"5,keyasint,omitempty"`
 	SearchPath []string `cbor:"6,keyasint,omitempty"`
-	// Stamp is zero unless it vouches for everything held.
-	Stamp         catalog.Stamp `cbor:"7,keyasint,omitzero"`
-	ReaderVersion string        `cbor:"8,keyasint,omitempty"`
+	// Version is zero unless everything held was read under it.
+	Version       catalog.DatabaseVersion `cbor:"7,keyasint,omitzero"`
+	ReaderVersion string                  `cbor:"8,keyasint,omitempty"`
 	// ReadAt is when the last full read ended. It is zero until one has.
 	ReadAt time.Time `cbor:"9,keyasint,omitzero"`
 	// CheckedAt is when the database was last read or found unchanged.
 	CheckedAt time.Time `cbor:"10,keyasint,omitzero"`
-	// Slice is the state of the database's relationships.
-	Slice Slice `cbor:"11,keyasint,omitzero"`
+	// LinksState is the state of the database's relationships.
+	LinksState LinksState `cbor:"11,keyasint,omitzero"`
 	// Barred says that Denied comes from the list of databases, so there is no use in trying.
 	Barred   bool                 `cbor:"12,keyasint,omitempty"`
 	Withheld catalog.Withholdings `cbor:"13,keyasint,omitempty"`
-	// Unmarked takes the place of Stamp where there are no markers: all that is held is from one read.
+	// Unmarked takes the place of Version where there are no markers: all that is held is from one read.
 	Unmarked bool `cbor:"14,keyasint,omitempty"`
 	// NamesOnly says that details are read on demand, so the database is complete without them.
 	NamesOnly bool `cbor:"15,keyasint,omitempty"`
@@ -136,10 +136,10 @@ func IsNested(object *catalog.Object) bool {
 	return object.Parent != nil && object.Parent.Schema == object.Ref.Schema
 }
 
-func (s *shelves) newDatabase(outline Outline) *Database {
+func (s *pageCaches) newDatabase(outline Outline) *Database {
 	outline.NoneWithheld = true
 	return &Database{
-		Outline: outline, shelves: s,
+		Outline: outline, caches: s,
 		objects: s.objects.Empty(), details: s.details.Empty(), names: s.names.Empty(), links: s.links.Empty(),
 	}
 }
@@ -152,13 +152,13 @@ func (d *Database) clone() *Database {
 // edited returns a copy that is about to differ from the last complete read.
 func (d *Database) edited() *Database {
 	next := d.clone()
-	next.Stamp, next.Unmarked = catalog.Stamp{}, false
+	next.Version, next.Unmarked = catalog.DatabaseVersion{}, false
 	return next
 }
 
 // Blank returns the database with nothing loaded.
 func (d *Database) Blank() *Database {
-	return d.shelves.newDatabase(Outline{Name: d.Name, System: d.System})
+	return d.caches.newDatabase(Outline{Name: d.Name, System: d.System})
 }
 
 // Deny records why the database cannot be entered, or with "" that it can. What is known of it stays.
@@ -211,7 +211,7 @@ func (d *Database) Size() (objects, described int) {
 }
 
 // Complete reports whether the database has been read in full and still holds
-// every list, and unless NamesOnly every object's details. Relationships have their own Slice.
+// every list, and unless NamesOnly every object's details. Relationships have their own LinksState.
 func (d *Database) Complete() bool {
 	return !d.ReadAt.IsZero() && d.isWhole()
 }

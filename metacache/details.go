@@ -17,7 +17,7 @@ type Reading struct {
 
 // FillDetails adds details where they are missing, and replaces none.
 func (d *Database) FillDetails(reading Reading) (*Database, error) {
-	marks := Marks{}
+	markers := ObjectMarkers{}
 	var missing []catalog.Ref
 	for _, ref := range reading.Asked {
 		object, details, err := d.lookUp(ref)
@@ -25,17 +25,17 @@ func (d *Database) FillDetails(reading Reading) (*Database, error) {
 			return nil, err
 		}
 		if object != nil && details == nil {
-			missing, marks[ref] = append(missing, ref), object.Marker
+			missing, markers[ref] = append(missing, ref), object.Marker
 		}
 	}
-	return d.SetDetails(Reading{Asked: missing, Found: reading.Found}, marks, d)
+	return d.SetDetails(Reading{Asked: missing, Found: reading.Found}, markers, d)
 }
 
 // SetDetails replaces the details of the objects asked for, and drops those
-// objects that are gone. marks holds the markers of their listings, or is nil. An
+// objects that are gone. markers holds those of their listings, or is nil. An
 // object gets its marker only if its details were read under the same one. One
 // whose text was blocked gets none, and keeps the text that it has in previous.
-func (d *Database) SetDetails(reading Reading, marks Marks, previous *Database) (*Database, error) {
+func (d *Database) SetDetails(reading Reading, markers ObjectMarkers, previous *Database) (*Database, error) {
 	found := make(map[catalog.Ref]*catalog.Details, len(reading.Found))
 	for i := range reading.Found {
 		found[reading.Found[i].Ref] = &reading.Found[i]
@@ -49,7 +49,7 @@ func (d *Database) SetDetails(reading Reading, marks Marks, previous *Database) 
 		if err != nil {
 			return nil, err
 		}
-		details, marker := found[ref], marks[ref]
+		details, marker := found[ref], markers[ref]
 		switch {
 		case object == nil:
 			continue
@@ -169,13 +169,13 @@ func (d *Database) Undescribed() ([]catalog.Ref, error) {
 	return missing, err
 }
 
-// Lacking returns those of refs that are listed, but without details that marks vouch for.
-func (d *Database) Lacking(refs []catalog.Ref, marks Marks) ([]catalog.Ref, error) {
+// Lacking returns those of refs that are listed but have no details that were read under their markers.
+func (d *Database) Lacking(refs []catalog.Ref, markers ObjectMarkers) ([]catalog.Ref, error) {
 	var failure error
 	lacking := slices.DeleteFunc(slices.Clone(refs), func(ref catalog.Ref) bool {
 		object, details, err := d.lookUp(ref)
 		failure = cmp.Or(failure, err)
-		return object == nil || details != nil && marks[ref].Vouches(object.Marker)
+		return object == nil || details != nil && markers[ref].Matches(object.Marker)
 	})
 	return lacking, failure
 }

@@ -30,9 +30,9 @@ func TestASnapshotIsFreshForTheTTLThenStaleThenExpired(t *testing.T) {
 	}
 }
 
-func TestABadSliceLeavesTheRestFresh(t *testing.T) {
+func TestBadRelationshipsLeaveTheRestFresh(t *testing.T) {
 	s := complete(shopObjects()...)
-	if s = s.With(s.Database("shop").WithSlice(metacache.SliceFailed, "timeout")); s.Freshness(noon, ttl) != metacache.Fresh || !s.Complete() {
+	if s = s.With(s.Database("shop").WithLinksStatus(metacache.LinksFailed, "timeout")); s.Freshness(noon, ttl) != metacache.Fresh || !s.Complete() {
 		t.Error("a failed slice spoiled the snapshot")
 	}
 }

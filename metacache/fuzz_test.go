@@ -49,7 +49,7 @@ func FuzzAPayloadDecodesOrIsDamaged(f *testing.F) {
 			payload := pages.Payload{Hash: xxh3.Hash(head), HeadSize: int64(len(head)), Rows: 1}
 			database := metacache.StoredDatabase{Outline: stored.Databases[0].Outline, Objects: payload, Details: payload, Names: payload, Links: payload}
 			s := metacache.New(false).Restore(metacache.Stored{Databases: []metacache.StoredDatabase{database}},
-				func(pages.Payload) pages.Source { return memory(string(head) + string(data)) })
+				func(pages.Payload) pages.PayloadReader { return memory(string(head) + string(data)) })
 			d := s.Database("shop")
 			_, errDescribe := s.Describe(orders)
 			_, errIncoming := s.Incoming(orders)

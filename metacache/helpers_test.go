@@ -72,7 +72,7 @@ func complete(objects ...catalog.Description) *metacache.Snapshot {
 	d := s.Database("shop")
 	d = merge(d, metacache.Listing{Selection: selection(d.SchemaNames()), Objects: listing, Lists: metacache.BothLists})
 	d = must(must(d.SetDetails(reading, nil, d)).SetLinks(reading.Asked, links, d))
-	return s.With(d.WithCompleteSlice(noon).ReadBy("1", noon).Finish(noon))
+	return s.With(d.WithCompleteLinks(noon).ReadBy("1", noon).Finish(noon))
 }
 
 func selection(schemas []string, kinds ...catalog.Kind) catalog.Selection {

@@ -8,17 +8,17 @@ import (
 // ErrDamaged is wrapped by every failure to read a snapshot.
 var ErrDamaged = pages.ErrDamaged
 
-// shelves holds the decoded pages of one connection, across all its snapshots.
-type shelves struct {
-	objects *pages.Shelf[catalog.Object]
-	details *pages.Shelf[catalog.Details]
-	links   *pages.Shelf[catalog.Links]
-	names   *pages.Shelf[ColumnNames]
+// pageCaches holds the decoded pages of one connection, across all its snapshots.
+type pageCaches struct {
+	objects *pages.PageCache[catalog.Object]
+	details *pages.PageCache[catalog.Details]
+	links   *pages.PageCache[catalog.Links]
+	names   *pages.PageCache[ColumnNames]
 }
 
-func newShelves() *shelves {
-	return &shelves{
-		objects: pages.NewShelf(pages.Layout[catalog.Object]{
+func newPageCaches() *pageCaches {
+	return &pageCaches{
+		objects: pages.NewPageCache(pages.Layout[catalog.Object]{
 			Key:      func(o *catalog.Object) *catalog.Ref { return &o.Ref },
 			PageRows: 512, CachedPages: 128,
 			Mentions: func(o *catalog.Object, mention func(pages.Tag)) {
@@ -28,12 +28,12 @@ func newShelves() *shelves {
 				}
 			},
 		}),
-		details: pages.NewShelf(pages.Layout[catalog.Details]{
+		details: pages.NewPageCache(pages.Layout[catalog.Details]{
 			Key:      func(d *catalog.Details) *catalog.Ref { return &d.Ref },
 			PageRows: 192, CachedPages: 10,
 			Codec: detailsCodec{},
 		}),
-		links: pages.NewShelf(pages.Layout[catalog.Links]{
+		links: pages.NewPageCache(pages.Layout[catalog.Links]{
 			Key:      func(l *catalog.Links) *catalog.Ref { return &l.Ref },
 			PageRows: 256, CachedPages: 64,
 			Mentions: func(l *catalog.Links, mention func(pages.Tag)) {
@@ -45,7 +45,7 @@ func newShelves() *shelves {
 				}
 			},
 		}),
-		names: pages.NewShelf(pages.Layout[ColumnNames]{
+		names: pages.NewPageCache(pages.Layout[ColumnNames]{
 			Key:      func(n *ColumnNames) *catalog.Ref { return &n.Ref },
 			PageRows: 1024, CachedPages: 2,
 			Codec: namesCodec{},

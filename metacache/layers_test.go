@@ -128,7 +128,7 @@ func TestInvalidatingASchemaDropsAllThatDependsOnIt(t *testing.T) {
 	s := must(before.InvalidateSchema("shop", "public"))
 	d := s.Database("shop")
 	wantObjects(t, d, audits, recent)
-	if d.Schema("public").Loaded != 0 || d.Complete() || d.Slice.Status != metacache.SliceMissing {
+	if d.Schema("public").Loaded != 0 || d.Complete() || d.LinksState.Status != metacache.LinksMissing {
 		t.Errorf("still counts as loaded: %+v", d.Outline)
 	}
 	if links := must(s.Links(audits)); !links.IsEmpty() || must(s.Details(orders)) != nil || must(s.Details(audits)) == nil {
@@ -139,7 +139,7 @@ func TestInvalidatingASchemaDropsAllThatDependsOnIt(t *testing.T) {
 	}
 }
 
-func TestReferencesComeFromEverySliceAndHydrateNoColumns(t *testing.T) {
+func TestReferencesComeFromEveryDatabaseAndHydrateNoColumns(t *testing.T) {
 	s := complete(shopObjects()...).SetDatabases([]catalog.Database{{Name: "shop", Current: true}, {Name: "mart"}})
 	facts := catalog.Ref{Database: "mart", Kind: catalog.Synonym, Name: "facts"}
 	links := fake.Referring(fake.Object(facts), "order_id", orders).Links
@@ -149,11 +149,11 @@ func TestReferencesComeFromEverySliceAndHydrateNoColumns(t *testing.T) {
 	mart = must(mart.SetLinks([]catalog.Ref{facts}, []catalog.Links{links}, mart))
 
 	decodes := s.DetailDecodes()
-	incoming := must(s.With(mart.WithSlice(metacache.SliceFailed, "timeout")).Incoming(orders))
+	incoming := must(s.With(mart.WithLinksStatus(metacache.LinksFailed, "timeout")).Incoming(orders))
 	if by := incoming.ReferencedBy; len(by) != 2 || by[0].From != facts || by[1].From != audits || !slices.Equal(incoming.UsedBy, []catalog.Ref{facts}) {
 		t.Errorf("incoming %+v", incoming)
 	}
-	if incoming.Slice.Status != metacache.SliceFailed || must(s.With(mart.WithCompleteSlice(noon)).Incoming(orders)).Slice.Status != metacache.SliceComplete {
+	if incoming.LinksState.Status != metacache.LinksFailed || must(s.With(mart.WithCompleteLinks(noon)).Incoming(orders)).LinksState.Status != metacache.LinksComplete {
 		t.Error("the group must be complete just when every slice is")
 	}
 	if len(must(s.Links(orders)).ForeignKeys) != 1 || s.DetailDecodes() != decodes {

@@ -7,61 +7,61 @@ import (
 	"schematree/dialects/catalog"
 )
 
-// Slice is the state of the relationships that start in one database.
-type Slice struct {
-	Status SliceStatus `cbor:"1,keyasint,omitempty"`
-	// Cause says why the slice is unavailable or failed.
+// LinksState is the state of the relationships that start in one database.
+type LinksState struct {
+	Status LinksStatus `cbor:"1,keyasint,omitempty"`
+	// Cause says why they are unavailable or failed.
 	Cause string `cbor:"2,keyasint,omitempty"`
-	// ReadAt is when the slice was last complete, or zero if it never was.
+	// ReadAt is when they were last complete, or zero if they never were.
 	ReadAt time.Time `cbor:"3,keyasint,omitzero"`
 }
 
-// SliceStatus says whether a slice can be trusted to hold every relationship.
-type SliceStatus uint8
+// LinksStatus says whether every relationship of a database is known.
+type LinksStatus uint8
 
-// The states of a slice. In each, the relationships that are known stay.
+// The statuses. In each, the relationships that are known stay.
 const (
-	SliceMissing SliceStatus = iota
-	SliceComplete
-	// SliceUnavailable is for want of access or of such a catalog.
-	SliceUnavailable
-	// SliceFailed is after a timeout or an SQL error.
-	SliceFailed
+	LinksMissing LinksStatus = iota
+	LinksComplete
+	// LinksUnavailable is for want of access or of such a catalog.
+	LinksUnavailable
+	// LinksFailed is after a timeout or an SQL error.
+	LinksFailed
 )
 
-func (s SliceStatus) String() string {
+func (s LinksStatus) String() string {
 	switch s {
-	case SliceComplete:
+	case LinksComplete:
 		return "complete"
-	case SliceUnavailable:
+	case LinksUnavailable:
 		return "unavailable"
-	case SliceFailed:
+	case LinksFailed:
 		return "failed"
 	default:
 		return "not loaded"
 	}
 }
 
-// IsRetried reports whether a slice in this state is read again without being asked for.
-func (s SliceStatus) IsRetried() bool {
-	return s == SliceMissing || s == SliceFailed
+// IsRetried reports whether relationships in this state are read again without being asked for.
+func (s LinksStatus) IsRetried() bool {
+	return s == LinksMissing || s == LinksFailed
 }
 
-// WithSlice records that the relationships are not complete, and why.
-func (d *Database) WithSlice(status SliceStatus, cause string) *Database {
+// WithLinksStatus records that the relationships are not complete, and why.
+func (d *Database) WithLinksStatus(status LinksStatus, cause string) *Database {
 	next := d.clone()
-	next.Slice.Status, next.Slice.Cause = status, cause
+	next.LinksState.Status, next.LinksState.Cause = status, cause
 	return next
 }
 
-// WithCompleteSlice records that every relationship is held.
-func (d *Database) WithCompleteSlice(now time.Time) *Database {
+// WithCompleteLinks records that every relationship is held.
+func (d *Database) WithCompleteLinks(now time.Time) *Database {
 	next := d.clone()
-	next.Slice = Slice{Status: SliceComplete, ReadAt: now}
+	next.LinksState = LinksState{Status: LinksComplete, ReadAt: now}
 	return next
 }
 
-// Links returns the relationships that start at ref, from its own database's slice.
+// Links returns the relationships that start at ref.
 func (s *Snapshot) Links(ref catalog.Ref) (catalog.Links, error) {
 	if d := s.Database(ref.Database); d != nil {
 		return d.linksOf(ref)
@@ -81,19 +81,19 @@ func (d *Database) linksOf(ref catalog.Ref) (catalog.Links, error) {
 type Incoming struct {
 	ReferencedBy []catalog.Reference
 	UsedBy       []catalog.Ref
-	// Slice is complete only if the slice of every loaded database is.
+	// LinksState is complete only if that of every loaded database is.
 	// Otherwise it is one that is not, and there may be more than is listed.
-	Slice Slice
+	LinksState LinksState
 }
 
-// Incoming searches every cached slice for what refers to ref. It decodes no details.
+// Incoming searches every cached database for what refers to ref. It decodes no details.
 func (s *Snapshot) Incoming(ref catalog.Ref) (Incoming, error) {
 	target := ref.Relation()
 	refers := func(key catalog.ForeignKey) bool { return key.Target == target }
-	incoming := Incoming{Slice: Slice{Status: SliceComplete}}
+	incoming := Incoming{LinksState: LinksState{Status: LinksComplete}}
 	for _, d := range s.Databases {
-		if d.Listed && d.Slice.Status != SliceComplete && (incoming.Slice.Status == SliceComplete || d.Name == ref.Database) {
-			incoming.Slice = d.Slice
+		if d.Listed && d.LinksState.Status != LinksComplete && (incoming.LinksState.Status == LinksComplete || d.Name == ref.Database) {
+			incoming.LinksState = d.LinksState
 		}
 		sources, err := d.links.Mentioning(relationTag(target), func(l *catalog.Links) bool {
 			return ref.Kind.IsRelation() && (slices.ContainsFunc(l.ForeignKeys, refers) || slices.Contains(l.Uses, target))
@@ -120,7 +120,7 @@ func (s *Snapshot) Incoming(ref catalog.Ref) (Incoming, error) {
 // lock blocked are taken from previous.
 func (d *Database) SetLinks(asked []catalog.Ref, found []catalog.Links, previous *Database) (*Database, error) {
 	found = slices.Clone(found)
-	seen := make(Marks, len(found))
+	seen := make(ObjectMarkers, len(found))
 	for i, links := range found {
 		if links.Blocked {
 			found[i], _ = previous.linksOf(links.Ref) // What cannot be read of previous is not known.
@@ -162,7 +162,7 @@ func (d *Database) putLinks(asked []catalog.Ref, found []catalog.Links) (*Databa
 }
 
 // CarryLinks gives the objects in unread, whose relationships could not be read
-// again, those that they have in previous. The slice takes that one's age.
+// again, those that they have in previous. They keep that one's age.
 func (d *Database) CarryLinks(unread []catalog.Ref, previous *Database) (*Database, error) {
 	var known []catalog.Links
 	for _, ref := range unread {
@@ -173,7 +173,7 @@ func (d *Database) CarryLinks(unread []catalog.Ref, previous *Database) (*Databa
 	}
 	next, err := d.putLinks(unread, known)
 	if err == nil {
-		next.Slice.ReadAt = previous.Slice.ReadAt
+		next.LinksState.ReadAt = previous.LinksState.ReadAt
 	}
 	return next, err
 }
@@ -196,5 +196,5 @@ func (d *Database) withoutLinksInto(database, schema string) (*Database, error) 
 	if err != nil || len(touched) == 0 {
 		return d, err
 	}
-	return d.WithSlice(SliceMissing, "").putLinks(touched, rest)
+	return d.WithLinksStatus(LinksMissing, "").putLinks(touched, rest)
 }

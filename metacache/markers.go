@@ -11,13 +11,13 @@ import (
 	"schematree/metacache/pages"
 )
 
-// Marks holds the marker of each object in a survey. Nil vouches for nothing.
-type Marks map[catalog.Ref]catalog.Marker
+// ObjectMarkers holds the marker of each object. Nil matches nothing.
+type ObjectMarkers map[catalog.Ref]catalog.Marker
 
-// MarkerTree is a survey, summed level by level as a database sums its own markers.
+// MarkerTree is what a reader gave, summed level by level as a database sums its own markers.
 type MarkerTree struct {
-	catalog.Survey
-	Marks Marks
+	catalog.Markers
+	ByObject ObjectMarkers
 	// schemas holds, for each schema, a sum for each of its lists.
 	schemas map[string]listSums
 	// own is the sum of the objects that belong to no schema.
@@ -26,12 +26,12 @@ type MarkerTree struct {
 
 type listSums [BothLists]catalog.Marker
 
-// NewMarkerTree sums a survey.
-func NewMarkerTree(survey catalog.Survey) *MarkerTree {
-	tree := &MarkerTree{Survey: survey, Marks: make(Marks, len(survey.Objects)), schemas: map[string]listSums{}}
-	for i := range survey.Objects {
-		ref, marker := survey.Objects[i].Ref, survey.Objects[i].Marker
-		tree.Marks[ref] = marker
+// NewMarkerTree sums the markers.
+func NewMarkerTree(markers catalog.Markers) *MarkerTree {
+	tree := &MarkerTree{Markers: markers, ByObject: make(ObjectMarkers, len(markers.Objects)), schemas: map[string]listSums{}}
+	for i := range markers.Objects {
+		ref, marker := markers.Objects[i].Ref, markers.Objects[i].Marker
+		tree.ByObject[ref] = marker
 		// An object without a marker must not match its cached copy, which has none either.
 		part := share(ref, max(marker, 1))
 		if ref.Kind.IsDatabaseLevel() {
@@ -53,12 +53,12 @@ func share(ref catalog.Ref, marker catalog.Marker) catalog.Marker {
 	return catalog.Marker(xxh3.HashSeed(bytes[:], pages.HashRef(ref)))
 }
 
-// OutdatedSchemas returns the schemas whose given list is not loaded, or differs from the survey.
+// OutdatedSchemas returns the schemas whose given list is not loaded, or differs from the tree.
 func (d *Database) OutdatedSchemas(tree *MarkerTree, list Lists) []string {
 	var outdated []string
 	for i := range d.Schemas {
 		schema := &d.Schemas[i]
-		if schema.Loaded&list == 0 || tree.Stamp.Marker == 0 || schema.markerOf(list) != tree.schemas[schema.Name][list] {
+		if schema.Loaded&list == 0 || tree.Version.Marker == 0 || schema.markerOf(list) != tree.schemas[schema.Name][list] {
 			outdated = append(outdated, schema.Name)
 		}
 	}
@@ -67,7 +67,7 @@ func (d *Database) OutdatedSchemas(tree *MarkerTree, list Lists) []string {
 
 // IsOwnListOutdated is OutdatedSchemas for the database's own objects.
 func (d *Database) IsOwnListOutdated(tree *MarkerTree) bool {
-	return len(d.OwnKinds) > 0 && (d.LacksOwnList() || tree.Stamp.Marker == 0 || d.Own.markerOf(BothLists) != tree.own)
+	return len(d.OwnKinds) > 0 && (d.LacksOwnList() || tree.Version.Marker == 0 || d.Own.markerOf(BothLists) != tree.own)
 }
 
 func (s *Schema) markerOf(lists Lists) (sum catalog.Marker) {
@@ -79,31 +79,31 @@ func (s *Schema) markerOf(lists Lists) (sum catalog.Marker) {
 	return sum
 }
 
-// Vouch gives the database the survey's marker, if it holds just what was
-// surveyed. Otherwise it gets none, so that the next check looks closer.
-func (d *Database) Vouch(tree *MarkerTree) (*Database, error) {
+// SetVersionIfCurrent gives the database the tree's version, if it holds just what the
+// tree lists. Otherwise it gets none, so that the next check looks closer.
+func (d *Database) SetVersionIfCurrent(tree *MarkerTree) (*Database, error) {
 	next := d.edited()
 	switch {
 	case !d.isWhole():
-	case tree.Stamp.Marker == 0:
+	case tree.Version.Marker == 0:
 		blocked, err := d.Blocked()
 		next.Unmarked = len(blocked) == 0
 		return next, err
 	case len(d.OutdatedSchemas(tree, ObjectList))+len(d.OutdatedSchemas(tree, RoutineList)) == 0 && !d.IsOwnListOutdated(tree):
-		next.Stamp.Marker = tree.Stamp.Marker
+		next.Version.Marker = tree.Version.Marker
 	}
 	return next, nil
 }
 
-// IsTorn reports whether any of refs, which have just been read, was not in the state that marks give.
-func (d *Database) IsTorn(refs []catalog.Ref, marks Marks) (bool, error) {
+// IsTorn reports whether any of refs, which have just been read, was not in the state that its marker stands for.
+func (d *Database) IsTorn(refs []catalog.Ref, markers ObjectMarkers) (bool, error) {
 	for _, ref := range refs {
 		object, err := d.objects.Get(ref)
-		_, isSurveyed := marks[ref]
+		_, isMarked := markers[ref]
 		switch {
-		case err != nil || object == nil && isSurveyed:
+		case err != nil || object == nil && isMarked:
 			return true, err
-		case object == nil || object.Marker == marks[ref]:
+		case object == nil || object.Marker == markers[ref]:
 			continue
 		}
 		if details, err := d.details.Get(ref); details == nil || !details.Blocked {
@@ -115,8 +115,8 @@ func (d *Database) IsTorn(refs []catalog.Ref, marks Marks) (bool, error) {
 
 // Blocked returns, in order, the objects of which a lock kept something from being read.
 func (d *Database) Blocked() (blocked []catalog.Ref, err error) {
-	// A blocked object has no marker, and so its database has no stamp.
-	if d.Stamp.Marker != 0 || d.Unmarked {
+	// A blocked object has no marker, and so its database has no version.
+	if d.Version.Marker != 0 || d.Unmarked {
 		return nil, nil
 	}
 	err = d.objects.Scan(func(object *catalog.Object) error {
@@ -136,13 +136,13 @@ func (d *Database) Blocked() (blocked []catalog.Ref, err error) {
 // holds one state of its schema, rather than parts from before and after a change.
 func (s *Snapshot) IsExact() bool {
 	return s.Complete() && !slices.ContainsFunc(s.enterable(), func(d *Database) bool {
-		hasOldLinks := d.Slice.Status.IsRetried() && !d.Slice.ReadAt.IsZero()
-		return d.Stamp.Marker == 0 && !d.Unmarked || hasOldLinks
+		hasOldLinks := d.LinksState.Status.IsRetried() && !d.LinksState.ReadAt.IsZero()
+		return d.Version.Marker == 0 && !d.Unmarked || hasOldLinks
 	})
 }
 
 // clearMarkersUnlike takes the markers from those of refs that have another in seen.
-func (d *Database) clearMarkersUnlike(refs []catalog.Ref, seen Marks) (*Database, error) {
+func (d *Database) clearMarkersUnlike(refs []catalog.Ref, seen ObjectMarkers) (*Database, error) {
 	var before []*catalog.Object
 	var after []catalog.Object
 	for _, ref := range refs {
@@ -159,26 +159,26 @@ func (d *Database) clearMarkersUnlike(refs []catalog.Ref, seen Marks) (*Database
 }
 
 // MarkChecked records that a database was found unchanged at a given time. A
-// stamp with another marker changes nothing.
-func (s *Snapshot) MarkChecked(database string, stamp catalog.Stamp, at time.Time) *Snapshot {
+// version with another marker changes nothing.
+func (s *Snapshot) MarkChecked(database string, version catalog.DatabaseVersion, at time.Time) *Snapshot {
 	d := s.Database(database)
-	if d == nil || !stamp.Marker.Vouches(d.Stamp.Marker) {
+	if d == nil || !version.Marker.Matches(d.Version.Marker) {
 		return s
 	}
 	next := d.clone()
-	next.Stamp, next.CheckedAt = stamp, at
+	next.Version, next.CheckedAt = version, at
 	return s.With(next)
 }
 
-// WithPulses gives each database the pulse of its stamp, if the markers agree.
-func (s *Snapshot) WithPulses(stamps map[string]catalog.Stamp) *Snapshot {
+// WithChangeTokens gives each database the change token of its version, if the markers agree.
+func (s *Snapshot) WithChangeTokens(versions map[string]catalog.DatabaseVersion) *Snapshot {
 	return s.withEach(func(d *Database) *Database {
-		stamp := stamps[d.Name]
-		if !stamp.Marker.Vouches(d.Stamp.Marker) {
+		version := versions[d.Name]
+		if !version.Marker.Matches(d.Version.Marker) {
 			return d
 		}
 		next := d.clone()
-		next.Stamp = stamp
+		next.Version = version
 		return next
 	})
 }

@@ -58,9 +58,9 @@ func (l Listing) covers(kind catalog.Kind) bool {
 // covers, and keeps all others: a listing of views leaves the tables alone.
 // Dropped objects take their details and relationships with them.
 //
-// marks is from a survey taken before the listing, or nil. MergeObjects also
-// returns, in order, the listed objects whose details marks do not vouch for.
-func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database, outdated []catalog.Ref, err error) {
+// markers came with the listing, or is nil. MergeObjects also
+// returns, in order, the listed objects that are not cached under their marker.
+func (d *Database) MergeObjects(listing Listing, markers ObjectMarkers) (merged *Database, outdated []catalog.Ref, err error) {
 	old, err := d.selected(listing.Selection)
 	if err != nil {
 		return nil, nil, err
@@ -77,14 +77,14 @@ func (d *Database) MergeObjects(listing Listing, marks Marks) (merged *Database,
 	outdated = make([]catalog.Ref, 0, cap(after))
 	for _, listed := range admitted {
 		object := *listed
-		known, mark := gone[object.Ref], marks[object.Ref]
+		known, marker := gone[object.Ref], markers[object.Ref]
 		delete(gone, object.Ref)
-		// Details read under another marker stay visible, but unvouched, until they are replaced.
-		vouched := known != nil && mark.Vouches(known.Marker)
-		if object.Marker = 0; vouched || known == nil || mark != 0 && d.LacksDetails(object.Ref) {
-			object.Marker = mark
+		// Details read under another marker stay visible, but without a marker, until they are replaced.
+		isCurrent := known != nil && marker.Matches(known.Marker)
+		if object.Marker = 0; isCurrent || known == nil || marker != 0 && d.LacksDetails(object.Ref) {
+			object.Marker = marker
 		}
-		if !vouched {
+		if !isCurrent {
 			outdated = append(outdated, object.Ref)
 		}
 		switch {
@@ -232,7 +232,7 @@ func (s *Snapshot) InvalidateSchema(database, schema string) (*Snapshot, error) 
 	if d, err = d.editObjects(objects, nil); err != nil {
 		return nil, err
 	}
-	d = d.withLoaded(selection, func(Lists) Lists { return 0 }).WithSlice(SliceMissing, "").edited()
+	d = d.withLoaded(selection, func(Lists) Lists { return 0 }).WithLinksStatus(LinksMissing, "").edited()
 
 	next := s.With(d)
 	for _, other := range next.Databases {

@@ -25,13 +25,13 @@ type Snapshot struct {
 	Server catalog.ServerID
 
 	prefetchAll bool
-	shelves     *shelves
+	caches      *pageCaches
 }
 
 // New returns an empty snapshot, which shares no memory with any other. Its
 // successors prefetch either all databases or just the current one.
 func New(prefetchAll bool) *Snapshot {
-	return &Snapshot{prefetchAll: prefetchAll, shelves: newShelves()}
+	return &Snapshot{prefetchAll: prefetchAll, caches: newPageCaches()}
 }
 
 // Cleared returns an empty snapshot of the same connection.
@@ -80,11 +80,11 @@ func (s *Snapshot) currentFirst() []*Database {
 
 // SetDatabases replaces the list of databases. Those that stay keep their contents.
 func (s *Snapshot) SetDatabases(listed []catalog.Database) *Snapshot {
-	next := &Snapshot{Listed: true, Server: s.Server, prefetchAll: s.prefetchAll, shelves: s.shelves}
+	next := &Snapshot{Listed: true, Server: s.Server, prefetchAll: s.prefetchAll, caches: s.caches}
 	for _, entry := range listed {
 		d := s.Database(entry.Name)
 		if d == nil {
-			d = s.shelves.newDatabase(Outline{Name: entry.Name})
+			d = s.caches.newDatabase(Outline{Name: entry.Name})
 		}
 		if barred := entry.Denied != ""; d.System != entry.System || d.Barred != barred {
 			d = d.clone()
@@ -169,5 +169,5 @@ func (s *Snapshot) isJudgedBy(d *Database) bool {
 
 // DetailDecodes counts the pages of details decoded for this connection so far.
 func (s *Snapshot) DetailDecodes() int {
-	return s.shelves.details.Decodes()
+	return s.caches.details.Decodes()
 }

@@ -49,16 +49,16 @@ func (s *Snapshot) Store(write func(pages.Storable) (pages.Payload, error)) (Sto
 }
 
 // Restore returns a stored snapshot as a successor of s. It reads no payload.
-func (s *Snapshot) Restore(stored Stored, open func(pages.Payload) pages.Source) *Snapshot {
-	next := &Snapshot{Listed: true, Current: stored.Current, Server: stored.Server, prefetchAll: s.prefetchAll, shelves: s.shelves}
+func (s *Snapshot) Restore(stored Stored, open func(pages.Payload) pages.PayloadReader) *Snapshot {
+	next := &Snapshot{Listed: true, Current: stored.Current, Server: stored.Server, prefetchAll: s.prefetchAll, caches: s.caches}
 	for _, d := range stored.Databases {
 		next.Databases = append(next.Databases, &Database{
 			Outline: d.Outline,
-			shelves: s.shelves,
-			objects: s.shelves.objects.Open(d.Objects, open(d.Objects)),
-			details: s.shelves.details.Open(d.Details, open(d.Details)),
-			names:   s.shelves.names.Open(d.Names, open(d.Names)),
-			links:   s.shelves.links.Open(d.Links, open(d.Links)),
+			caches:  s.caches,
+			objects: s.caches.objects.Open(d.Objects, open(d.Objects)),
+			details: s.caches.details.Open(d.Details, open(d.Details)),
+			names:   s.caches.names.Open(d.Names, open(d.Names)),
+			links:   s.caches.links.Open(d.Links, open(d.Links)),
 		})
 	}
 	return next

@@ -72,8 +72,8 @@ func (s *session) name() string {
 	return s.connection.Source().Name
 }
 
-func (s *session) source() tree.Source {
-	return tree.Source{Traits: s.traits, State: s.state, Stopped: s.stopped}
+func (s *session) source() tree.Connection {
+	return tree.Connection{Traits: s.traits, State: s.state, Stopped: s.stopped}
 }
 
 func (s *session) isReading() bool {

@@ -9,7 +9,7 @@ import (
 type Details struct {
 	Ref Ref `cbor:"-" json:"-"`
 	// Marker is the one that the object had when this was read, or zero if the reader
-	// cannot tell. Whenever a Survey gives that marker, earlier or later, a read
+	// cannot tell. Whenever ReadMarkers gives that marker, earlier or later, a read
 	// would give these details. So a change that is undone leaves nothing behind.
 	Marker Marker `cbor:"-" json:"-"`
 	// Columns are in table order. A composite type lists its fields here.

@@ -3,28 +3,28 @@ package catalog
 import "slices"
 
 // Marker is a hash that changes whenever what it stands for may have changed,
-// also when another server or file takes the same address. Zero vouches for nothing.
+// also when another server or file takes the same address. Zero is no marker.
 type Marker uint64
 
-// Vouches reports whether m shows that nothing changed since known was taken.
-func (m Marker) Vouches(known Marker) bool {
+// Matches reports whether m shows that nothing changed since known was taken.
+func (m Marker) Matches(known Marker) bool {
 	return m != 0 && m == known
 }
 
-// Stamp is the root of a database's markers.
-type Stamp struct {
-	// Pulse is a token that costs next to nothing, or empty if the engine has
+// DatabaseVersion is the root of a database's markers.
+type DatabaseVersion struct {
+	// ChangeToken costs next to nothing to read, and is empty if the engine has
 	// none. It may move for no reason, but while it stands still nothing has
 	// changed, the list of databases included.
-	Pulse string `cbor:"1,keyasint,omitempty"`
-	// Marker covers the rest of its Survey.
-	// Zero means that the engine offers no markers, so all must be read.
+	ChangeToken string `cbor:"1,keyasint,omitempty"`
+	// Marker covers the schemas and every object. Zero means that the engine
+	// offers no markers, so all must be read.
 	Marker Marker `cbor:"2,keyasint,omitempty"`
 }
 
-// Survey is a database's outline and markers, all as they were at one moment.
-type Survey struct {
-	Stamp   Stamp
+// Markers is a database's listing with its change markers, all as they were at one moment.
+type Markers struct {
+	Version DatabaseVersion
 	Schemas Schemas
 	// Objects is the whole listing, each with its Marker. That covers the object's
 	// listing (row estimate aside), details and links, and so the names of the

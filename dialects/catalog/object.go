@@ -35,7 +35,7 @@ type Object struct {
 	Parent *Relation `cbor:"2,keyasint,omitempty"`
 	// Rows is the engine's estimate. Zero means none or unknown.
 	Rows int64 `cbor:"3,keyasint,omitempty"`
-	// Marker counts in a Survey and in the cache, and not in any other listing.
+	// Marker counts in Markers and in the cache, and not in any other listing.
 	Marker Marker `cbor:"4,keyasint,omitempty"`
 }
 

@@ -26,11 +26,11 @@ func replay(s *Session) {
 }
 
 func oneChange(s *Session) {
-	before := s.Survey(catalog.Stamp{})
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	s.Exec("ALTER TABLE ct_rows ADD COLUMN added INTEGER")
-	after := s.Survey(before.Stamp)
-	if after.Stamp.Marker == before.Stamp.Marker || after.Stamp.Pulse != "" && after.Stamp.Pulse == before.Stamp.Pulse {
-		s.t.Errorf("the stamp went from %+v to %+v", before.Stamp, after.Stamp)
+	after := s.ReadMarkers(before.Version)
+	if after.Version.Marker == before.Version.Marker || after.Version.ChangeToken != "" && after.Version.ChangeToken == before.Version.ChangeToken {
+		s.t.Errorf("the stamp went from %+v to %+v", before.Version, after.Version)
 	}
 	table := s.Ref(catalog.Table, "ct_rows")
 	Equal(s.t, "moved marks", Moved(before, after), []catalog.Ref{table})

@@ -198,31 +198,31 @@ func RunFiles(t *testing.T, engine FileEngine) {
 		db := engine.Create(t, TempPath(t, "still.db"), script)
 		s := Open(t, db)
 		s.Statements()
-		stamp := s.Survey(catalog.Stamp{}).Stamp
+		stamp := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 		s.All()
 		checker, err := db.Target.Open(t.Context(), dialects.Access{Trace: s.trace})
 		Must(t, err)
 		defer checker.Close()
-		survey, err := checker.Survey(t.Context(), s.Database, stamp)
+		survey, err := checker.ReadMarkers(t.Context(), s.Database, stamp)
 		Must(t, err)
-		Equal(t, "stamp", survey.Stamp, stamp)
+		Equal(t, "stamp", survey.Version, stamp)
 		Equal(t, "statements", s.Statements(), nil)
 	})
 
 	t.Run("a recreated file is noticed", func(t *testing.T) {
 		path := TempPath(t, "again.db")
 		s := Open(t, engine.Create(t, path, "CREATE TABLE t (a INTEGER)"))
-		before := s.Survey(catalog.Stamp{})
+		before := s.ReadMarkers(catalog.DatabaseVersion{})
 		info, err := os.Stat(path)
 		Must(t, err)
 
 		Must(t, os.Remove(path))
-		_, err = s.Reader.Survey(t.Context(), s.Database, before.Stamp)
+		_, err = s.Reader.ReadMarkers(t.Context(), s.Database, before.Version)
 		WantError(t, err, dialects.Missing)
 
 		s.Exec("CREATE TABLE t (b INTEGER)")
 		Must(t, os.Chtimes(path, info.ModTime(), info.ModTime()))
-		if after := s.Survey(before.Stamp); after.Stamp.Marker == before.Stamp.Marker || after.Objects[0].Marker == before.Objects[0].Marker {
+		if after := s.ReadMarkers(before.Version); after.Version.Marker == before.Version.Marker || after.Objects[0].Marker == before.Objects[0].Marker {
 			t.Errorf("the survey went from %+v to %+v", before, after)
 		}
 	})

@@ -52,7 +52,7 @@ func newWalk(t *testing.T, engine Engine, seed uint64) *walk {
 func (w *walk) connect() *explorer.Connection {
 	options := explorer.Options{Store: w.store}
 	// A writer in this process would not notice the lock that keeps others out.
-	if _, locksWritersOut := w.db.Target.(dialects.Settler); !locksWritersOut {
+	if _, locksWritersOut := w.db.Target.(dialects.WriterLocking); !locksWritersOut {
 		options.Trace = func(dialects.Statement) { w.intruder.betweenStatements() }
 	}
 	connection := explorer.New(explorer.Source{Name: "test", Target: intrudedTarget{w.db.Target, w.intruder}}, options)

@@ -103,9 +103,9 @@ type intrudedReader struct {
 	intruder *intruder
 }
 
-func (r intrudedReader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+func (r intrudedReader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	defer r.intruder.betweenCalls()
-	return r.Reader.Survey(ctx, database, known)
+	return r.Reader.ReadMarkers(ctx, database, known)
 }
 
 func (r intrudedReader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {

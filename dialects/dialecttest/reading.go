@@ -16,9 +16,9 @@ func emptyDatabase(s *Session) {
 		s.t.Errorf("the schemas are %v, want %q alone", all, s.Schema)
 	}
 	Equal(s.t, "objects", s.All(), nil)
-	survey := s.Survey(catalog.Stamp{})
+	survey := s.ReadMarkers(catalog.DatabaseVersion{})
 	Equal(s.t, "marks", survey.Objects, nil)
-	if survey.Stamp.Marker == 0 {
+	if survey.Version.Marker == 0 {
 		s.t.Error("there is no marker")
 	}
 }
@@ -82,7 +82,7 @@ func aloneAndTogether(s *Session) {
 }
 
 func marksMatchListing(s *Session) {
-	survey := s.Survey(catalog.Stamp{})
+	survey := s.ReadMarkers(catalog.DatabaseVersion{})
 	refs := refsOf(survey.Objects)
 	details, err := s.Reader.Details(s.t.Context(), refs)
 	s.must(err)
@@ -106,14 +106,14 @@ func marksMatchListing(s *Session) {
 }
 
 func unchangedSurvey(s *Session) {
-	first := s.Survey(catalog.Stamp{})
+	first := s.ReadMarkers(catalog.DatabaseVersion{})
 	other := Open(s.t, s.db)
-	Equal(s.t, "marks of another reader", other.Survey(catalog.Stamp{}).Objects, first.Objects, estimatesAside)
+	Equal(s.t, "marks of another reader", other.ReadMarkers(catalog.DatabaseVersion{}).Objects, first.Objects, estimatesAside)
 	s.Exec("UPDATE ct_rows SET n = 42")
-	for _, known := range []catalog.Stamp{first.Stamp, {Marker: first.Stamp.Marker}, {Marker: first.Stamp.Marker + 1}} {
-		again := other.Survey(known)
-		Equal(s.t, "marker after a change of rows", again.Stamp.Marker, first.Stamp.Marker)
-		if again.Objects != nil || known.Marker != first.Stamp.Marker {
+	for _, known := range []catalog.DatabaseVersion{first.Version, {Marker: first.Version.Marker}, {Marker: first.Version.Marker + 1}} {
+		again := other.ReadMarkers(known)
+		Equal(s.t, "marker after a change of rows", again.Version.Marker, first.Version.Marker)
+		if again.Objects != nil || known.Marker != first.Version.Marker {
 			Equal(s.t, "marks after a change of rows", again.Objects, first.Objects, estimatesAside)
 		}
 	}

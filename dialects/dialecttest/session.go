@@ -95,17 +95,17 @@ func (s *Session) Schemas() catalog.Schemas {
 	return schemas
 }
 
-// Survey takes the markers.
-func (s *Session) Survey(known catalog.Stamp) catalog.Survey {
+// ReadMarkers takes the markers.
+func (s *Session) ReadMarkers(known catalog.DatabaseVersion) catalog.Markers {
 	s.t.Helper()
-	survey, err := s.Reader.Survey(s.t.Context(), s.Database, known)
+	survey, err := s.Reader.ReadMarkers(s.t.Context(), s.Database, known)
 	s.must(err)
 	slices.SortFunc(survey.Objects, func(a, b catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
 	return survey
 }
 
 // Moved returns the objects that are new in after, or have another marker.
-func Moved(before, after catalog.Survey) (refs []catalog.Ref) {
+func Moved(before, after catalog.Markers) (refs []catalog.Ref) {
 	for _, object := range after.Objects {
 		if !slices.ContainsFunc(before.Objects, func(o catalog.Object) bool { return o.Ref == object.Ref && o.Marker == object.Marker }) {
 			refs = append(refs, object.Ref)

@@ -87,8 +87,8 @@ func (Dialect) ReaderVersion() string {
 
 type target struct{ *filedb.Target }
 
-// SettlesIn implements dialects.Settler.
-func (t target) SettlesIn(now time.Time) time.Duration {
+// UntilQuiet implements dialects.Settler.
+func (t target) UntilQuiet(now time.Time) time.Duration {
 	// A time stamp far ahead is another machine's clock, and would put checks off for good.
 	if age := now.Sub(t.Modified()); age.Abs() < quietPeriod {
 		return quietPeriod - max(age, 0)

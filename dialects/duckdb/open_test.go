@@ -27,14 +27,14 @@ func TestWriterGetsInWhileAReaderIsOpenAndIsNamed(t *testing.T) {
 	path := tempPath(t)
 	s := dialecttest.Open(t, files.Create(t, path, "CREATE TABLE a (n INTEGER)"))
 	s.Preview(s.Ref(catalog.Table, "a"))
-	stamp := s.Survey(catalog.Stamp{}).Stamp
+	stamp := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 
 	pid, stop := dialecttest.StartWriter(t, path, "CREATE TABLE b (n INTEGER)")
-	_, err := s.Reader.Survey(t.Context(), s.Database, stamp)
+	_, err := s.Reader.ReadMarkers(t.Context(), s.Database, stamp)
 	dialecttest.WantError(t, err, dialects.Busy, path, fmt.Sprintf("(PID %d) has", pid))
 
 	stop()
-	dialecttest.Equal(t, "marks with the log replayed", len(s.Survey(stamp).Objects), 2)
+	dialecttest.Equal(t, "marks with the log replayed", len(s.ReadMarkers(stamp).Objects), 2)
 	dialecttest.Equal(t, "files", dialecttest.Siblings(t, path), []string{"shop.duckdb", "shop.duckdb.wal"})
 }
 
@@ -58,15 +58,15 @@ func previewOf(ctx context.Context, reader dialects.Reader, view string) ([][]di
 func TestWriterGetsInDuringAReadAndCannotTearIt(t *testing.T) {
 	path := tempPath(t)
 	s := dialecttest.Open(t, files.Create(t, path, showcase+"; INSERT INTO west.coast.port FROM range(5000)"))
-	want := s.Survey(catalog.Stamp{})
+	want := s.ReadMarkers(catalog.DatabaseVersion{})
 	got, err := openThen(t, path, func() {
 		_, stop := dialecttest.StartWriter(t, path, "DROP VIEW west.fleet; CHECKPOINT")
 		stop()
 		// The rest of the read needs nothing from the file.
 		dialecttest.Must(t, os.Truncate(path, 0))
-	}).Survey(t.Context(), s.Database, catalog.Stamp{})
+	}).ReadMarkers(t.Context(), s.Database, catalog.DatabaseVersion{})
 	dialecttest.Must(t, err)
-	dialecttest.Equal(t, "marker", got.Stamp.Marker, want.Stamp.Marker)
+	dialecttest.Equal(t, "marker", got.Version.Marker, want.Version.Marker)
 }
 
 func TestWriterGetsInDuringAPreviewAndEndsIt(t *testing.T) {
@@ -129,16 +129,16 @@ func TestEncryptedFileIsCalledSo(t *testing.T) {
 
 func TestUnaskedCheckWaitsForFileAndLogToBeQuiet(t *testing.T) {
 	path := tempPath(t)
-	settler := files.Target(t, path).(dialects.Settler)
+	settler := files.Target(t, path).(dialects.WriterLocking)
 	now := time.Now().Truncate(time.Second)
-	dialecttest.Equal(t, "without a file", settler.SettlesIn(now), 0)
+	dialecttest.Equal(t, "without a file", settler.UntilQuiet(now), 0)
 	for suffix, age := range map[string]time.Duration{"": time.Minute, ".wal": 2 * time.Second} {
 		dialecttest.Must(t, os.WriteFile(path+suffix, nil, 0o600))
 		dialecttest.Must(t, os.Chtimes(path+suffix, now, now.Add(-age)))
 	}
-	dialecttest.Equal(t, "after a write", settler.SettlesIn(now), 3*time.Second)
-	dialecttest.Equal(t, "once quiet", settler.SettlesIn(now.Add(3*time.Second)), 0)
-	dialecttest.Equal(t, "with a clock far behind", settler.SettlesIn(now.Add(-time.Hour)), 0)
+	dialecttest.Equal(t, "after a write", settler.UntilQuiet(now), 3*time.Second)
+	dialecttest.Equal(t, "once quiet", settler.UntilQuiet(now.Add(3*time.Second)), 0)
+	dialecttest.Equal(t, "with a clock far behind", settler.UntilQuiet(now.Add(-time.Hour)), 0)
 }
 
 func TestExtensionsAreNeitherInstalledNorLoaded(t *testing.T) {

@@ -187,9 +187,9 @@ func TestViewThatNeedsAnExtensionOrIsBrokenCostsOnlyItself(t *testing.T) {
 
 func TestUsingASequenceIsNoChangeOfSchema(t *testing.T) {
 	s := open(t, "CREATE SEQUENCE q; CREATE TABLE t (n BIGINT DEFAULT nextval('q'))")
-	before := s.Survey(catalog.Stamp{}).Stamp
+	before := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	s.Exec("INSERT INTO t DEFAULT VALUES")
-	dialecttest.Equal(t, "marker", s.Survey(before).Stamp.Marker, before.Marker)
+	dialecttest.Equal(t, "marker", s.ReadMarkers(before).Version.Marker, before.Marker)
 	dialecttest.Equal(t, "estimate", s.Describe(s.Ref(catalog.Table, "t")).Object.Rows, 1)
 }
 

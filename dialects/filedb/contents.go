@@ -45,7 +45,7 @@ func (c *Contents) mark() {
 	c.isMarked = true
 	contenthash.Mark(c.Objects)
 	if c.Marker == 0 {
-		c.Marker = contenthash.Survey(c.Schemas, c.Objects).Stamp.Marker
+		c.Marker = contenthash.ReadMarkers(c.Schemas, c.Objects).Version.Marker
 	}
 }
 

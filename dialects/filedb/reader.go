@@ -20,11 +20,11 @@ type reader struct {
 
 // current returns the catalog as it is now, and the pulse that vouches for it.
 // It returns no contents if they would only repeat what known says.
-func (r *reader) current(ctx context.Context, known catalog.Stamp) (contents *Contents, pulse string, err error) {
+func (r *reader) current(ctx context.Context, known catalog.DatabaseVersion) (contents *Contents, pulse string, err error) {
 	err = r.target.visit(ctx, func(state State) error {
 		pulse = state.pulse
 		switch {
-		case known.Marker != 0 && pulse == known.Pulse:
+		case known.Marker != 0 && pulse == known.ChangeToken:
 			return nil
 		case r.held != nil && pulse == r.pulse:
 			contents = r.held
@@ -50,7 +50,7 @@ func (r *reader) load(ctx context.Context, state State, known catalog.Marker) (*
 	switch {
 	case err != nil:
 		return nil, err
-	case contents.Marker.Vouches(known):
+	case contents.Marker.Matches(known):
 		return r.held, nil
 	default:
 		return contents, nil
@@ -61,7 +61,7 @@ func (r *reader) contents(ctx context.Context, database string) (*Contents, erro
 	if r.surveyed != nil && ctx.Err() == nil {
 		return r.surveyed, r.surveyed.check(database)
 	}
-	contents, _, err := r.current(ctx, catalog.Stamp{})
+	contents, _, err := r.current(ctx, catalog.DatabaseVersion{})
 	if err != nil {
 		return nil, err
 	}
@@ -69,30 +69,30 @@ func (r *reader) contents(ctx context.Context, database string) (*Contents, erro
 }
 
 func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
-	contents, _, err := r.current(ctx, catalog.Stamp{})
+	contents, _, err := r.current(ctx, catalog.DatabaseVersion{})
 	if err != nil {
 		return nil, err
 	}
 	return []catalog.Database{{Name: contents.Database, Current: true}}, nil
 }
 
-func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	r.surveyed = nil
 	contents, pulse, err := r.current(ctx, known)
 	if err != nil {
-		return catalog.Survey{}, err
+		return catalog.Markers{}, err
 	}
-	survey := catalog.Survey{Stamp: catalog.Stamp{Pulse: pulse, Marker: known.Marker}}
+	survey := catalog.Markers{Version: catalog.DatabaseVersion{ChangeToken: pulse, Marker: known.Marker}}
 	if contents == nil {
 		return survey, nil
 	}
 	if err := contents.check(database); err != nil {
-		return catalog.Survey{}, err
+		return catalog.Markers{}, err
 	}
 	contents.mark()
-	survey.Stamp.Marker, survey.Schemas = contents.Marker, contents.schemas()
+	survey.Version.Marker, survey.Schemas = contents.Marker, contents.schemas()
 	survey.Objects = contents.list(catalog.Selection{Database: database})
-	if survey.Stamp.Marker != known.Marker {
+	if survey.Version.Marker != known.Marker {
 		r.surveyed = contents
 	}
 	return survey, nil

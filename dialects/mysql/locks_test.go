@@ -73,7 +73,7 @@ func TestLockedRelationsKeepTheirKindsAndDoNotAddUpTheirWaits(t *testing.T) {
 	defer lockAll(t, s, locked...)()
 
 	start := time.Now()
-	s.Survey(catalog.Stamp{})
+	s.ReadMarkers(catalog.DatabaseVersion{})
 	if took := time.Since(start); took > 6*time.Second {
 		t.Errorf("nine locks took %s", took)
 	}
@@ -97,7 +97,7 @@ func TestBriefLocksThatKeepComingAreWaitedFor(t *testing.T) {
 	t.Parallel()
 	onlyOnMariaDB(t)
 	s := open(t, "CREATE TABLE a (n INT PRIMARY KEY)")
-	before := s.Survey(catalog.Stamp{}).Stamp
+	before := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	// The table is locked during each scan and free in between, until a scan waits for it.
 	unlock, scans := lockAll(t, s, "a"), 0
 	waited := make(chan struct{})
@@ -117,8 +117,8 @@ func TestBriefLocksThatKeepComingAreWaitedFor(t *testing.T) {
 			unlock()
 		}
 	}
-	survey, err := serverReader(t, shared.Get(t).URL(s.Database), dialects.Access{Trace: trace}).Survey(t.Context(), s.Database, before)
+	survey, err := serverReader(t, shared.Get(t).URL(s.Database), dialects.Access{Trace: trace}).ReadMarkers(t.Context(), s.Database, before)
 	must(t, err)
 	<-waited
-	dialecttest.Equal(t, "stamp", survey.Stamp, before)
+	dialecttest.Equal(t, "stamp", survey.Version, before)
 }

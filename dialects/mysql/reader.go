@@ -67,14 +67,14 @@ func onlySchema(withheld catalog.Withholdings) catalog.Schemas {
 	return catalog.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}, Withheld: withheld}
 }
 
-func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	r.surveyed = nil
 	objects, grants, err := r.describe(ctx, scope{database: database, relations: true, routines: true})
 	if err != nil {
-		return catalog.Survey{}, err
+		return catalog.Markers{}, err
 	}
-	survey := contenthash.Survey(onlySchema(grants.withheld(database)), objects)
-	if !survey.Stamp.Marker.Vouches(known.Marker) {
+	survey := contenthash.ReadMarkers(onlySchema(grants.withheld(database)), objects)
+	if !survey.Version.Marker.Matches(known.Marker) {
 		r.surveyed = keep(database, objects, time.Now())
 	}
 	return survey, nil

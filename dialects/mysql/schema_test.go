@@ -126,7 +126,7 @@ func TestAUserWithOneDatabaseSeesAllOfItsTables(t *testing.T) {
 	databases, err := clerk.Reader.Databases(t.Context())
 	must(t, err)
 	dialecttest.Equal(t, "databases", slices.DeleteFunc(databases, func(d catalog.Database) bool { return d.System }), []catalog.Database{{Name: shop, Current: true}})
-	_, err = clerk.Reader.Survey(t.Context(), other, catalog.Stamp{})
+	_, err = clerk.Reader.ReadMarkers(t.Context(), other, catalog.DatabaseVersion{})
 	wantClass(t, err, dialects.Denied)
 
 	peek := dialecttest.Open(t, databaseAs(t, server, "peek", shop))
@@ -159,11 +159,11 @@ func TestAServerWithoutADatabaseHasNoCurrentOneAndItsOwnAreReadable(t *testing.T
 			t.Errorf("%s is current", database.Name)
 		}
 		if database.System {
-			_, err := reader.Survey(t.Context(), database.Name, catalog.Stamp{})
+			_, err := reader.ReadMarkers(t.Context(), database.Name, catalog.DatabaseVersion{})
 			must(t, err)
 		}
 	}
-	_, err = reader.Survey(t.Context(), "absent", catalog.Stamp{})
+	_, err = reader.ReadMarkers(t.Context(), "absent", catalog.DatabaseVersion{})
 	wantClass(t, err, dialects.Missing)
 }
 

@@ -48,9 +48,9 @@ func TestReadsDoNotQueueBehindAWaitingMigration(t *testing.T) {
 func TestALockedTableIsNeverDroppedOrEmpty(t *testing.T) {
 	t.Parallel()
 	s := open(t, "CREATE TABLE a (n INT PRIMARY KEY) COMMENT 'kept'; CREATE VIEW v AS SELECT n FROM a")
-	before, kept := s.Survey(catalog.Stamp{}), table(s, "a")
+	before, kept := s.ReadMarkers(catalog.DatabaseVersion{}), table(s, "a")
 	finish := lockAll(t, s, "a")
-	dialecttest.Equal(t, "objects", len(s.Survey(before.Stamp).Objects), len(before.Objects))
+	dialecttest.Equal(t, "objects", len(s.ReadMarkers(before.Version).Objects), len(before.Objects))
 	// MySQL describes a plain table without a lock.
 	if during := table(s, "a"); shared.Get(t).MariaDB {
 		dialecttest.Equal(t, "unread", during.Details.IsUnread() && during.Links.Blocked, true)
@@ -58,7 +58,7 @@ func TestALockedTableIsNeverDroppedOrEmpty(t *testing.T) {
 		dialecttest.Equal(t, "table", during, kept, estimatesAside)
 	}
 	finish()
-	dialecttest.Equal(t, "stamp afterwards", s.Survey(before.Stamp).Stamp, before.Stamp)
+	dialecttest.Equal(t, "stamp afterwards", s.ReadMarkers(before.Version).Version, before.Version)
 }
 
 func TestAPreviewCannotWriteOrRunOn(t *testing.T) {
@@ -82,7 +82,7 @@ func TestAPreviewCannotWriteOrRunOn(t *testing.T) {
 func TestASurveyServesTheReadThatFollowsItOnce(t *testing.T) {
 	t.Parallel()
 	s := open(t, "CREATE TABLE t (a INT)")
-	stamp := s.Survey(catalog.Stamp{}).Stamp
+	stamp := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	s.Statements()
 	refs := []catalog.Ref{s.Ref(catalog.Table, "t")}
 	_, errDetails := s.Reader.Details(t.Context(), refs)
@@ -92,11 +92,11 @@ func TestASurveyServesTheReadThatFollowsItOnce(t *testing.T) {
 	s.Exec("ALTER TABLE t ADD b INT")
 	dialecttest.Equal(t, "columns of a second read", len(s.All()[0].Details.Columns), 2)
 
-	stamp = s.Survey(stamp).Stamp
+	stamp = s.ReadMarkers(stamp).Version
 	s.Exec("ALTER TABLE t ADD c INT")
 	dialecttest.Equal(t, "columns of one object", len(table(s, "t").Details.Columns), 3)
 
-	s.Survey(s.Survey(stamp).Stamp)
+	s.ReadMarkers(s.ReadMarkers(stamp).Version)
 	s.Exec("ALTER TABLE t ADD d INT")
 	dialecttest.Equal(t, "columns after a check that found nothing", len(s.All()[0].Details.Columns), 4)
 }
@@ -107,9 +107,9 @@ func TestRowsMoveNoMarkerAndRoundTripsStayFew(t *testing.T) {
 	for i := range 30 {
 		s.Exec(fmt.Sprintf("CREATE TABLE t%d (id INT AUTO_INCREMENT PRIMARY KEY, n INT CHECK (n > 0))", i))
 	}
-	before := s.Survey(catalog.Stamp{}).Stamp
+	before := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	s.Exec("INSERT INTO t0 (n) VALUES (1), (2); ANALYZE TABLE t0")
 	s.Statements()
-	dialecttest.Equal(t, "stamp", s.Survey(before).Stamp, before)
+	dialecttest.Equal(t, "stamp", s.ReadMarkers(before).Version, before)
 	dialecttest.Equal(t, "round trips", len(s.Statements()), 2)
 }

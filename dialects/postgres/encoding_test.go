@@ -45,7 +45,7 @@ func TestBytesThatAreNoCharacterCostOnlyThemselves(t *testing.T) {
 			// Each call meets the bytes for the first time, on a reader of its own.
 			text, s := test.read+test.bad, db.open()
 			table := catalog.Ref{Database: db.name, Schema: "s" + text, Kind: catalog.Table, Name: "t" + text}
-			if db.open().Survey(catalog.Stamp{}).Stamp.Marker == 0 {
+			if db.open().ReadMarkers(catalog.DatabaseVersion{}).Version.Marker == 0 {
 				t.Error("the survey gave no marker")
 			}
 			dialecttest.Equal(t, "sound comment", db.open().Describe(s.Ref(catalog.Table, "plain")).Object.Comment, test.read)

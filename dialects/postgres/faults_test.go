@@ -62,7 +62,7 @@ func TestLockedTablesGiveNamesColumnsAndKeysWithoutWaiting(t *testing.T) {
 	s, migration := db.open(), db.session()
 	free := s.All()
 	migration(lockEverything)
-	s.Survey(catalog.Stamp{})
+	s.ReadMarkers(catalog.DatabaseVersion{})
 	wantAllButText(t, s.All(), free)
 	if slices.ContainsFunc(s.Statements(), func(statement dialects.Statement) bool { return statement.Err != nil }) {
 		t.Error("a statement waited for a lock")
@@ -100,7 +100,7 @@ func TestReaderIsNamedLimitedReadOnlyAndIdleBetweenCalls(t *testing.T) {
 			current_setting('idle_in_transaction_session_timeout'), current_setting('jit')) AS value;
 		CREATE VIEW writing AS SELECT nextval('meter_id_seq')`)
 	s := db.open()
-	s.Survey(catalog.Stamp{})
+	s.ReadMarkers(catalog.DatabaseVersion{})
 	s.All()
 	dialecttest.Equal(t, "limits", s.Preview(s.Ref(catalog.View, "limits")), [][]dialects.Cell{{{Text: "1500ms 250ms 5s off"}}})
 	_, err := s.Reader.Preview(t.Context(), s.Ref(catalog.View, "writing"), []catalog.Column{{Name: "nextval"}})

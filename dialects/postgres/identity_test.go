@@ -23,7 +23,7 @@ func TestServerIsKnownAfterAnyCallAtNoExtraRoundTrip(t *testing.T) {
 	ctx, refs := t.Context(), []catalog.Ref{{Database: db.name, Schema: "public", Kind: catalog.Table, Name: "t"}}
 	for name, call := range map[string]func(dialects.Reader) (any, error){
 		"Databases": func(r dialects.Reader) (any, error) { return r.Databases(ctx) },
-		"Survey":    func(r dialects.Reader) (any, error) { return r.Survey(ctx, db.name, catalog.Stamp{}) },
+		"Survey":    func(r dialects.Reader) (any, error) { return r.ReadMarkers(ctx, db.name, catalog.DatabaseVersion{}) },
 		"Schemas":   func(r dialects.Reader) (any, error) { return r.Schemas(ctx, db.name) },
 		"Objects":   func(r dialects.Reader) (any, error) { return r.Objects(ctx, catalog.Selection{Database: db.name}) },
 		"Details":   func(r dialects.Reader) (any, error) { return r.Details(ctx, refs) },
@@ -50,7 +50,7 @@ func TestServerThatWithholdsItsIdentityIsStillReadUnderMarkers(t *testing.T) {
 	t.Parallel()
 	for _, lack := range []string{"REVOKE EXECUTE ON FUNCTION pg_control_system FROM PUBLIC", "ALTER FUNCTION pg_control_system RENAME TO absent"} {
 		s := newDatabase(t, lack).as().open()
-		if marker := s.Survey(catalog.Stamp{}).Stamp.Marker; marker == 0 || serverOf(s.Reader) != nil {
+		if marker := s.ReadMarkers(catalog.DatabaseVersion{}).Version.Marker; marker == 0 || serverOf(s.Reader) != nil {
 			t.Errorf("after %s the marker is %d and the server %v", lack, marker, serverOf(s.Reader))
 		}
 	}

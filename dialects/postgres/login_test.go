@@ -231,9 +231,9 @@ func TestTransactionPoolerCarriesEverythingAndKeepsNothing(t *testing.T) {
 	direct := db.open()
 	for _, s := range []*dialecttest.Session{first, second} {
 		dialecttest.Equal(t, "objects", s.All(), direct.All())
-		dialecttest.Equal(t, "marks", s.Survey(catalog.Stamp{}).Objects, direct.Survey(catalog.Stamp{}).Objects)
+		dialecttest.Equal(t, "marks", s.ReadMarkers(catalog.DatabaseVersion{}).Objects, direct.ReadMarkers(catalog.DatabaseVersion{}).Objects)
 	}
-	first.Survey(catalog.Stamp{})
+	first.ReadMarkers(catalog.DatabaseVersion{})
 	view := direct.Ref(catalog.View, "session")
 	dialecttest.Equal(t, "session", second.Preview(view), direct.Preview(view))
 }

@@ -229,7 +229,7 @@ func TestReadOfViewsOverManyTablesFitsTheLockTable(t *testing.T) {
 		EXECUTE format('CREATE VIEW v%s AS %s', i, (SELECT string_agg('TABLE t' || i * 100 + n, ' UNION ALL ') FROM generate_series(1, 100) n));
 		COMMIT; END LOOP; END $$`)
 	s := db.open()
-	s.Survey(catalog.Stamp{})
+	s.ReadMarkers(catalog.DatabaseVersion{})
 	for _, object := range s.All() {
 		if object.Object.Ref.Kind == catalog.View && object.Details.Definition == "" {
 			t.Errorf("%s has no text", object.Object.Ref.Name)

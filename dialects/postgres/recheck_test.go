@@ -16,7 +16,7 @@ type marked struct {
 	Links   map[catalog.Ref]catalog.Links
 }
 
-func readMarked(t *testing.T, reader dialects.Reader, survey catalog.Survey) marked {
+func readMarked(t *testing.T, reader dialects.Reader, survey catalog.Markers) marked {
 	t.Helper()
 	var refs []catalog.Ref
 	for _, object := range survey.Objects {
@@ -94,7 +94,7 @@ func TestDetailsCarryAMarkerOnlyIfReadUnderIt(t *testing.T) {
 	}...) {
 		// Details takes three round trips and Links one. The change lasts for one of them.
 		for moment := range 4 {
-			survey, err := reader.Survey(t.Context(), db.name, catalog.Stamp{})
+			survey, err := reader.ReadMarkers(t.Context(), db.name, catalog.DatabaseVersion{})
 			dialecttest.Must(t, err)
 			want := readMarked(t, reader, survey)
 			dialecttest.Equal(t, "objects with a marker", len(want.Details), len(survey.Objects))
@@ -121,7 +121,7 @@ func TestUpkeepOfDataDuringAReadCostsNoMarker(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, `CREATE TABLE parent (id int PRIMARY KEY DEFAULT 1); CREATE TABLE child (id int REFERENCES parent);
 		CREATE MATERIALIZED VIEW tally AS TABLE child; CREATE VIEW report AS TABLE tally`).open()
-	survey := s.Survey(catalog.Stamp{})
+	survey := s.ReadMarkers(catalog.DatabaseVersion{})
 	want := readMarked(t, s.Reader, survey)
 	s.Exec("TRUNCATE parent, child", "REFRESH MATERIALIZED VIEW tally", "VACUUM FULL child", "ANALYZE parent", "CREATE TABLE other ()")
 	dialecttest.Equal(t, "read", readMarked(t, s.Reader, survey), want)
@@ -131,7 +131,7 @@ func TestUpkeepOfDataDuringAReadCostsNoMarker(t *testing.T) {
 func TestRelationThatIsGoneHasNoMarkedLinks(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, "CREATE TABLE t (id int PRIMARY KEY REFERENCES t)").open()
-	survey := s.Survey(catalog.Stamp{})
+	survey := s.ReadMarkers(catalog.DatabaseVersion{})
 	s.Exec("ALTER TABLE t RENAME TO u")
 	dialecttest.Equal(t, "read", readMarked(t, s.Reader, survey), marked{})
 }

@@ -44,14 +44,14 @@ func (r retrying) Databases(ctx context.Context) ([]catalog.Database, error) {
 	return retry(ctx, r.reader, r.home, func() ([]catalog.Database, error) { return r.reader.Databases(ctx) })
 }
 
-func (r retrying) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
-	return retry(ctx, r.reader, database, func() (catalog.Survey, error) {
+func (r retrying) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
+	return retry(ctx, r.reader, database, func() (catalog.Markers, error) {
 		delete(r.lacksMarkers, database)
-		survey, err := r.reader.Survey(ctx, database, known)
-		if err == nil && survey.Stamp.Marker == 0 && r.failed != nil {
+		survey, err := r.reader.ReadMarkers(ctx, database, known)
+		if err == nil && survey.Version.Marker == 0 && r.failed != nil {
 			r.lacksMarkers[database] = "the server says: " + serverMessage(r.failed)
 		}
-		if err == nil && !survey.Stamp.Marker.Vouches(known.Marker) || survey.Objects != nil {
+		if err == nil && !survey.Version.Marker.Matches(known.Marker) || survey.Objects != nil {
 			survey.Schemas.Withheld = r.withheld(database)
 		}
 		return survey, err

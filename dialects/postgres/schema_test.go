@@ -165,7 +165,7 @@ func TestFunctionsInPublicCannotStandInForBuiltInOnes(t *testing.T) {
 		CREATE FUNCTION unnest(oid[]) RETURNS SETOF oid LANGUAGE plpgsql AS 'BEGIN RAISE ''called''; END';
 		CREATE FUNCTION format(text, name, name, text, text) RETURNS text LANGUAGE plpgsql AS 'BEGIN RAISE ''called''; END'`)
 	s := db.open()
-	dialecttest.Equal(t, "objects", len(s.All()), len(s.Survey(catalog.Stamp{}).Objects))
+	dialecttest.Equal(t, "objects", len(s.All()), len(s.ReadMarkers(catalog.DatabaseVersion{}).Objects))
 }
 
 func TestExtensionsObjectsAreListedAndTemporaryOnesAreNot(t *testing.T) {

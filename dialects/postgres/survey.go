@@ -37,16 +37,16 @@ func (p pulse) String() string {
 	return fmt.Sprintf(pulseFormat, p.session, p.snapshot, p.checksum.others, p.checksum.columns, p.searched)
 }
 
-func pulseOf(known catalog.Stamp) pulse {
+func pulseOf(known catalog.DatabaseVersion) pulse {
 	var p pulse
-	_, err := fmt.Sscanf(known.Pulse, pulseFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns, &p.searched)
+	_, err := fmt.Sscanf(known.ChangeToken, pulseFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns, &p.searched)
 	if err != nil || known.Marker == 0 {
 		return pulse{}
 	}
 	return p
 }
 
-func (r *reader) Survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	survey, err := r.survey(ctx, database, known)
 	for attempt := 1; attempt < raceAttempts && hasCode(err, internalError); attempt++ {
 		survey, err = r.survey(ctx, database, known)
@@ -54,12 +54,12 @@ func (r *reader) Survey(ctx context.Context, database string, known catalog.Stam
 	if isLacking(err) || hasCode(err, insufficientPrivilege) {
 		// The pulse, which names the server, may be what failed.
 		r.identified, r.surveyed = nil, nil
-		return catalog.Survey{}, r.target.readError(ctx, r.send(ctx, database, &pipeline{}))
+		return catalog.Markers{}, r.target.readError(ctx, r.send(ctx, database, &pipeline{}))
 	}
 	return survey, r.target.readError(ctx, err)
 }
 
-func (r *reader) survey(ctx context.Context, database string, known catalog.Stamp) (catalog.Survey, error) {
+func (r *reader) survey(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	before := pulseOf(known)
 	var now pulse
 	var server, snapshot string
@@ -79,10 +79,10 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 		now.session, now.snapshot = mix(salt, hashOf(searchPath...)), hashOf(snapshot)
 	}, optional(r.target.settings[keySearchPath]))
 	if err := r.send(ctx, database, &p); err != nil || r.withheld(database).Has(catalog.AspectMarkers) {
-		return catalog.Survey{}, err
+		return catalog.Markers{}, err
 	}
 	if now.session == before.session && now.snapshot == before.snapshot {
-		return catalog.Survey{Stamp: known}, nil
+		return catalog.Markers{Version: known}, nil
 	}
 
 	// A snapshot begins with the oldest running transaction, and one past the newest that has ended. Rows
@@ -101,10 +101,10 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 		}
 	})
 	if err != nil {
-		return catalog.Survey{}, err
+		return catalog.Markers{}, err
 	}
 	if marks == nil {
-		return catalog.Survey{Stamp: catalog.Stamp{Pulse: now.String(), Marker: known.Marker}}, nil
+		return catalog.Markers{Version: catalog.DatabaseVersion{ChangeToken: now.String(), Marker: known.Marker}}, nil
 	}
 	now.checksum.columns = marks.columns
 	if !marks.hasNamingConstants {
@@ -112,8 +112,8 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Stam
 	}
 	objects, sum := marks.finish(salt)
 	r.surveyed = newBaseline(marks, server, snapshot)
-	return catalog.Survey{
-		Stamp:   catalog.Stamp{Pulse: now.String(), Marker: marker(mix(now.session, sum))},
+	return catalog.Markers{
+		Version: catalog.DatabaseVersion{ChangeToken: now.String(), Marker: marker(mix(now.session, sum))},
 		Schemas: catalog.Schemas{All: marks.schemas, SearchPath: searchPath},
 		Objects: objects,
 	}, nil

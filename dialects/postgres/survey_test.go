@@ -10,7 +10,7 @@ import (
 	"schematree/dialects/dialecttest/servers"
 )
 
-func moved(before, after catalog.Survey) (names []string) {
+func moved(before, after catalog.Markers) (names []string) {
 	for _, ref := range dialecttest.Moved(before, after) {
 		names = append(names, ref.Name)
 	}
@@ -21,14 +21,14 @@ func TestIdleServerCostsOneStatementAndABusyOneNoMarks(t *testing.T) {
 	t.Parallel()
 	server := servers.ForTest(t, servers.PostgresOptions{Settings: []string{"autovacuum=off"}}.Start)
 	s := newDatabaseOn(t, server, awkward(t)).open()
-	known := s.Survey(catalog.Stamp{}).Stamp
+	known := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	s.Statements()
-	dialecttest.Equal(t, "idle survey", s.Survey(known), catalog.Survey{Stamp: known})
+	dialecttest.Equal(t, "idle survey", s.ReadMarkers(known), catalog.Markers{Version: known})
 	dialecttest.Equal(t, "statements", len(s.Statements()), 1)
 
 	s.Exec("INSERT INTO meter DEFAULT VALUES", "VACUUM (FREEZE, ANALYZE)")
-	busy := s.Survey(known)
-	if busy.Objects != nil || busy.Stamp.Marker != known.Marker || busy.Stamp.Pulse == known.Pulse {
+	busy := s.ReadMarkers(known)
+	if busy.Objects != nil || busy.Version.Marker != known.Marker || busy.Version.ChangeToken == known.ChangeToken {
 		t.Errorf("%+v became %+v", known, busy)
 	}
 }
@@ -37,12 +37,12 @@ func TestUpkeepOfDataMovesNoMark(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, awkward(t))
 	s := db.open()
-	before := s.Survey(catalog.Stamp{})
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	s.Exec("TRUNCATE plan, meter RESTART IDENTITY CASCADE", "REFRESH MATERIALIZED VIEW tally", "REINDEX TABLE plan", "VACUUM FULL", "ANALYZE")
 	db.session()("CREATE TEMPORARY TABLE fleeting (n int PRIMARY KEY REFERENCES fleeting)")
-	after := s.Survey(before.Stamp)
+	after := s.ReadMarkers(before.Version)
 	dialecttest.Equal(t, "moved", moved(before, after), nil)
-	dialecttest.Equal(t, "marker", after.Stamp.Marker, before.Stamp.Marker)
+	dialecttest.Equal(t, "marker", after.Version.Marker, before.Version.Marker)
 }
 
 func TestChangeMovesTheMarksOfItsObjectAndOfThoseThatNameIt(t *testing.T) {
@@ -67,18 +67,18 @@ func TestChangeMovesTheMarksOfItsObjectAndOfThoseThatNameIt(t *testing.T) {
 		{"ALTER SEQUENCE meter_id_seq RENAME TO dial", []string{"dial", "meter"}},
 		{"ALTER SCHEMA a RENAME TO b", []string{"b.c"}},
 	} {
-		before := s.Survey(catalog.Stamp{})
+		before := s.ReadMarkers(catalog.DatabaseVersion{})
 		s.Exec(change.sql)
-		dialecttest.Equal(t, change.sql, moved(before, s.Survey(before.Stamp)), change.moved)
+		dialecttest.Equal(t, change.sql, moved(before, s.ReadMarkers(before.Version)), change.moved)
 	}
 }
 
 func TestAnotherSchemaTakingTheNamePublicMovesEveryMark(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, awkward(t), "CREATE TABLE a.user_of_public (t tier)").open()
-	before := s.Survey(catalog.Stamp{})
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	s.Exec("ALTER SCHEMA public RENAME TO private; ALTER SCHEMA vacant RENAME TO public")
-	dialecttest.Equal(t, "moved", len(moved(before, s.Survey(before.Stamp))), len(before.Objects))
+	dialecttest.Equal(t, "moved", len(moved(before, s.ReadMarkers(before.Version))), len(before.Objects))
 }
 
 func TestCommitOfAnOlderTransactionIsNoticed(t *testing.T) {
@@ -87,9 +87,9 @@ func TestCommitOfAnOlderTransactionIsNoticed(t *testing.T) {
 	s, migration := db.open(), db.session()
 	migration("BEGIN; ALTER TABLE t RENAME a TO b")
 	s.Exec("CREATE TABLE later ()")
-	before := s.Survey(catalog.Stamp{})
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	migration("COMMIT")
-	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"t"})
+	dialecttest.Equal(t, "moved", moved(before, s.ReadMarkers(before.Version)), []string{"t"})
 }
 
 func TestCommitOfAnOlderTransactionIsNoticedOnAStandby(t *testing.T) {
@@ -112,22 +112,22 @@ func TestCommitOfAnOlderTransactionIsNoticedOnAStandby(t *testing.T) {
 	other(awaitStandby + "CREATE VIEW later AS SELECT 1")
 
 	s := db.through(standby.URL(db.name)).open()
-	before := s.Survey(catalog.Stamp{})
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	migration("COMMIT")
-	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"t"})
+	dialecttest.Equal(t, "moved", moved(before, s.ReadMarkers(before.Version)), []string{"t"})
 	dialecttest.Equal(t, "objects", s.All(), db.open().All())
 }
 
 func TestServerRecreatedAtTheSameAddressIsNoticed(t *testing.T) {
 	t.Parallel()
-	var surveys [2]catalog.Survey
+	var surveys [2]catalog.Markers
 	var ids [2]string
 	port := 0
 	for i, column := range []string{"one", "two"} {
 		server := servers.ForTest(t, servers.PostgresOptions{Port: port, Settings: []string{"autovacuum=off"}}.Start)
 		db := database{t: t, server: server, name: "postgres"}.through(server.URL("postgres"))
 		ids[i] = db.session()("CREATE TABLE t (" + column + " int); SELECT (oid, xmin) FROM pg_class WHERE relname = 't'")
-		surveys[i], port = db.open().Survey(surveys[0].Stamp), server.Port
+		surveys[i], port = db.open().ReadMarkers(surveys[0].Version), server.Port
 		server.Kill()
 	}
 	dialecttest.Equal(t, "oid and xmin", ids[1], ids[0])
@@ -144,8 +144,8 @@ func TestServerWithoutMarkersIsStillRead(t *testing.T) {
 		want := db.open().All()
 		dialecttest.Must(t, db.Exec(lack))
 		s := db.open()
-		survey := s.Survey(catalog.Stamp{})
-		dialecttest.Equal(t, lack, survey, catalog.Survey{Schemas: catalog.Schemas{Withheld: schemasOf(t, s).Withheld}})
+		survey := s.ReadMarkers(catalog.DatabaseVersion{})
+		dialecttest.Equal(t, lack, survey, catalog.Markers{Schemas: catalog.Schemas{Withheld: schemasOf(t, s).Withheld}})
 		dialecttest.Equal(t, "said", survey.Schemas.Withheld.Has(catalog.AspectMarkers), true)
 		dialecttest.Equal(t, "objects", s.All(), want)
 	}
@@ -176,12 +176,12 @@ func TestRenameMovesTheMarkOfAConstantThatPrintsTheName(t *testing.T) {
 		{"DOMAIN x AS regconfig[] DEFAULT '{w}'", "TEXT SEARCH CONFIGURATION", "w"},
 		{"FUNCTION x(a regdictionary[] = '{d}') RETURNS int LANGUAGE sql AS 'SELECT 1'", "TEXT SEARCH DICTIONARY", "d"},
 	} {
-		withoutConstants := s.Survey(catalog.Stamp{})
+		withoutConstants := s.ReadMarkers(catalog.DatabaseVersion{})
 		s.Exec("CREATE " + c.user)
-		before := s.Survey(withoutConstants.Stamp)
+		before := s.ReadMarkers(withoutConstants.Version)
 		s.Exec("ALTER " + c.kind + " " + c.name + " RENAME TO " + role + "2")
-		after := s.Survey(before.Stamp)
-		dialecttest.Equal(t, "marks unlike a first survey's", moved(s.Survey(catalog.Stamp{}), after), nil)
+		after := s.ReadMarkers(before.Version)
+		dialecttest.Equal(t, "marks unlike a first survey's", moved(s.ReadMarkers(catalog.DatabaseVersion{}), after), nil)
 		if !slices.Contains(moved(before, after), "x") {
 			t.Errorf("renaming %s did not move the mark of %s", c.name, c.user)
 		}
@@ -195,11 +195,11 @@ func TestConstantFromAnOlderTransactionIsNoticed(t *testing.T) {
 	s, migration := db.open(), db.session()
 	migration("BEGIN; SAVEPOINT s; CREATE TABLE x (a regclass[] DEFAULT '{t}')")
 	s.Exec("CREATE TABLE later ()")
-	first := s.Survey(catalog.Stamp{})
+	first := s.ReadMarkers(catalog.DatabaseVersion{})
 	migration("COMMIT")
-	before := s.Survey(first.Stamp)
+	before := s.ReadMarkers(first.Version)
 	s.Exec("ALTER TABLE t RENAME TO u")
-	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"u", "x"})
+	dialecttest.Equal(t, "moved", moved(before, s.ReadMarkers(before.Version)), []string{"u", "x"})
 }
 
 func TestOverloadOfABuiltInMovesTheMarksOfItsCallers(t *testing.T) {
@@ -213,10 +213,10 @@ func TestOverloadOfABuiltInMovesTheMarksOfItsCallers(t *testing.T) {
 		"CREATE OPERATOR || (leftarg = int[], rightarg = int, function = append)",
 		"CREATE CAST (bool AS e) WITH INOUT AS IMPLICIT",
 	} {
-		before, text := s.Survey(catalog.Stamp{}), s.Describe(view).Details.Definition
+		before, text := s.ReadMarkers(catalog.DatabaseVersion{}), s.Describe(view).Details.Definition
 		s.Exec(overload)
 		dialecttest.Equal(t, "text changes after "+overload, s.Describe(view).Details.Definition != text, true)
-		dialecttest.Equal(t, "mark moves after "+overload, slices.Contains(moved(before, s.Survey(before.Stamp)), "v"), true)
+		dialecttest.Equal(t, "mark moves after "+overload, slices.Contains(moved(before, s.ReadMarkers(before.Version)), "v"), true)
 	}
 }
 
@@ -232,9 +232,9 @@ func TestIndexThatBecomesValidMovesItsTablesMark(t *testing.T) {
 	for watch := db.session(); watch("SELECT true FROM pg_stat_progress_create_index WHERE phase = 'waiting for old snapshots'") == ""; {
 		watch("SELECT pg_sleep(0.01)")
 	}
-	before := s.Survey(catalog.Stamp{})
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	older("COMMIT")
 	dialecttest.Must(t, <-built)
 	dialecttest.Equal(t, "marked details of the valid index", readMarked(t, s.Reader, before).Details, nil)
-	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"t"})
+	dialecttest.Equal(t, "moved", moved(before, s.ReadMarkers(before.Version)), []string{"t"})
 }

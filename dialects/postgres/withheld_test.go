@@ -33,7 +33,7 @@ func TestRevokedCatalogIsNamedAndTheRestIsRead(t *testing.T) {
 			t.Parallel()
 			db := newDatabase(t, awkward(t), "CREATE VIEW v AS SELECT 1 AS c").as("GRANT SELECT ON v TO :role")
 			s := db.open()
-			free := s.Survey(catalog.Stamp{})
+			free := s.ReadMarkers(catalog.DatabaseVersion{})
 			s.Exec("REVOKE SELECT ON " + name + " FROM PUBLIC")
 
 			var withheld catalog.Withholdings
@@ -41,10 +41,10 @@ func TestRevokedCatalogIsNamedAndTheRestIsRead(t *testing.T) {
 				withheld = append(withheld, catalog.Withholding{Aspect: aspect, Cause: "the role may not read " + name})
 			}
 			dialecttest.Equal(t, "withheld from schemas", schemasOf(t, db.open()).Withheld, withheld)
-			survey := db.open().Survey(catalog.Stamp{})
+			survey := db.open().ReadMarkers(catalog.DatabaseVersion{})
 			dialecttest.Equal(t, "withheld from a survey", survey.Schemas.Withheld, withheld)
-			dialecttest.Equal(t, "has no markers", survey.Stamp.Marker == 0, withheld.Has(catalog.AspectMarkers))
-			dialecttest.Equal(t, "has moved", s.Survey(free.Stamp).Stamp.Marker != free.Stamp.Marker, withheld != nil)
+			dialecttest.Equal(t, "has no markers", survey.Version.Marker == 0, withheld.Has(catalog.AspectMarkers))
+			dialecttest.Equal(t, "has moved", s.ReadMarkers(free.Version).Version.Marker != free.Version.Marker, withheld != nil)
 
 			databases, err := db.open().Reader.Databases(t.Context())
 			dialecttest.Must(t, err)
@@ -55,7 +55,7 @@ func TestRevokedCatalogIsNamedAndTheRestIsRead(t *testing.T) {
 			dialecttest.Must(t, err)
 
 			s.Exec("GRANT SELECT ON " + name + " TO PUBLIC")
-			dialecttest.Equal(t, "withheld afterwards", s.Survey(catalog.Stamp{}).Schemas.Withheld, nil)
+			dialecttest.Equal(t, "withheld afterwards", s.ReadMarkers(catalog.DatabaseVersion{}).Schemas.Withheld, nil)
 		})
 	}
 }
@@ -112,10 +112,10 @@ func TestWhatAnyRevokedCatalogHidesIsAbsentAndSaid(t *testing.T) {
 		}
 		dialecttest.Must(t, db.Exec("REVOKE SELECT ON "+name+" FROM PUBLIC"))
 		s := db.open()
-		survey := s.Survey(catalog.Stamp{})
+		survey := s.ReadMarkers(catalog.DatabaseVersion{})
 		withheld := schemasOf(t, db.open()).Withheld
 		dialecttest.Equal(t, name+": withheld", survey.Schemas.Withheld, withheld)
-		dialecttest.Equal(t, name+": has no markers", survey.Stamp.Marker == 0, withheld.Has(catalog.AspectMarkers))
+		dialecttest.Equal(t, name+": has no markers", survey.Version.Marker == 0, withheld.Has(catalog.AspectMarkers))
 
 		got, want := without(withheld, s.All()), without(withheld, free)
 		var ignored []cmp.Option
@@ -139,17 +139,17 @@ func TestPrivilegeGainedThroughARoleMovesTheMarks(t *testing.T) {
 	db := newDatabase(t, "CREATE TABLE t (c int); COMMENT ON COLUMN t.c IS 'x'; REVOKE SELECT ON pg_description FROM PUBLIC").
 		as("CREATE ROLE :role_readers; GRANT SELECT ON pg_description TO :role_readers")
 	s := db.open()
-	before := s.Survey(catalog.Stamp{})
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	// This changes no catalog of the database.
 	s.Exec(strings.ReplaceAll("GRANT :role_readers TO :role", ":role", db.name+"_role"))
-	dialecttest.Equal(t, "moved", moved(before, s.Survey(before.Stamp)), []string{"t"})
+	dialecttest.Equal(t, "moved", moved(before, s.ReadMarkers(before.Version)), []string{"t"})
 	dialecttest.Equal(t, "comment", s.Describe(s.Ref(catalog.Table, "t")).Details.Columns[0].Comment, "x")
 }
 
 func TestDetailsReadAfterARevokeLoseTheMarkerFromBeforeIt(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, "CREATE TABLE t (c int); COMMENT ON COLUMN t.c IS 'x'").as().open()
-	table := s.Survey(catalog.Stamp{}).Objects[0]
+	table := s.ReadMarkers(catalog.DatabaseVersion{}).Objects[0]
 	s.Exec("REVOKE SELECT ON pg_description FROM PUBLIC")
 	details, err := s.Reader.Details(t.Context(), []catalog.Ref{table.Ref})
 	dialecttest.Must(t, err)

@@ -42,7 +42,7 @@ func TestSlowStatementIsWorking(t *testing.T) {
 			t.Parallel()
 			db := route(newDatabase(t))
 			s := db.open()
-			s.Survey(catalog.Stamp{})
+			s.ReadMarkers(catalog.DatabaseVersion{})
 			dialecttest.Equal(t, "working before", isWorking(t, s.Reader), false)
 			// Every statement that lists the databases now takes long.
 			s.Exec(`ALTER FUNCTION has_database_privilege(oid, text) RENAME TO former; SET allow_system_table_mods = on;

@@ -36,7 +36,7 @@ func load(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filed
 		if err != nil {
 			return err
 		}
-		if contents.Marker = markerOf(entries); contents.Marker.Vouches(known) {
+		if contents.Marker = markerOf(entries); contents.Marker.Matches(known) {
 			return nil
 		}
 		contents.Objects = describe(entries)

@@ -68,10 +68,10 @@ func TestChangesThatAreOnlyInTheLogAreSeen(t *testing.T) {
 	path := tempPath(t)
 	db := hold(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE a (n)")
 	s := openPath(t, path)
-	stamp := s.Survey(catalog.Stamp{}).Stamp
+	stamp := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	_, err := db.Exec("CREATE TABLE b (n); BEGIN; CREATE TABLE uncommitted (n)")
 	dialecttest.Must(t, err)
-	dialecttest.Equal(t, "marks", len(s.Survey(stamp).Objects), 2)
+	dialecttest.Equal(t, "marks", len(s.ReadMarkers(stamp).Objects), 2)
 	dialecttest.Equal(t, "objects", names(s), []string{"a", "b"})
 }
 

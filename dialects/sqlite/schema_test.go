@@ -109,10 +109,10 @@ func TestMarksMoveWithWhatAnObjectTakesFromAnother(t *testing.T) {
 		CREATE TABLE other (n);
 		CREATE VIEW near AS SELECT * FROM parent;
 		CREATE VIEW far AS SELECT * FROM near`)
-	before := s.Survey(catalog.Stamp{})
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	s.Exec("DROP TABLE parent; CREATE TABLE parent (a, b PRIMARY KEY, c)")
 	var moved []string
-	for _, ref := range dialecttest.Moved(before, s.Survey(before.Stamp)) {
+	for _, ref := range dialecttest.Moved(before, s.ReadMarkers(before.Version)) {
 		moved = append(moved, ref.Name)
 	}
 	dialecttest.Equal(t, "moved marks", moved, []string{"child", "parent", "far", "near"})

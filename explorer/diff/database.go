@@ -41,7 +41,7 @@ func (p *pairing) compare(ctx context.Context) error {
 	p.ReaderChanged = p.ReaderChanged || readersDiffer(p.before.Database, p.after.Database)
 	p.compareSchemas()
 	visit := p.visitAll
-	if p.before.Name == p.after.Name && p.before.isVouchedFor() && p.after.isVouchedFor() {
+	if p.before.Name == p.after.Name && p.before.isFullyKnown() && p.after.isFullyKnown() {
 		visit = p.visitChanged
 	}
 	if err := visit(ctx); err != nil {
@@ -72,12 +72,12 @@ func (p *pairing) compareSchemas() {
 }
 
 func (p *pairing) noteUnread(s *side) {
-	if s.Slice.Status != metacache.SliceComplete {
-		state := "are " + s.Slice.Status.String()
-		if s.Slice.Status == metacache.SliceFailed {
+	if s.LinksState.Status != metacache.LinksComplete {
+		state := "are " + s.LinksState.Status.String()
+		if s.LinksState.Status == metacache.LinksFailed {
 			state = "could not be read"
 		}
-		p.unknown(catalog.DatabaseScope(p.after.Name), s.which, withCause("its relationships "+state, s.Slice.Cause))
+		p.unknown(catalog.DatabaseScope(p.after.Name), s.which, withCause("its relationships "+state, s.LinksState.Cause))
 	}
 	for _, schema := range s.Schemas {
 		scope := catalog.SchemaScope(p.after.Name, schema.Name)

@@ -160,7 +160,7 @@ func TestWhatIsUnreadIsUnknownAndNeverDropped(t *testing.T) {
 		"? connection, on the second side: nothing is read":              metacache.New(false),
 		"? database shop, on the second side: it is not read: no access": whole.With(whole.Database("shop").Blank().Deny("no access")),
 		"? database shop, on the second side: its relationships could not be read: timeout": unlinked.With(
-			unlinked.Database("shop").WithSlice(metacache.SliceFailed, "timeout")),
+			unlinked.Database("shop").WithLinksStatus(metacache.LinksFailed, "timeout")),
 		"? database shop, on the second side: its relationships are not loaded\n" +
 			"? schema public, on the second side: its objects are not listed": snapshottest.Must(whole.InvalidateSchema("shop", "public")),
 		"? table public.orders, on the second side: a lock kept its defaults and other SQL text from being read": snapshottest.Of(t, "shop", locked),

@@ -51,7 +51,7 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 			)
 		}
 	}
-	if alike && p.before.Slice.Status == metacache.SliceComplete && p.after.Slice.Status == metacache.SliceComplete {
+	if alike && p.before.LinksState.Status == metacache.LinksComplete && p.after.LinksState.Status == metacache.LinksComplete {
 		d.Parts = slices.Concat(d.Parts,
 			foreignKeys(ref).compare(p, old.Links.ForeignKeys, current.Links.ForeignKeys),
 			uses().compare(p, old.Links.Uses, current.Links.Uses),

@@ -20,9 +20,9 @@ func newSide(which Side, snapshot *metacache.Snapshot, d *metacache.Database, po
 	return &side{Database: d, which: which, snapshot: snapshot, policy: policy, undescribed: map[catalog.Scope]int{}}
 }
 
-// isVouchedFor reports whether all is read, with nothing blocked or hidden, so that equal pages leave nothing unknown.
-func (s *side) isVouchedFor() bool {
-	return s.snapshot.Prefetches(s.Database) && s.Complete() && s.HasAllDetails() && s.Stamp.Marker != 0 &&
+// isFullyKnown reports whether all is read, with nothing blocked or hidden, so that equal pages leave nothing unknown.
+func (s *side) isFullyKnown() bool {
+	return s.snapshot.Prefetches(s.Database) && s.Complete() && s.HasAllDetails() && s.Version.Marker != 0 &&
 		s.NoneWithheld && len(s.snapshot.Hidden(s.Database)) == 0
 }
 

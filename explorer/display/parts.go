@@ -140,13 +140,13 @@ func Caveat(details *catalog.Details, now time.Time) string {
 	}
 }
 
-// Slice says why there may be more relationships than are listed, or is empty.
-func Slice(slice metacache.Slice, now time.Time) string {
-	if slice.Status == metacache.SliceComplete {
+// LinksState says why there may be more relationships than are listed, or is empty.
+func LinksState(slice metacache.LinksState, now time.Time) string {
+	if slice.Status == metacache.LinksComplete {
 		return ""
 	}
 	text := "relationships " + slice.Status.String()
-	if slice.Status == metacache.SliceFailed {
+	if slice.Status == metacache.LinksFailed {
 		text = "relationships could not be read"
 	}
 	if slice.Cause != "" {

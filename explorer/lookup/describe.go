@@ -35,12 +35,12 @@ func (c Catalog) Definition(ref catalog.Ref) (*Definition, error) {
 	if d.Links, err = c.Snapshot.Links(ref); err != nil {
 		return nil, err
 	}
-	d.Gaps = c.gapsOf(d, c.Snapshot.Database(ref.Database).Slice, ref.Kind.PartAspects())
+	d.Gaps = c.gapsOf(d, c.Snapshot.Database(ref.Database).LinksState, ref.Kind.PartAspects())
 	return d, nil
 }
 
 // gapsOf is what an object lacks, given the state of the links and the aspects that matter.
-func (c Catalog) gapsOf(d *Definition, links metacache.Slice, aspects []catalog.Aspect) (gaps Gaps) {
+func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, aspects []catalog.Aspect) (gaps Gaps) {
 	ref := d.Object.Ref
 	db, ofDetails := c.Snapshot.Database(ref.Database), c.detailGaps(ref, &d.Details)
 	if db.Denied != "" {
@@ -49,7 +49,7 @@ func (c Catalog) gapsOf(d *Definition, links metacache.Slice, aspects []catalog.
 		gaps = append(gaps, c.objectGap(ref, Unread, "only its name is read yet"))
 	}
 	gaps = append(gaps, ofDetails.Of(Blocked, Undescribable)...)
-	if why := display.Slice(links, c.Now); why != "" && ref.Kind.IsRelation() {
+	if why := display.LinksState(links, c.Now); why != "" && ref.Kind.IsRelation() {
 		gaps = append(gaps, c.objectGap(ref, LinksUnread, why))
 	}
 	return slices.Concat(gaps, withheldOf(db, db.Withheld.Only(aspects...)), ofDetails.Of(Withheld))

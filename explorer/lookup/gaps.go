@@ -1,7 +1,6 @@
 package lookup
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -95,8 +94,8 @@ func (c Catalog) unreadIn(databases []*metacache.Database, needed layers) (gaps 
 			gaps = append(gaps, databaseGap(db, Denied, display.Inline(db.Denied)))
 		case !db.Complete():
 			gaps = append(gaps, databaseGap(db, Unread, whyIncomplete(db)))
-		case needed&withLinks != 0 && db.Slice.Status != metacache.SliceComplete:
-			gaps = append(gaps, databaseGap(db, LinksUnread, display.Slice(db.Slice, c.Now)))
+		case needed&withLinks != 0 && db.LinksState.Status != metacache.LinksComplete:
+			gaps = append(gaps, databaseGap(db, LinksUnread, display.LinksState(db.LinksState, c.Now)))
 		case needed&withDetails != 0 && described < objects:
 			gaps = append(gaps, databaseGap(db, OnDemand, onlyNamesOf(objects-described)))
 		}
@@ -119,6 +118,8 @@ func whyIncomplete(db *metacache.Database) string {
 		return "schema " + display.Line(unlisted[0]) + " is not read yet"
 	case len(unlisted) > 1:
 		return fmt.Sprintf("schema %s and %s are not read yet", display.Line(unlisted[0]), display.Count(len(unlisted)-1, "other"))
+	case db.LacksOwnList():
+		return "what is outside its schemas is not read yet"
 	case described < objects:
 		return onlyNamesOf(objects - described)
 	default:
@@ -190,14 +191,15 @@ func (c Catalog) RefreshGaps() (Gaps, error) {
 	gaps := c.unreadIn(databases, withLinks|withDetails)
 	for _, db := range databases {
 		blocked, err := db.Blocked()
-		for _, ref := range blocked {
-			details, detailsErr := c.Snapshot.Details(ref)
-			if err = cmp.Or(err, detailsErr); details != nil {
-				gaps = append(gaps, c.detailGaps(ref, details).Of(Blocked)...)
-			}
-		}
 		if err != nil {
 			return nil, err
+		}
+		for _, ref := range blocked {
+			details, err := c.Snapshot.Details(ref)
+			if err != nil {
+				return nil, err
+			}
+			gaps = append(gaps, c.detailGaps(ref, details).Of(Blocked)...)
 		}
 	}
 	return slices.Concat(gaps, c.allWithheld(), withheldIn(databases, catalog.AspectMarkers)), nil

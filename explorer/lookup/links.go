@@ -40,7 +40,7 @@ type Relationships struct {
 	References, Uses     []Link
 	ReferencedBy, UsedBy []Link
 	// Outgoing and Incoming, unless complete, may lack further links.
-	Outgoing, Incoming metacache.Slice
+	Outgoing, Incoming metacache.LinksState
 }
 
 // Relationships returns the links of a listed object. It decodes no details.
@@ -53,7 +53,7 @@ func (c Catalog) Relationships(ref catalog.Ref) (r Relationships, err error) {
 	if err != nil {
 		return r, err
 	}
-	r.Outgoing, r.Incoming = c.Snapshot.Database(ref.Database).Slice, incoming.Slice
+	r.Outgoing, r.Incoming = c.Snapshot.Database(ref.Database).LinksState, incoming.LinksState
 	for i, reference := range incoming.ReferencedBy {
 		r.ReferencedBy = append(r.ReferencedBy, Link{Target: reference.From.Relation(), Kind: reference.From.Kind, Key: &incoming.ReferencedBy[i].Key})
 	}

@@ -112,7 +112,7 @@ func (c Catalog) undescribedIn(graph *relations.Graph) (refs []catalog.Ref) {
 
 func (c Catalog) diagramGaps(graph *relations.Graph, databases []*metacache.Database, undescribed int) Gaps {
 	gaps := c.unreadIn(databases, withLinks)
-	switch why := display.Slice(graph.Slice, c.Now); {
+	switch why := display.LinksState(graph.LinksState, c.Now); {
 	case len(gaps) > 0:
 	case why != "":
 		gaps = append(gaps, Gap{Cause: LinksUnread, Why: why})

@@ -103,7 +103,7 @@ func askAbout(ctx context.Context, conn *explorer.Connection, typed []string, an
 	}
 	// Keys come from other databases where those qualify tables, and unread ones would leave the answer partial.
 	trackOpened(conn, func(db *metacache.Database) bool {
-		return policy.Qualifier == catalog.ByDatabase || db.Slice.Status != metacache.SliceComplete
+		return policy.Qualifier == catalog.ByDatabase || db.LinksState.Status != metacache.LinksComplete
 	})
 	return ask(ctx, conn, lenient, func(c Catalog, basis *Basis) (err error) {
 		found := make([][]*catalog.Object, len(names))

@@ -15,8 +15,8 @@ type Graph struct {
 	Nodes []Node `json:"nodes"`
 	// Edges are sorted by From.
 	Edges []Edge `json:"edges"`
-	// Slice, unless complete, may lack further relationships.
-	Slice metacache.Slice `json:"-"`
+	// LinksState, unless complete, may lack further relationships.
+	LinksState metacache.LinksState `json:"-"`
 }
 
 // Node is a table or view.
@@ -75,14 +75,14 @@ func (s *sketch) includeEnds(ctx context.Context, links []link, distance int) er
 	return nil
 }
 
-func (s *sketch) graph(slice metacache.Slice) *Graph {
+func (s *sketch) graph(slice metacache.LinksState) *Graph {
 	slices.SortFunc(s.nodes, func(a, b Node) int {
 		return cmp.Or(cmp.Compare(a.Distance, b.Distance), catalog.CompareRefs(a.Ref, b.Ref))
 	})
 	for i, node := range s.nodes {
 		s.places[node.Ref.Relation()] = i
 	}
-	g := &Graph{Nodes: append([]Node{}, s.nodes...), Edges: []Edge{}, Slice: slice}
+	g := &Graph{Nodes: append([]Node{}, s.nodes...), Edges: []Edge{}, LinksState: slice}
 	for _, l := range s.links {
 		if to, included := s.places[l.to]; included {
 			g.Edges = append(g.Edges, Edge{From: s.places[l.from.Relation()], To: to, Key: l.key})
@@ -118,7 +118,7 @@ func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centre cat
 		}
 	}
 	incoming, err := snapshot.Incoming(centre)
-	return s.graph(incoming.Slice), err
+	return s.graph(incoming.LinksState), err
 }
 
 // includeInherited puts a partition in its parents' place, at either end of their keys.
@@ -150,10 +150,10 @@ func Whole(ctx context.Context, snapshot *metacache.Snapshot) (*Graph, error) {
 		return nil, err
 	}
 	drawn := map[string]bool{}
-	slice := metacache.Slice{Status: metacache.SliceComplete}
+	slice := metacache.LinksState{Status: metacache.LinksComplete}
 	for _, d := range slices.Backward(snapshot.Prefetched()) {
-		if drawn[d.Name] = true; d.Slice.Status != metacache.SliceComplete {
-			slice = d.Slice
+		if drawn[d.Name] = true; d.LinksState.Status != metacache.LinksComplete {
+			slice = d.LinksState
 		}
 	}
 	isUse := func(l link) bool { return l.key == nil }

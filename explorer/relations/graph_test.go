@@ -61,9 +61,9 @@ func TestTheWholeGraphHasTablesAndWhatTheirKeysName(t *testing.T) {
 
 func TestAGraphSaysWhenItMayLackRelationships(t *testing.T) {
 	snapshot := shop(t)
-	snapshot = snapshot.With(snapshot.Database("shop").WithSlice(metacache.SliceUnavailable, "no access"))
-	dialecttest.Equal(t, "whole", snapshottest.Must(relations.Whole(t.Context(), snapshot)).Slice.Cause, "no access")
-	dialecttest.Equal(t, "near", snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, ref("orders"), 1)).Slice.Cause, "no access")
+	snapshot = snapshot.With(snapshot.Database("shop").WithLinksStatus(metacache.LinksUnavailable, "no access"))
+	dialecttest.Equal(t, "whole", snapshottest.Must(relations.Whole(t.Context(), snapshot)).LinksState.Cause, "no access")
+	dialecttest.Equal(t, "near", snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, ref("orders"), 1)).LinksState.Cause, "no access")
 }
 
 func TestCardinalityFollowsNullabilityAndUniqueness(t *testing.T) {

@@ -27,17 +27,17 @@ type Join struct {
 // NoRouteError says that no known foreign keys connect two tables.
 type NoRouteError struct {
 	From, To catalog.Ref
-	// Slice, unless complete, may lack the keys of a route.
-	Slice metacache.Slice
+	// LinksState, unless complete, may lack the keys of a route.
+	LinksState metacache.LinksState
 }
 
 func (e *NoRouteError) Error() string {
 	from, to := display.ShortName(e.From.Relation(), e.To), display.ShortName(e.To.Relation(), e.From)
 	switch {
-	case e.Slice.Status != metacache.SliceComplete:
-		state := e.Slice.Status.String()
-		if e.Slice.Cause != "" {
-			state += ": " + display.Inline(e.Slice.Cause)
+	case e.LinksState.Status != metacache.LinksComplete:
+		state := e.LinksState.Status.String()
+		if e.LinksState.Cause != "" {
+			state += ": " + display.Inline(e.LinksState.Cause)
 		}
 		return fmt.Sprintf("no known foreign keys lead from %s to %s, but the relationships are incomplete (%s); refresh, then try again", from, to, state)
 	case e.From == e.To:
@@ -114,7 +114,7 @@ func Path(ctx context.Context, snapshot *metacache.Snapshot, from, to catalog.Re
 	if err != nil {
 		return Route{}, err
 	}
-	return Route{}, &NoRouteError{From: from, To: to, Slice: incoming.Slice}
+	return Route{}, &NoRouteError{From: from, To: to, LinksState: incoming.LinksState}
 }
 
 func selfReference(ctx context.Context, snapshot *metacache.Snapshot, from, to catalog.Ref) ([]Join, error) {

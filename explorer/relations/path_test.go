@@ -83,7 +83,7 @@ func TestARouteFollowsKeysBothWays(t *testing.T) {
 
 func TestNoRouteSaysWhy(t *testing.T) {
 	whole := shop(t)
-	failed := whole.With(whole.Database("shop").WithSlice(metacache.SliceFailed, "timeout"))
+	failed := whole.With(whole.Database("shop").WithLinksStatus(metacache.LinksFailed, "timeout"))
 	for want, c := range map[string]struct {
 		snapshot *metacache.Snapshot
 		to       catalog.Ref

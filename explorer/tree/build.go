@@ -32,7 +32,7 @@ func Build(view View) *Rows {
 type builder struct {
 	View
 	rows   *Rows
-	source Source
+	source Connection
 	depth  int
 	// singled holds, by schema, the objects that need a row of their own.
 	singled map[Node][]catalog.Ref

@@ -68,11 +68,11 @@ func (b Branch) isExpectedOf(kind catalog.Kind) bool {
 }
 
 func (b *builder) branch(node Node, bundle Bundle) {
-	count := Count{Known: len(bundle.Links), Partial: bundle.Slice.Status != metacache.SliceComplete}
+	count := Count{Known: len(bundle.Links), Partial: bundle.LinksState.Status != metacache.LinksComplete}
 	b.parent(Row{Node: node, Count: count}, 0 < count.Known && count.Known <= shortBranch, func() {
 		b.links(node, bundle.Links)
 		if count.Partial {
-			b.note(node, Note{Partial, display.Slice(bundle.Slice, b.Now)})
+			b.note(node, Note{Partial, display.LinksState(bundle.LinksState, b.Now)})
 		} else if count.Known == 0 {
 			b.note(node, Note{Empty, "none"})
 		}

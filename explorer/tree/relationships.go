@@ -10,8 +10,8 @@ import (
 type Bundle struct {
 	Branch Branch
 	Links  []lookup.Link
-	// Slice, unless complete, may lack further links.
-	Slice metacache.Slice
+	// LinksState, unless complete, may lack further links.
+	LinksState metacache.LinksState
 }
 
 // IsIncoming reports whether the branch's links end at its object.
@@ -20,7 +20,7 @@ func (b Branch) IsIncoming() bool {
 }
 
 // Bundles returns the four bundles of a listed table or view. It decodes no details.
-func (s Source) Bundles(ref catalog.Ref) ([]Bundle, error) {
+func (s Connection) Bundles(ref catalog.Ref) ([]Bundle, error) {
 	links, err := s.Catalog().Relationships(ref)
 	if err != nil {
 		return nil, err

@@ -12,8 +12,8 @@ import (
 	"schematree/metacache"
 )
 
-// Source is one connection at one moment.
-type Source struct {
+// Connection is one connection at one moment.
+type Connection struct {
 	Traits dialects.Traits
 	State  *explorer.State
 	// Stopped says that the user has cancelled the connection's reads.
@@ -21,17 +21,17 @@ type Source struct {
 }
 
 // Catalog is where the source's questions are answered.
-func (s Source) Catalog() lookup.Catalog {
+func (s Connection) Catalog() lookup.Catalog {
 	return lookup.Catalog{Snapshot: s.State.Snapshot, Policy: s.Traits.Policy}
 }
 
 // HasSchemas reports whether the tree has a level between databases and groups.
-func (s Source) HasSchemas() bool {
+func (s Connection) HasSchemas() bool {
 	return s.Traits.Policy.Qualifier == catalog.BySchema
 }
 
 // Absence is the note for a scope that is not loaded.
-func (s Source) Absence(scope catalog.Scope) Note {
+func (s Connection) Absence(scope catalog.Scope) Note {
 	switch err := s.State.WhyNotLoading(scope); {
 	case errors.Is(err, explorer.ErrOffline):
 		return Note{Partial, "not cached (offline)"}
@@ -49,7 +49,7 @@ func failure(err error) Note {
 }
 
 // Groups returns the type groups that a schema shows, without the nested objects in their counts.
-func (s Source) Groups(schema *metacache.Schema) []metacache.Group {
+func (s Connection) Groups(schema *metacache.Schema) []metacache.Group {
 	var groups []metacache.Group
 	for _, group := range schema.TypeGroups(s.Traits.Kinds, s.Traits.DefaultKinds) {
 		group.Count -= group.Nested
@@ -59,12 +59,12 @@ func (s Source) Groups(schema *metacache.Schema) []metacache.Group {
 }
 
 // OwnGroups returns the type groups that show directly under a database. None is empty.
-func (s Source) OwnGroups(db *metacache.Database) []metacache.Group {
+func (s Connection) OwnGroups(db *metacache.Database) []metacache.Group {
 	return db.Own.TypeGroups(s.Traits.Kinds, nil)
 }
 
 // Reveal returns folds under which node shows.
-func Reveal(source Source, folds Folds, node Node) Folds {
+func Reveal(source Connection, folds Folds, node Node) Folds {
 	var path []Node
 	seen := map[Node]bool{}
 	for at := node; at != (Node{}) && !seen[at]; {
@@ -98,7 +98,7 @@ func childrenOf(kind catalog.Kind) Branch {
 
 // View is all that decides the rows.
 type View struct {
-	Sources []Source
+	Sources []Connection
 	Folds   Folds
 	// Cursor is the node to find. If it is gone, its nearest neighbour is found.
 	Cursor Node

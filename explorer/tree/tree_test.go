@@ -34,17 +34,17 @@ func serverOf(tables int, schemas ...string) *fake.Server {
 }
 
 // cache stores the server's catalog, and returns a way to open it as a new process would.
-func cache(t testing.TB, server *fake.Server) (reopen func() tree.Source) {
+func cache(t testing.TB, server *fake.Server) (reopen func() tree.Connection) {
 	source, dir := explorer.Source{Name: "shop", Target: server}, t.TempDir()
 	writer := explorer.New(source, explorer.Options{Store: disk.NewStore(dir, time.Now)})
 	defer writer.Close()
 	if _, err := writer.Refresh(context.Background(), explorer.Request{}); err != nil {
 		t.Fatal(err)
 	}
-	return func() tree.Source {
+	return func() tree.Connection {
 		reader := explorer.New(source, explorer.Options{Store: disk.NewStore(dir, time.Now), Offline: true})
 		t.Cleanup(reader.Close)
-		return tree.Source{Traits: server.Traits(), State: reader.State()}
+		return tree.Connection{Traits: server.Traits(), State: reader.State()}
 	}
 }
 
@@ -62,7 +62,7 @@ func TestAnyWindowOfAnyFoldsListsEachTableOnceAndInOrder(t *testing.T) {
 		// Odd numbers name tables that do not exist.
 		anyTable := rapid.Map(rapid.IntRange(0, 2*tables), func(n int) tree.Node { return tree.ObjectNode(0, table("public", n), "") })
 		unfolded, cursor := rapid.SliceOfN(anyTable, 0, 6).Draw(t, "unfolded"), anyTable.Draw(t, "cursor")
-		rows := tree.Build(tree.View{Sources: []tree.Source{source}, Folds: tree.Folds{}.With(true, unfolded...), Cursor: cursor})
+		rows := tree.Build(tree.View{Sources: []tree.Connection{source}, Folds: tree.Folds{}.With(true, unfolded...), Cursor: cursor})
 		all := rows.Window(0, rows.Len())
 
 		var listed []catalog.Ref
@@ -92,7 +92,7 @@ func TestAnyWindowOfAnyFoldsListsEachTableOnceAndInOrder(t *testing.T) {
 
 func TestOnlyAnUnfoldedTableDecodesDetails(t *testing.T) {
 	source := cache(t, serverOf(700, "public"))()
-	view := tree.View{Sources: []tree.Source{source}}
+	view := tree.View{Sources: []tree.Connection{source}}
 	tree.Build(view).Window(0, 700)
 	if _, err := source.Bundles(table("public", 4)); err != nil || source.State.Snapshot.DetailDecodes() != 0 {
 		t.Fatalf("%d pages of details were decoded (%v)", source.State.Snapshot.DetailDecodes(), err)
@@ -113,7 +113,7 @@ func TestPartitionsNestUnderTheirParentAndAreRevealedThere(t *testing.T) {
 		server.Put(partition)
 	}
 	source, deepest := cache(t, server)(), tree.ObjectNode(0, table("public", 2), "")
-	rows := tree.Build(tree.View{Sources: []tree.Source{source}, Folds: tree.Reveal(source, nil, deepest), Cursor: deepest})
+	rows := tree.Build(tree.View{Sources: []tree.Connection{source}, Folds: tree.Reveal(source, nil, deepest), Cursor: deepest})
 	var got []string
 	for place, row := range rows.Window(0, rows.Len()) {
 		if destination, leadsOn := row.Destination(); leadsOn && row.Branch == tree.Partitions {
@@ -133,11 +133,11 @@ func BenchmarkTree(b *testing.B) {
 		reopen := cache(b, serverOf(tables, "public"))
 		b.Run(fmt.Sprint("launch/", tables), func(b *testing.B) {
 			for b.Loop() {
-				tree.Build(tree.View{Sources: []tree.Source{reopen()}}).Window(0, 50)
+				tree.Build(tree.View{Sources: []tree.Connection{reopen()}}).Window(0, 50)
 			}
 		})
 		node := tree.ObjectNode(0, table("public", 100), "")
-		view := tree.View{Sources: []tree.Source{reopen()}, Folds: tree.Folds{node: true}, Cursor: node}
+		view := tree.View{Sources: []tree.Connection{reopen()}, Folds: tree.Folds{node: true}, Cursor: node}
 		b.Run(fmt.Sprint("unfold/", tables), func(b *testing.B) {
 			for b.Loop() {
 				tree.Build(view).Window(30, 80)
@@ -151,7 +151,7 @@ func TestGroupsOfNoSchemaShowUnderTheDatabaseAfterItsSchemas(t *testing.T) {
 	server := serverOf(1, "", "public")
 	server.Put(fake.Object(geo))
 	source, object := cache(t, server)(), tree.ObjectNode(0, geo, "")
-	rows := tree.Build(tree.View{Sources: []tree.Source{source}, Folds: tree.Reveal(source, nil, object), Cursor: object})
+	rows := tree.Build(tree.View{Sources: []tree.Connection{source}, Folds: tree.Reveal(source, nil, object), Cursor: object})
 	last := rows.Window(rows.Len()-2, rows.Len())
 	if diff := cmp.Diff([]tree.Node{object.Parent(), object}, nodes(last)); diff != "" || last[1].Fold != tree.Leaf || rows.Cursor != rows.Len()-1 {
 		t.Errorf("the last rows are %+v, with the cursor at %d: %s", last, rows.Cursor, diff)

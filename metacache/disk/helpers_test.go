@@ -67,7 +67,7 @@ func snapshotWith(column string, rows int64) *metacache.Snapshot {
 		Objects:   []catalog.Object{{Ref: orders, Rows: rows}}, Lists: metacache.BothLists,
 	}, nil)
 	d = must(must(d, err).FillDetails(metacache.Reading{Asked: refs, Found: []catalog.Details{{Ref: orders, Columns: []catalog.Column{{Name: column}}}}}))
-	return s.With(must(d.Finish(noon).Vouch(&metacache.MarkerTree{})))
+	return s.With(must(d.Finish(noon).SetVersionIfCurrent(&metacache.MarkerTree{})))
 }
 
 func commitOn(lease *Lease, generation uint64, snapshot *metacache.Snapshot) error {

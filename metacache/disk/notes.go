@@ -16,20 +16,20 @@ const (
 	viewFile   = "view"
 )
 
-// check says that at some time a database had a stamp.
+// check says that at some time a database had a version.
 type check struct {
-	Database string        `cbor:"1,keyasint"`
-	Stamp    catalog.Stamp `cbor:"2,keyasint"`
-	At       time.Time     `cbor:"3,keyasint"`
+	Database string                  `cbor:"1,keyasint"`
+	Version  catalog.DatabaseVersion `cbor:"2,keyasint"`
+	At       time.Time               `cbor:"3,keyasint"`
 }
 
 // NoteChecks records when each database was last found unchanged, and with
-// which pulse, so that a check that finds nothing needs no commit.
+// which change token, so that a check that finds nothing needs no commit.
 func (s *Slot) NoteChecks(snapshot *metacache.Snapshot) error {
 	var checks []check
 	for _, d := range snapshot.Databases {
-		if d.Stamp.Marker != 0 {
-			checks = append(checks, check{d.Name, d.Stamp, d.CheckedAt})
+		if d.Version.Marker != 0 {
+			checks = append(checks, check{d.Name, d.Version, d.CheckedAt})
 		}
 	}
 	return writeNote(s, checksFile, &checks)
@@ -46,7 +46,7 @@ func readChecks(dir string) []check {
 func (s *Slot) withChecks(snapshot *metacache.Snapshot) *metacache.Snapshot {
 	for _, check := range readChecks(s.dir) {
 		if d := snapshot.Database(check.Database); d != nil && !check.At.Before(d.CheckedAt) {
-			snapshot = snapshot.MarkChecked(d.Name, check.Stamp, check.At)
+			snapshot = snapshot.MarkChecked(d.Name, check.Version, check.At)
 		}
 	}
 	return snapshot

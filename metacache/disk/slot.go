@@ -65,7 +65,7 @@ func (s *Slot) open(name string, base *metacache.Snapshot, onDamage func()) (*me
 		_ = pin.Close()
 		return nil, nil, err
 	}
-	return base.Restore(m.Snapshot, func(payload pages.Payload) pages.Source {
+	return base.Restore(m.Snapshot, func(payload pages.Payload) pages.PayloadReader {
 		open := func() (*io.SectionReader, error) { return openPayload(inside(s.dir, payloadFile(payload))) }
 		return &payloadSource{contents: sync.OnceValues(open), pin: pin, onDamage: onDamage}
 	}), pin, nil

@@ -45,7 +45,7 @@ type keyRun struct {
 	Names  []string    `cbor:"2,keyasint"`
 }
 
-func (s *Shelf[V]) encode(rows []V) ([]byte, error) {
+func (s *PageCache[V]) encode(rows []V) ([]byte, error) {
 	var keys Keys
 	for i := range rows {
 		shared := s.key(&rows[i])
@@ -60,7 +60,7 @@ func (s *Shelf[V]) encode(rows []V) ([]byte, error) {
 	return s.layout.Codec.Encode(keys, rows)
 }
 
-func (s *Shelf[V]) decode(data []byte) ([]V, error) {
+func (s *PageCache[V]) decode(data []byte) ([]V, error) {
 	s.decodes.Add(1)
 	keys, rows, err := s.layout.Codec.Decode(data)
 	if err != nil {

@@ -27,12 +27,12 @@ func (t *Table[V]) Edit(puts []V, deletes []catalog.Ref) (*Table[V], error) {
 	if err != nil {
 		return nil, err
 	}
-	edits := t.shelf.sortedEdits(puts, deletes)
-	next := builder[V]{shelf: t.shelf, pages: make([]*page, 0, len(old)+1)}
+	edits := t.cache.sortedEdits(puts, deletes)
+	next := builder[V]{cache: t.cache, pages: make([]*page, 0, len(old)+1)}
 	next.encoding.SetLimit(block.Concurrency)
 	for p := range old {
 		own := len(edits)
-		if p < len(old)-1 || t.shelf.endsPage(old[p].Last) {
+		if p < len(old)-1 || t.cache.endsPage(old[p].Last) {
 			own = sort.Search(own, func(i int) bool { return catalog.CompareRefs(edits[i].key, old[p].Last) > 0 })
 		}
 		if own == 0 && len(next.open) == 0 {
@@ -51,10 +51,10 @@ func (t *Table[V]) Edit(puts []V, deletes []catalog.Ref) (*Table[V], error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.shelf.table(edited, t.damaged), nil
+	return t.cache.table(edited, t.damaged), nil
 }
 
-func (s *Shelf[V]) sortedEdits(puts []V, deletes []catalog.Ref) []edit[V] {
+func (s *PageCache[V]) sortedEdits(puts []V, deletes []catalog.Ref) []edit[V] {
 	edits := make([]edit[V], 0, len(puts)+len(deletes))
 	for i := range puts {
 		edits = append(edits, edit[V]{s.key(&puts[i]), &puts[i]})
@@ -68,7 +68,7 @@ func (s *Shelf[V]) sortedEdits(puts []V, deletes []catalog.Ref) []edit[V] {
 
 // builder cuts a sorted stream of rows into pages.
 type builder[V any] struct {
-	shelf    *Shelf[V]
+	cache    *PageCache[V]
 	pages    []*page
 	open     []*V
 	encoding errgroup.Group
@@ -77,7 +77,7 @@ type builder[V any] struct {
 func (b *builder[V]) merge(rows []V, edits []edit[V]) {
 	for _, edit := range edits {
 		for len(rows) > 0 {
-			order := catalog.CompareRefs(b.shelf.key(&rows[0]), edit.key)
+			order := catalog.CompareRefs(b.cache.key(&rows[0]), edit.key)
 			if order > 0 {
 				break
 			}
@@ -97,7 +97,7 @@ func (b *builder[V]) merge(rows []V, edits []edit[V]) {
 
 func (b *builder[V]) add(row *V) {
 	b.open = append(b.open, row)
-	if b.shelf.endsPage(b.shelf.key(row)) {
+	if b.cache.endsPage(b.cache.key(row)) {
 		b.closePage()
 	}
 }
@@ -114,13 +114,13 @@ func (b *builder[V]) closePage() {
 		for i, row := range open {
 			rows[i] = *row
 		}
-		data, err := b.shelf.encode(rows)
+		data, err := b.cache.encode(rows)
 		*closed = page{
-			Last: b.shelf.key(&rows[len(rows)-1]),
+			Last: b.cache.key(&rows[len(rows)-1]),
 			Rows: len(rows),
 			Size: int64(len(data)),
 			Hash: xxh3.Hash(data),
-			Tags: b.shelf.tagsOf(rows),
+			Tags: b.cache.tagsOf(rows),
 			data: data,
 		}
 		return err

@@ -55,7 +55,7 @@ func join[A, B any](left *cursor[A], right *cursor[B], visit func(*A, *B) error)
 			return err
 		}
 		if a != nil && b != nil {
-			switch order := catalog.CompareRefs(left.table.shelf.key(a), right.table.shelf.key(b)); {
+			switch order := catalog.CompareRefs(left.table.cache.key(a), right.table.cache.key(b)); {
 			case order < 0:
 				b = nil
 			case order > 0:

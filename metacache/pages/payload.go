@@ -19,8 +19,8 @@ type Payload struct {
 	Rows     int    `cbor:"3,keyasint,omitempty"`
 }
 
-// Source gives access to one stored payload.
-type Source interface {
+// PayloadReader gives access to one stored payload.
+type PayloadReader interface {
 	// Read returns exactly size bytes. It must not trust size before allocating.
 	Read(offset, size int64) ([]byte, error)
 	// Damaged is told, once, that the payload could not be read. It must not block.
@@ -37,11 +37,11 @@ type Storable interface {
 }
 
 // Open returns the table stored in source. Nothing is read until it is used.
-func (s *Shelf[V]) Open(payload Payload, source Source) *Table[V] {
+func (s *PageCache[V]) Open(payload Payload, source PayloadReader) *Table[V] {
 	if payload.Rows <= 0 {
 		return s.Empty()
 	}
-	t := &Table[V]{shelf: s, rows: payload.Rows, stored: &payload, damaged: new(atomic.Bool)}
+	t := &Table[V]{cache: s, rows: payload.Rows, stored: &payload, damaged: new(atomic.Bool)}
 	t.head = func() ([]byte, error) { return t.read(source, 0, payload.HeadSize, payload.Hash) }
 	t.pages = sync.OnceValues(func() ([]page, error) {
 		head, err := t.head()

@@ -19,7 +19,7 @@ var ErrDamaged = errors.New("the cache is damaged")
 // Table is an immutable set of rows, safe for concurrent use. Rows are handed
 // out by pointer and must not be modified.
 type Table[V any] struct {
-	shelf *Shelf[V]
+	cache *PageCache[V]
 	rows  int
 	pages func() ([]page, error)
 	head  func() ([]byte, error)
@@ -40,7 +40,7 @@ type page struct {
 
 	// A page's bytes are either in data, or at offset in source.
 	data   []byte
-	source Source
+	source PayloadReader
 	offset int64
 }
 
@@ -50,8 +50,8 @@ const (
 	maxPresized = 1 << 16
 )
 
-func (s *Shelf[V]) table(pages []page, damaged *atomic.Bool) *Table[V] {
-	t := &Table[V]{shelf: s, pages: func() ([]page, error) { return pages, nil }, damaged: damaged}
+func (s *PageCache[V]) table(pages []page, damaged *atomic.Bool) *Table[V] {
+	t := &Table[V]{cache: s, pages: func() ([]page, error) { return pages, nil }, damaged: damaged}
 	t.head = sync.OnceValues(t.encodeHead)
 	for i := range pages {
 		t.rows += pages[i].Rows
@@ -92,8 +92,8 @@ func (t *Table[V]) Range(position func(catalog.Ref) int, limit int) ([]*V, error
 		if err != nil {
 			return nil, err
 		}
-		start := sort.Search(len(rows), func(i int) bool { return position(t.shelf.key(&rows[i])) >= 0 })
-		end := sort.Search(len(rows), func(i int) bool { return position(t.shelf.key(&rows[i])) > 0 })
+		start := sort.Search(len(rows), func(i int) bool { return position(t.cache.key(&rows[i])) >= 0 })
+		end := sort.Search(len(rows), func(i int) bool { return position(t.cache.key(&rows[i])) > 0 })
 		for i := start; i < end && len(found) < limit; i++ {
 			found = append(found, &rows[i])
 		}
@@ -148,25 +148,25 @@ func (t *Table[V]) Scan(visit func(*V) error) error {
 }
 
 func (t *Table[V]) cachedRows(p *page) ([]V, error) {
-	if rows, ok := t.shelf.decoded.Get(p.Hash); ok {
+	if rows, ok := t.cache.decoded.Get(p.Hash); ok {
 		return rows, nil
 	}
 	rows, err := t.rowsOf(p)
 	if err == nil {
-		t.shelf.decoded.Add(p.Hash, rows)
+		t.cache.decoded.Add(p.Hash, rows)
 	}
 	return rows, err
 }
 
 func (t *Table[V]) rowsOf(p *page) ([]V, error) {
-	if rows, ok := t.shelf.decoded.Peek(p.Hash); ok {
+	if rows, ok := t.cache.decoded.Peek(p.Hash); ok {
 		return rows, nil
 	}
 	data, err := t.bytesOf(p)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := t.shelf.decode(data)
+	rows, err := t.cache.decode(data)
 	if err != nil {
 		return nil, t.fail(p.source, err)
 	}
@@ -180,7 +180,7 @@ func (t *Table[V]) bytesOf(p *page) ([]byte, error) {
 	return t.read(p.source, p.offset, p.Size, p.Hash)
 }
 
-func (t *Table[V]) read(source Source, offset, size int64, hash uint64) ([]byte, error) {
+func (t *Table[V]) read(source PayloadReader, offset, size int64, hash uint64) ([]byte, error) {
 	data, err := source.Read(offset, size)
 	if err == nil && xxh3.Hash(data) != hash {
 		err = errors.New("a block does not match its hash")
@@ -191,7 +191,7 @@ func (t *Table[V]) read(source Source, offset, size int64, hash uint64) ([]byte,
 	return data, nil
 }
 
-func (t *Table[V]) fail(source Source, cause error) error {
+func (t *Table[V]) fail(source PayloadReader, cause error) error {
 	if !t.damaged.Swap(true) && source != nil {
 		source.Damaged()
 	}
@@ -206,7 +206,7 @@ func (p *page) mentions(tag Tag) bool {
 	return found
 }
 
-func (s *Shelf[V]) tagsOf(rows []V) []byte {
+func (s *PageCache[V]) tagsOf(rows []V) []byte {
 	if s.layout.Mentions == nil {
 		return nil
 	}

@@ -22,8 +22,8 @@ type row struct {
 	Value string
 }
 
-func newShelf() *pages.Shelf[row] {
-	return pages.NewShelf(pages.Layout[row]{
+func newPageCache() *pages.PageCache[row] {
+	return pages.NewPageCache(pages.Layout[row]{
 		Key: func(r *row) *catalog.Ref { return &r.Ref }, PageRows: 4, CachedPages: 2,
 		Mentions: func(r *row, mention func(pages.Tag)) { mention(pages.TagOf(r.Value)) },
 	})
@@ -50,10 +50,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func reopen(table *pages.Table[row], shelf *pages.Shelf[row]) (*pages.Table[row], *memory) {
+func reopen(table *pages.Table[row], cache *pages.PageCache[row]) (*pages.Table[row], *memory) {
 	payload, _, _ := table.Payload()
 	source := &memory{data: must(table.Bytes())}
-	return shelf.Open(payload, source), source
+	return cache.Open(payload, source), source
 }
 
 func scan(table *pages.Table[row]) (rows []row, err error) {
@@ -81,7 +81,7 @@ func TestATableBehavesLikeAMapAndItsBytesDependOnItsRowsAlone(t *testing.T) {
 	// The empty value deletes.
 	values := rapid.SampledFrom([]string{"", "", "x", "y", "\xff"})
 	seeded.Check(t, func(t *rapid.T) {
-		table, model := newShelf().Empty(), map[catalog.Ref]string{}
+		table, model := newPageCache().Empty(), map[catalog.Ref]string{}
 		for _, edits := range rapid.SliceOfN(rapid.MapOfN(refs, values, 1, 40), 1, 8).Draw(t, "edits") {
 			before, old := table, maps.Clone(model)
 			var puts []row
@@ -94,7 +94,7 @@ func TestATableBehavesLikeAMapAndItsBytesDependOnItsRowsAlone(t *testing.T) {
 					puts = append(puts, row{ref, value})
 				}
 			}
-			table, _ = reopen(must(table.Edit(puts, deletes)), newShelf())
+			table, _ = reopen(must(table.Edit(puts, deletes)), newPageCache())
 
 			want := sorted(model)
 			if got := must(scan(table)); !slices.Equal(got, want) || table.Len() != len(want) {
@@ -109,7 +109,7 @@ func TestATableBehavesLikeAMapAndItsBytesDependOnItsRowsAlone(t *testing.T) {
 			if got := must(table.Mentioning(pages.TagOf("x"), isX)); len(got) != len(slices.DeleteFunc(slices.Clone(want), func(r row) bool { return !isX(&r) })) {
 				t.Fatalf("found %d rows that mention x in %v", len(got), want)
 			}
-			if !bytes.Equal(must(table.Bytes()), must(must(newShelf().Empty().Edit(want, nil)).Bytes())) {
+			if !bytes.Equal(must(table.Bytes()), must(must(newPageCache().Empty().Edit(want, nil)).Bytes())) {
 				t.Fatal("the same rows gave other bytes")
 			}
 			err := pages.Diff(before, table, func(a, b *row) error {
@@ -135,29 +135,29 @@ func numbered(count int) (rows []row) {
 }
 
 func TestOneRowCostsOnePageAndDecodedPagesAreBounded(t *testing.T) {
-	rows, shelf := numbered(400), newShelf()
-	table, _ := reopen(must(newShelf().Empty().Edit(rows, nil)), shelf)
+	rows, cache := numbered(400), newPageCache()
+	table, _ := reopen(must(newPageCache().Empty().Edit(rows, nil)), cache)
 	decodesAfter := func(indexes ...int) int {
 		for _, i := range indexes {
 			must(table.Get(rows[i].Ref))
 		}
-		return shelf.Decodes()
+		return cache.Decodes()
 	}
 	if got := []int{decodesAfter(), decodesAfter(0), decodesAfter(0), decodesAfter(100, 200, 0)}; !slices.Equal(got, []int{0, 1, 1, 4}) {
 		t.Errorf("decodes %v: want none at first, one for a row, none for it again, and one after its eviction", got)
 	}
-	before := shelf.Decodes()
+	before := cache.Decodes()
 	edited := must(table.Edit([]row{{rows[300].Ref, "y"}}, nil))
 	must(edited.Bytes())
-	if got := shelf.Decodes() - before; got != 1 {
+	if got := cache.Decodes() - before; got != 1 {
 		t.Errorf("editing and storing one row decoded %d pages", got)
 	}
 }
 
 func TestEveryFlippedByteIsDamageAndIsReportedOnce(t *testing.T) {
-	whole := must(newShelf().Empty().Edit(numbered(20), nil))
+	whole := must(newPageCache().Empty().Edit(numbered(20), nil))
 	for i := range must(whole.Bytes()) {
-		table, source := reopen(whole, newShelf())
+		table, source := reopen(whole, newPageCache())
 		source.data[i] ^= 1
 		_, first := scan(table)
 		_, again := table.Bytes()
@@ -177,7 +177,7 @@ func TestALyingLengthAllocatesLittle(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		payload := pages.Payload{Hash: xxh3.HashString(head), HeadSize: int64(len(head)), Rows: 1 << 60}
-		_, err := newShelf().Open(payload, &memory{data: []byte(head)}).Range(func(catalog.Ref) int { return 0 }, 1<<60)
+		_, err := newPageCache().Open(payload, &memory{data: []byte(head)}).Range(func(catalog.Ref) int { return 0 }, 1<<60)
 		runtime.ReadMemStats(&after)
 		if allocated := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, pages.ErrDamaged) || allocated > 8<<20 {
 			t.Errorf("%s: %v, after allocating %d bytes", name, err, allocated)

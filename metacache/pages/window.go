@@ -19,7 +19,7 @@ func (t *Table[V]) Rank(key catalog.Ref) (int, error) {
 			continue
 		}
 		rows, err := t.cachedRows(&pages[p])
-		return rank + sort.Search(len(rows), func(i int) bool { return catalog.CompareRefs(t.shelf.key(&rows[i]), key) >= 0 }), err
+		return rank + sort.Search(len(rows), func(i int) bool { return catalog.CompareRefs(t.cache.key(&rows[i]), key) >= 0 }), err
 	}
 	return rank, nil
 }

@@ -78,7 +78,7 @@ func (w *writer) database(db *metacache.Database) {
 		facts = append(facts, display.Fact{Label: "read in full", Value: db.ReadAt.In(w.now.Location()).Format(Moment)})
 	}
 	w.facts(facts)
-	w.paragraph(paint.Warning, display.Slice(db.Slice, w.now))
+	w.paragraph(paint.Warning, display.LinksState(db.LinksState, w.now))
 	w.withheld(display.Withheld(db.Withheld))
 }
 

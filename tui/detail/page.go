@@ -72,7 +72,7 @@ func (p *Page) Turn(subject Subject, now time.Time) *Page {
 	}
 	w := &writer{
 		Page:     &Page{Node: subject.Node, subject: subject, Links: map[int]tree.Node{}, columnLines: map[string]int{}},
-		source:   tree.Source{Traits: subject.Connection.Dialect().Traits(), State: subject.State, Stopped: subject.Stopped},
+		source:   tree.Connection{Traits: subject.Connection.Dialect().Traits(), State: subject.State, Stopped: subject.Stopped},
 		snapshot: subject.State.Snapshot, width: subject.Width, now: now,
 	}
 	w.catalog = lookup.Catalog{Snapshot: w.snapshot, Policy: w.source.Traits.Policy, Now: now}
@@ -93,7 +93,7 @@ func (p *Page) LineOf(column string) (int, bool) {
 // writer adds lines to a page.
 type writer struct {
 	*Page
-	source   tree.Source
+	source   tree.Connection
 	snapshot *metacache.Snapshot
 	catalog  lookup.Catalog
 	// gaps are those of the object's definition.

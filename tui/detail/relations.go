@@ -20,7 +20,7 @@ func (w *writer) relations() error {
 	var doubt string
 	for _, bundle := range bundles {
 		if bundle.Branch.IsIncoming() {
-			from, doubt = append(from, bundle.Links...), display.Slice(bundle.Slice, w.now)
+			from, doubt = append(from, bundle.Links...), display.LinksState(bundle.LinksState, w.now)
 		} else {
 			to = append(to, bundle.Links...)
 		}

@@ -48,24 +48,24 @@ func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
 	})
 }
 
-// Survey makes markers of content, the kind that can return to an earlier value.
-func (r *reader) Survey(ctx context.Context, name string, known catalog.Stamp) (catalog.Survey, error) {
-	return query(ctx, r, Call{Method: Survey, Database: name}, func(d *database) (survey catalog.Survey) {
+// ReadMarkers makes markers of content, the kind that can return to an earlier value.
+func (r *reader) ReadMarkers(ctx context.Context, name string, known catalog.DatabaseVersion) (catalog.Markers, error) {
+	return query(ctx, r, Call{Method: ReadMarkers, Database: name}, func(d *database) (survey catalog.Markers) {
 		pulse := strconv.Itoa(r.server.edits)
 		switch {
 		case r.server.NoMarkers:
 			return survey
-		case pulse == known.Pulse:
-			return catalog.Survey{Stamp: known}
+		case pulse == known.ChangeToken:
+			return catalog.Markers{Version: known}
 		}
 		for _, object := range d.sorted() {
 			object.Object.Marker = r.server.markerOf(object)
 			survey.Objects = append(survey.Objects, object.Object)
-			survey.Stamp.Marker += object.Object.Marker
+			survey.Version.Marker += object.Object.Marker
 		}
 		survey.Schemas = r.server.listSchemas(d)
-		survey.Stamp.Pulse = pulse
-		survey.Stamp.Marker += catalog.Marker(xxh3.HashString(fmt.Sprint(d.schemas, d.withheld)))
+		survey.Version.ChangeToken = pulse
+		survey.Version.Marker += catalog.Marker(xxh3.HashString(fmt.Sprint(d.schemas, d.withheld)))
 		return survey
 	})
 }

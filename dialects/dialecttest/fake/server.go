@@ -25,15 +25,15 @@ type Method string
 
 // The methods. All but Open count as statements.
 const (
-	Open      Method = "Open"
-	Databases Method = "Databases"
-	Survey    Method = "Survey"
-	Schemas   Method = "Schemas"
-	Objects   Method = "Objects"
-	Details   Method = "Details"
-	Links     Method = "Links"
-	Preview   Method = "Preview"
-	Probe     Method = "Probe"
+	Open        Method = "Open"
+	Databases   Method = "Databases"
+	ReadMarkers Method = "Survey"
+	Schemas     Method = "Schemas"
+	Objects     Method = "Objects"
+	Details     Method = "Details"
+	Links       Method = "Links"
+	Preview     Method = "Preview"
+	Probe       Method = "Probe"
 )
 
 // Call is one request to the server.

@@ -29,15 +29,15 @@ func Mark(objects []*catalog.Description) {
 	workers.Wait()
 }
 
-// Survey returns the survey of a database whose objects have been marked.
-func Survey(schemas catalog.Schemas, objects []*catalog.Description) catalog.Survey {
-	survey := catalog.Survey{Schemas: schemas, Objects: make([]catalog.Object, len(objects))}
+// ReadMarkers returns the survey of a database whose objects have been marked.
+func ReadMarkers(schemas catalog.Schemas, objects []*catalog.Description) catalog.Markers {
+	survey := catalog.Markers{Schemas: schemas, Objects: make([]catalog.Object, len(objects))}
 	var sum catalog.Marker
 	for i, object := range objects {
 		survey.Objects[i] = object.Object
 		sum += object.Object.Marker
 	}
-	survey.Stamp.Marker = hash(schemas, sum)
+	survey.Version.Marker = hash(schemas, sum)
 	return survey
 }
 

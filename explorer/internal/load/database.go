@@ -29,10 +29,10 @@ type databaseLoad struct {
 type databaseResult struct {
 	// reason is why the database was read, or Unchanged.
 	reason metacache.Reason
-	// stamp is the one that was found. The database gets its pulse from the refresh.
-	stamp catalog.Stamp
-	// pulseStood says that nothing at all has happened on the server since the last check.
-	pulseStood bool
+	// version is the one that was found. The database gets its change token from the refresh.
+	version catalog.DatabaseVersion
+	// tokenStood says that nothing at all has happened on the server since the last check.
+	tokenStood bool
 	leftover   leftover
 }
 
@@ -63,18 +63,18 @@ func (l *databaseLoad) run(ctx context.Context, w Worker) error {
 		return err
 	}
 	l.allLinksDue = l.areAllLinksDue(start)
-	known := start.Stamp
+	known := start.Version
 	// What is yet to be read is read under its markers, so those are needed even if nothing changed.
 	if l.allLinksDue || l.readsAllDetails() && !start.HasAllDetails() {
-		known = catalog.Stamp{}
+		known = catalog.DatabaseVersion{}
 	}
-	survey, err := l.survey(ctx, known)
+	markers, err := l.readMarkers(ctx, known)
 	if err != nil {
 		return err
 	}
 	w.Cache.Reached()
-	if survey.Stamp.Marker.Vouches(known.Marker) {
-		l.result.stamp, l.result.pulseStood = survey.Stamp, known.Pulse != "" && survey.Stamp.Pulse == known.Pulse
+	if markers.Version.Marker.Matches(known.Marker) {
+		l.result.version, l.result.tokenStood = markers.Version, known.ChangeToken != "" && markers.Version.ChangeToken == known.ChangeToken
 		return l.markChecked(w, known)
 	}
 
@@ -82,7 +82,7 @@ func (l *databaseLoad) run(ctx context.Context, w Worker) error {
 	if err := w.Cache.Claim(ctx); err != nil {
 		return err
 	}
-	if err := l.readUntilStill(ctx, metacache.NewMarkerTree(survey)); err != nil {
+	if err := l.readUntilStill(ctx, metacache.NewMarkerTree(markers)); err != nil {
 		return err
 	}
 	return l.publishStaged(w)
@@ -146,10 +146,10 @@ func (l *databaseLoad) whyRead(rebuild metacache.Reason) metacache.Reason {
 // areAllLinksDue uses up a retry if it takes one.
 func (l *databaseLoad) areAllLinksDue(db *metacache.Database) bool {
 	left, now := &l.result.leftover, l.layers.worker.Settings.Now()
-	switch status := db.Slice.Status; {
-	case status == metacache.SliceComplete:
+	switch status := db.LinksState.Status; {
+	case status == metacache.LinksComplete:
 		return false
-	case l.plan.Asked || status == metacache.SliceMissing && db.ReadAt.IsZero():
+	case l.plan.Asked || status == metacache.LinksMissing && db.ReadAt.IsZero():
 		return true
 	case status.IsRetried() && left.mayRetryLinks(now):
 		left.linkRetries, left.linksDue = left.linkRetries+1, now.Add(linkRetryGap)
@@ -159,24 +159,24 @@ func (l *databaseLoad) areAllLinksDue(db *metacache.Database) bool {
 	}
 }
 
-func (l *databaseLoad) survey(ctx context.Context, known catalog.Stamp) (catalog.Survey, error) {
+func (l *databaseLoad) readMarkers(ctx context.Context, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	l.layers.progress(StageCheck, 0, 0)
-	return ask(ctx, l.layers.worker, func(ctx context.Context, reader dialects.Reader) (catalog.Survey, error) {
-		return reader.Survey(ctx, l.layers.name, known)
+	return ask(ctx, l.layers.worker, func(ctx context.Context, reader dialects.Reader) (catalog.Markers, error) {
+		return reader.ReadMarkers(ctx, l.layers.name, known)
 	})
 }
 
 // markChecked ends a check that found nothing changed. That alone calls for no commit.
-func (l *databaseLoad) markChecked(w Worker, stamp catalog.Stamp) error {
+func (l *databaseLoad) markChecked(w Worker, version catalog.DatabaseVersion) error {
 	name, now := l.layers.name, w.Settings.Now()
-	err := w.Cache.Annotate(func(s *metacache.Snapshot) *metacache.Snapshot { return s.MarkChecked(name, stamp, now) })
+	err := w.Cache.Annotate(func(s *metacache.Snapshot) *metacache.Snapshot { return s.MarkChecked(name, version, now) })
 	if err != nil {
 		return err
 	}
 	return liveSink{w.Cache, name}.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Deny(""), nil })
 }
 
-// readUntilStill reads what differs from a survey, then surveys again, so that
+// readUntilStill reads what differs from the markers, then those again, so that
 // DDL that commits during the read does not leave a torn schema.
 func (l *databaseLoad) readUntilStill(ctx context.Context, tree *metacache.MarkerTree) error {
 	for pass := 1; ; pass++ {
@@ -184,24 +184,24 @@ func (l *databaseLoad) readUntilStill(ctx context.Context, tree *metacache.Marke
 		if err != nil {
 			return err
 		}
-		if tree.Stamp.Marker == 0 {
+		if tree.Version.Marker == 0 {
 			return l.finish(tree)
 		}
-		// An index is created after the survey, read, and dropped. The next survey
-		// finds the same stamp, and would leave out the markers that the next pass needs.
-		known := tree.Stamp
+		// An index is created after the markers were read, is read itself, and is dropped.
+		// The version is then as known, so the reader would leave out what the next pass needs.
+		known := tree.Version
 		if isTorn {
-			known = catalog.Stamp{}
+			known = catalog.DatabaseVersion{}
 		}
-		again, err := l.survey(ctx, known)
+		again, err := l.readMarkers(ctx, known)
 		switch {
 		case err != nil:
 			return err
-		case again.Stamp.Marker.Vouches(known.Marker):
-			l.result.stamp = again.Stamp
+		case again.Version.Marker.Matches(known.Marker):
+			l.result.version = again.Version
 			return l.finish(tree)
 		case pass == maxPasses:
-			// With no stamp, the next check looks closer.
+			// With no version, the next check looks closer.
 			now := l.layers.worker.Settings.Now()
 			return l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Finish(now), nil })
 		}
@@ -211,7 +211,9 @@ func (l *databaseLoad) readUntilStill(ctx context.Context, tree *metacache.Marke
 
 func (l *databaseLoad) finish(tree *metacache.MarkerTree) error {
 	now := l.layers.worker.Settings.Now()
-	return l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) { return db.Finish(now).Vouch(tree) })
+	return l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) {
+		return db.Finish(now).SetVersionIfCurrent(tree)
+	})
 }
 
 // readPass reads what is not cached under the tree's markers. It reports whether
@@ -226,7 +228,7 @@ func (l *databaseLoad) readPass(ctx context.Context, tree *metacache.MarkerTree)
 	if err != nil {
 		return false, err
 	}
-	return db.IsTorn(read, tree.Marks)
+	return db.IsTorn(read, tree.ByObject)
 }
 
 // readOutdated runs the stages of a pass, and returns the objects that they read.
@@ -236,9 +238,9 @@ func (l *databaseLoad) readOutdated(ctx context.Context, tree *metacache.MarkerT
 	err = l.layers.sink.update(func(db *metacache.Database) (_ *metacache.Database, err error) {
 		// An object gets its new marker with its details. If a checkpoint were stored
 		// before its relationships are read, the old ones would pass for current.
-		linksWereComplete = db.Slice.Status == metacache.SliceComplete
+		linksWereComplete = db.LinksState.Status == metacache.LinksComplete
 		if linksWereComplete {
-			db = db.WithSlice(metacache.SliceMissing, "")
+			db = db.WithLinksStatus(metacache.LinksMissing, "")
 		}
 		if l.readsAllDetails() {
 			refs, err = db.Undescribed()
@@ -260,7 +262,7 @@ func (l *databaseLoad) readOutdated(ctx context.Context, tree *metacache.MarkerT
 	if !l.readsAllDetails() {
 		described = l.layers.alreadyDescribed(refs)
 	}
-	if err := l.layers.readDetails(ctx, described, tree.Marks); err != nil {
+	if err := l.layers.readDetails(ctx, described, tree.ByObject); err != nil {
 		return nil, err
 	}
 	switch {
@@ -273,9 +275,9 @@ func (l *databaseLoad) readOutdated(ctx context.Context, tree *metacache.MarkerT
 	}
 }
 
-// listOutdated brings the schemas, their lists and the database's own up to date. A survey has them all, if there is one.
+// listOutdated brings the schemas, their lists and the database's own up to date. The markers come with them all, if there are any.
 func (l *databaseLoad) listOutdated(ctx context.Context, tree *metacache.MarkerTree) (outdated []catalog.Ref, err error) {
-	r, hasMarkers, schemas := l.layers, tree.Stamp.Marker != 0, tree.Schemas
+	r, hasMarkers, schemas := l.layers, tree.Version.Marker != 0, tree.Schemas
 	if !hasMarkers {
 		r.progress(StageSchemas, 0, 0)
 		if schemas, err = ask(ctx, r.worker, r.readSchemas); err != nil {
@@ -305,7 +307,7 @@ func (l *databaseLoad) listOutdated(ctx context.Context, tree *metacache.MarkerT
 		var refs []catalog.Ref
 		if hasMarkers {
 			next.listing.Objects = tree.Objects
-			refs, err = r.merge(next.listing, tree.Marks)
+			refs, err = r.merge(next.listing, tree.ByObject)
 		} else {
 			refs, err = r.list(ctx, next.listing)
 		}
@@ -342,7 +344,7 @@ func (l *databaseLoad) completeLinks(ctx context.Context, refs []catalog.Ref) er
 		l.result.leftover.linksDue = now.Add(linkRetryGap)
 		return nil
 	}
-	return l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) { return db.WithCompleteSlice(now), nil })
+	return l.layers.sink.update(func(db *metacache.Database) (*metacache.Database, error) { return db.WithCompleteLinks(now), nil })
 }
 
 // publishStaged shows what was gathered, with the tables that were opened meanwhile.

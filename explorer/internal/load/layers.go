@@ -75,12 +75,12 @@ func (r *layerReader) list(ctx context.Context, listing metacache.Listing) ([]ca
 }
 
 // merge returns the listed objects that are not cached under their marker.
-func (r *layerReader) merge(listing metacache.Listing, marks metacache.Marks) (outdated []catalog.Ref, err error) {
+func (r *layerReader) merge(listing metacache.Listing, markers metacache.ObjectMarkers) (outdated []catalog.Ref, err error) {
 	if listing.IsEmpty() {
 		return nil, nil
 	}
 	err = r.sink.update(func(db *metacache.Database) (merged *metacache.Database, err error) {
-		merged, outdated, err = db.MergeObjects(listing, marks)
+		merged, outdated, err = db.MergeObjects(listing, markers)
 		return merged, err
 	})
 	return outdated, err
@@ -95,13 +95,13 @@ func (r *layerReader) alreadyDescribed(refs []catalog.Ref) []catalog.Ref {
 // readDetails reads the details of those refs that, when their turn comes, are
 // not cached under their marker. The caller must waitForApply, so that the last
 // batch can be applied during its next read.
-func (r *layerReader) readDetails(ctx context.Context, refs []catalog.Ref, marks metacache.Marks) error {
+func (r *layerReader) readDetails(ctx context.Context, refs []catalog.Ref, markers metacache.ObjectMarkers) error {
 	for batch := range r.batches(StageColumns, refs) {
 		db, err := r.sink.database()
 		if err != nil {
 			return err
 		}
-		lacking, err := db.Lacking(batch, marks)
+		lacking, err := db.Lacking(batch, markers)
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (r *layerReader) readDetails(ctx context.Context, refs []catalog.Ref, marks
 			return err
 		}
 		err = r.applyInBackground(func(db *metacache.Database) (*metacache.Database, error) {
-			return db.SetDetails(metacache.Reading{Asked: lacking, Found: found}, marks, r.previous)
+			return db.SetDetails(metacache.Reading{Asked: lacking, Found: found}, markers, r.previous)
 		})
 		if err != nil {
 			return err
@@ -152,12 +152,12 @@ func (r *layerReader) failLinks(ctx context.Context, failure error, unread []cat
 	if EndsJob(failure) || ctx.Err() != nil {
 		return failure
 	}
-	status := metacache.SliceFailed
+	status := metacache.LinksFailed
 	if dialects.ClassOf(failure) == dialects.Denied {
-		status = metacache.SliceUnavailable
+		status = metacache.LinksUnavailable
 	}
 	return r.sink.update(func(db *metacache.Database) (*metacache.Database, error) {
-		return db.WithSlice(status, failure.Error()).CarryLinks(unread, r.previous)
+		return db.WithLinksStatus(status, failure.Error()).CarryLinks(unread, r.previous)
 	})
 }
 

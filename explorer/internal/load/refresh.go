@@ -94,25 +94,25 @@ func (r *Refresh) databasesToLoad(snapshot *metacache.Snapshot, policy catalog.P
 	return names
 }
 
-// listDatabasesAfter lists the databases, unless every pulse stood still, and only
-// then stores the new pulses. Otherwise a database could be created, the pulse be
-// stored, and the listing fail; later checks would find that pulse and never list it.
+// listDatabasesAfter lists the databases, unless every change token stood still, and
+// only then stores the new tokens. Otherwise a database could be created, the token be
+// stored, and the listing fail; later checks would find that token and never list it.
 func (w Worker) listDatabasesAfter(ctx context.Context, names []string, results []databaseResult) error {
 	hasMoved := func(result databaseResult) bool {
-		return !result.pulseStood && (result.stamp != catalog.Stamp{} || result.reason != metacache.Unchanged)
+		return !result.tokenStood && (result.version != catalog.DatabaseVersion{} || result.reason != metacache.Unchanged)
 	}
-	hasStood := func(result databaseResult) bool { return result.pulseStood }
+	hasStood := func(result databaseResult) bool { return result.tokenStood }
 	if slices.ContainsFunc(results, hasStood) && !slices.ContainsFunc(results, hasMoved) {
 		return nil
 	}
 	if err := w.listDatabases(ctx); err != nil {
 		return err
 	}
-	stamps := make(map[string]catalog.Stamp, len(names))
+	versions := make(map[string]catalog.DatabaseVersion, len(names))
 	for i, name := range names {
-		stamps[name] = results[i].stamp
+		versions[name] = results[i].version
 	}
-	return w.Cache.Annotate(func(s *metacache.Snapshot) *metacache.Snapshot { return s.WithPulses(stamps) })
+	return w.Cache.Annotate(func(s *metacache.Snapshot) *metacache.Snapshot { return s.WithChangeTokens(versions) })
 }
 
 func (w Worker) listDatabases(ctx context.Context) error {

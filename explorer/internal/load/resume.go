@@ -40,7 +40,7 @@ func (s ResumeState) WithoutRebuilds() ResumeState {
 func (s ResumeState) NextLinkRetry(snapshot *metacache.Snapshot, now time.Time) (soonest time.Time) {
 	for name, left := range s {
 		db := snapshot.Database(name)
-		isAhead := db != nil && db.Slice.Status.IsRetried() && left.linkRetries < maxLinkRetries && left.linksDue.After(now)
+		isAhead := db != nil && db.LinksState.Status.IsRetried() && left.linkRetries < maxLinkRetries && left.linksDue.After(now)
 		if isAhead && (soonest.IsZero() || left.linksDue.Before(soonest)) {
 			soonest = left.linksDue
 		}

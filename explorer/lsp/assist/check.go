@@ -200,7 +200,7 @@ func (c *checker) checkColumn(reference sqlscope.Reference, shapes *shapes) stri
 func (c *checker) mayBeField(reference sqlscope.Reference, shapes *shapes) bool {
 	first := reference.Parts[0].Ident()
 	for source := range reference.Scope.Visible() {
-		shape := shapes.of(source.Source)
+		shape := shapes.of(source.FromItem)
 		if _, found := shapes.findIn(shape, first); found || c.isLoose() && !shape.closed {
 			return true
 		}

@@ -29,17 +29,17 @@ type shape struct {
 // shapes works out the columns of the sources of one statement, each once.
 type shapes struct {
 	*Schema
-	sources map[*sqlscope.Source]shape
+	sources map[*sqlscope.FromItem]shape
 	queries map[*sqlscope.Query]shape
 	// isInDoubt, if set, marks tables that may not be what the catalog says.
 	isInDoubt func(table sqltext.Tokens, object *catalog.Object) bool
 }
 
 func (s *Schema) shapes() *shapes {
-	return &shapes{Schema: s, sources: map[*sqlscope.Source]shape{}, queries: map[*sqlscope.Query]shape{}}
+	return &shapes{Schema: s, sources: map[*sqlscope.FromItem]shape{}, queries: map[*sqlscope.Query]shape{}}
 }
 
-func (s *shapes) of(source *sqlscope.Source) shape {
+func (s *shapes) of(source *sqlscope.FromItem) shape {
 	result, known := s.sources[source]
 	if known {
 		return result
@@ -139,7 +139,7 @@ func (s *shapes) find(scope *sqlscope.Scope, parts sqltext.Tokens) (column, bool
 		return column{}, false
 	}
 	qualifier, name := parts[:len(parts)-1], parts[len(parts)-1].Ident()
-	var sources []*sqlscope.Source
+	var sources []*sqlscope.FromItem
 	if len(qualifier) > 0 {
 		sources = s.sourcesNamed(scope, qualifier)
 	} else {
@@ -161,11 +161,11 @@ func (s *shapes) findIn(shape shape, name catalog.Ident) (column, bool) {
 }
 
 // unqualified returns the sources whose columns need no qualifier, the nearest first.
-func unqualified(scope *sqlscope.Scope) []*sqlscope.Source {
-	var sources []*sqlscope.Source
+func unqualified(scope *sqlscope.Scope) []*sqlscope.FromItem {
+	var sources []*sqlscope.FromItem
 	for source := range scope.Visible() {
 		if !source.Sibling && !source.Implicit {
-			sources = append(sources, source.Source)
+			sources = append(sources, source.FromItem)
 		}
 	}
 	return sources

@@ -219,7 +219,7 @@ func (c *completion) addValues(isLast bool) {
 	for source := range scope.Visible() {
 		name := c.Policy.Spelling(source.Name)
 		if !source.Sibling && (!scope.ColumnsOnly || len(scope.Sources) > 1) {
-			c.offer(name, func() Candidate { return Candidate{Kind: Alias, SQL: c.quote(name), Detail: c.noun(source.Source)} })
+			c.offer(name, func() Candidate { return Candidate{Kind: Alias, SQL: c.quote(name), Detail: c.noun(source.FromItem)} })
 		}
 	}
 	if scope.ColumnsOnly {
@@ -243,7 +243,7 @@ func (c *completion) addResults(uses map[string]int) {
 }
 
 // addColumns offers a source's columns. Those that several sources use get their qualifier.
-func (c *completion) addColumns(source *sqlscope.Source, uses map[string]int) {
+func (c *completion) addColumns(source *sqlscope.FromItem, uses map[string]int) {
 	for _, column := range c.of(source).columns {
 		c.offer(column.name, func() Candidate {
 			candidate := Candidate{Kind: Column, SQL: c.quote(column.name)}
@@ -259,12 +259,12 @@ func (c *completion) addColumns(source *sqlscope.Source, uses map[string]int) {
 	}
 }
 
-func (s *Schema) qualifierOf(source *sqlscope.Source) string {
+func (s *Schema) qualifierOf(source *sqlscope.FromItem) string {
 	return s.Policy.Quote(s.Policy.Spelling(source.Name))
 }
 
 // noun says what an alias stands for.
-func (s *Schema) noun(source *sqlscope.Source) string {
+func (s *Schema) noun(source *sqlscope.FromItem) string {
 	switch object := s.relation(source.Table); {
 	case object != nil:
 		return display.QualifiedName(s.Policy, object.Ref)

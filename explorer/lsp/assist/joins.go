@@ -14,8 +14,8 @@ import (
 )
 
 // joinsBefore yields the keys of the tables that precede a source, the nearest table first.
-func (c *completion) joinsBefore(joined *sqlscope.Source) iter.Seq2[*sqlscope.Source, relations.Join] {
-	return func(yield func(*sqlscope.Source, relations.Join) bool) {
+func (c *completion) joinsBefore(joined *sqlscope.FromItem) iter.Seq2[*sqlscope.FromItem, relations.Join] {
+	return func(yield func(*sqlscope.FromItem, relations.Join) bool) {
 		sources := c.typing.Scope.Sources
 		for _, source := range slices.Backward(sources[:max(0, slices.Index(sources, joined))]) {
 			object := c.relation(source.Table)

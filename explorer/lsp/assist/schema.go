@@ -107,12 +107,12 @@ func (s *Schema) schemaIn(db *metacache.Database, id catalog.Ident) *metacache.S
 }
 
 // sourcesNamed returns the sources that a column's qualifier may mean, the nearest first.
-func (s *Schema) sourcesNamed(scope *sqlscope.Scope, qualifier sqltext.Tokens) []*sqlscope.Source {
-	var found []*sqlscope.Source
+func (s *Schema) sourcesNamed(scope *sqlscope.Scope, qualifier sqltext.Tokens) []*sqlscope.FromItem {
+	var found []*sqlscope.FromItem
 	name := qualifier[len(qualifier)-1].Ident()
 	for source := range scope.Visible() {
 		if s.same(name, source.Name) && (len(qualifier) == 1 || !source.Aliased && s.isSameRelation(qualifier, source.Table)) {
-			found = append(found, source.Source)
+			found = append(found, source.FromItem)
 		}
 	}
 	return found

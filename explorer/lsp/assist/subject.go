@@ -19,7 +19,7 @@ type Subject struct {
 	CTE *sqlscope.CTE
 
 	// derived is the subquery or common table expression that the name stands for.
-	derived *sqlscope.Source
+	derived *sqlscope.FromItem
 }
 
 // SubjectAt resolves the name at an offset.
@@ -48,7 +48,7 @@ func (s *Schema) SubjectAt(finder *sqlscope.Finder, text string, offset int) Sub
 	return subject
 }
 
-func (s *Schema) withSource(subject Subject, source *sqlscope.Source) Subject {
+func (s *Schema) withSource(subject Subject, source *sqlscope.FromItem) Subject {
 	if source.Query != nil {
 		subject.CTE, subject.derived = source.CTE, source
 	} else if object := s.relation(source.Table); object != nil {

@@ -12,7 +12,7 @@ func (p *parser) afterModifiers(verb int) int {
 }
 
 func (p *parser) insert(s span, outer *Scope) *Query {
-	scope, target := &Scope{Parent: outer}, &Source{}
+	scope, target := &Scope{Parent: outer}, &FromItem{}
 	i := p.afterModifiers(s.from)
 	if i >= s.to || !p.isName(i) {
 		p.Understood = false
@@ -23,7 +23,7 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 	if p.is(i, "as") {
 		target.Name, target.Aliased, i = p.at(i+1).Ident(), true, i+2
 	}
-	scope.Sources = []*Source{target}
+	scope.Sources = []*FromItem{target}
 	if i < s.to && p.isGroup(i) && !p.holdsQuery(i) {
 		p.columns(p.inside(i), target)
 		i = p.next(i)
@@ -39,7 +39,7 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 		scope.Parent = source.Scope
 	}
 	if p.is(rows.to+1, "conflict") {
-		excluded := Source{Name: catalog.Ident{Text: "excluded"}, Aliased: true, Table: target.Table, Implicit: true}
+		excluded := FromItem{Name: catalog.Ident{Text: "excluded"}, Aliased: true, Table: target.Table, Implicit: true}
 		scope.Sources = append(scope.Sources, &excluded)
 	}
 	return p.returning(span{rows.to, s.to}, scope)
@@ -99,7 +99,7 @@ func (p *parser) mergeActions(s span, scope *Scope) int {
 }
 
 // assignments reads what follows SET, where only the targets' columns may stand on the left.
-func (p *parser) assignments(s span, scope *Scope, targets ...*Source) {
+func (p *parser) assignments(s span, scope *Scope, targets ...*FromItem) {
 	for !s.isEmpty() {
 		end := p.findAny(s, ",")
 		equals := p.findAny(span{s.from, end}, "=")

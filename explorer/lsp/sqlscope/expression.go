@@ -29,7 +29,7 @@ func (p *parser) expression(s span, scope *Scope) {
 }
 
 // columns records names that can only be columns of the given sources.
-func (p *parser) columns(s span, of ...*Source) {
+func (p *parser) columns(s span, of ...*FromItem) {
 	p.expression(s, &Scope{Sources: of, ColumnsOnly: true})
 }
 

@@ -20,7 +20,7 @@ func (p *parser) from(s span, scope *Scope, usingSeparates bool) {
 }
 
 func (p *parser) fromItem(s span, scope *Scope) {
-	source := &Source{}
+	source := &FromItem{}
 	i := s.from
 	if p.isName(i) && p.is(i+1, ":") && p.policy.Syntax.Has(catalog.LooseQualifiers) {
 		source.Name, source.Aliased, i = p.at(i).Ident(), true, i+2
@@ -76,7 +76,7 @@ func (p *parser) takesCondition(join int) bool {
 }
 
 // namedSource reads a table's name or a table function, and returns the token after it.
-func (p *parser) namedSource(i int, source *Source, scope *Scope) int {
+func (p *parser) namedSource(i int, source *FromItem, scope *Scope) int {
 	parts, end := p.dotted(i)
 	if !p.is(end, "(") {
 		return p.table(i, source, scope, false)
@@ -90,7 +90,7 @@ func (p *parser) namedSource(i int, source *Source, scope *Scope) int {
 }
 
 // table makes source the relation named at token i, and returns the token after its name.
-func (p *parser) table(i int, source *Source, scope *Scope, doubtful bool) int {
+func (p *parser) table(i int, source *FromItem, scope *Scope, doubtful bool) int {
 	parts, end := p.dotted(i)
 	name := parts[len(parts)-1].Ident()
 	if source.Table = parts; !source.Aliased {
@@ -112,7 +112,7 @@ func (p *parser) table(i int, source *Source, scope *Scope, doubtful bool) int {
 }
 
 // alias reads the alias and column names at the start of s, if any, and returns the token after them.
-func (p *parser) alias(s span, source *Source) int {
+func (p *parser) alias(s span, source *FromItem) int {
 	i := s.from
 	switch {
 	case s.isEmpty():
@@ -136,7 +136,7 @@ func isAfterTable(token sqltext.Token) bool {
 }
 
 // fromTail reads what follows a source: hints, samples, pivots and the join's condition.
-func (p *parser) fromTail(s span, scope *Scope, source *Source) {
+func (p *parser) fromTail(s span, scope *Scope, source *FromItem) {
 	for i := s.from; i < s.to; i = p.next(i) {
 		switch {
 		case p.is(i, "on"):
@@ -155,7 +155,7 @@ func (p *parser) fromTail(s span, scope *Scope, source *Source) {
 		case p.at(i).IsAny("pivot", "unpivot", "match_recognize"):
 			p.reshape(scope)
 		case (p.is(i-1, "as") || p.is(i-1, ")")) && p.isName(i):
-			scope.Sources = append(scope.Sources, &Source{Name: p.at(i).Ident(), Aliased: true, Implicit: true})
+			scope.Sources = append(scope.Sources, &FromItem{Name: p.at(i).Ident(), Aliased: true, Implicit: true})
 		}
 	}
 }

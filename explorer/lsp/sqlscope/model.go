@@ -41,16 +41,16 @@ type Reference struct {
 	Role  Role
 	Scope *Scope
 	// Source is what a Table reference adds to its scope.
-	Source *Source
+	Source *FromItem
 	// Condition is set on a Value that begins the ON clause of this source.
-	Condition *Source
+	Condition *FromItem
 	// Doubtful marks a name that may be right although the catalog lacks it.
 	Doubtful bool
 }
 
-// Source is one item of a FROM clause, or the target of a statement. With
+// FromItem is one item of a FROM clause, or the target of a statement. With
 // neither Table nor Query, nothing is known of its columns.
-type Source struct {
+type FromItem struct {
 	// Name is how columns are qualified: the alias, or else the table's own name.
 	Name    catalog.Ident
 	Aliased bool
@@ -99,7 +99,7 @@ type CTE struct {
 // Scope is the names that one level of a query brings into view.
 type Scope struct {
 	Parent  *Scope
-	Sources []*Source
+	Sources []*FromItem
 	// Results is the query whose output names may be used, as in ORDER BY.
 	Results *Query
 	// ColumnsOnly marks a place for a column's name alone, such as the left of an assignment.
@@ -108,13 +108,13 @@ type Scope struct {
 	ctes     []*CTE
 	cteByKey map[string]*CTE
 	// within is the derived table whose body this scope encloses.
-	within  *Source
+	within  *FromItem
 	lateral bool
 }
 
 // Sighting is a source as seen from a scope.
 type Sighting struct {
-	*Source
+	*FromItem
 	// Sibling marks a source beside the derived table that holds the scope,
 	// which only some engines let it see without LATERAL.
 	Sibling bool

@@ -127,7 +127,7 @@ func (p *parser) mentions(s span, scope *Scope) {
 	for i := s.from; i < s.to; {
 		switch name := p.skip(i+1, "table", "if", "exists", "only"); {
 		case p.introducesTable(i) && name < s.to && p.isName(name):
-			source := &Source{}
+			source := &FromItem{}
 			mustExist := (p.is(0, "truncate") || p.at(i).IsAny("copy", "on")) && !p.is(name+1, "database") && !p.is(name+1, "from", "database")
 			i = p.table(name, source, scope, !mustExist)
 			if p.is(name-1, "references") && p.isGroup(i) {

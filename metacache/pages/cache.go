@@ -50,36 +50,36 @@ func hashOf(parts ...string) uint64 {
 	return hash
 }
 
-// Shelf makes tables of one layout, and holds their bounded cache of decoded pages.
-type Shelf[V any] struct {
+// PageCache makes tables of one layout, and holds their bounded cache of decoded pages.
+type PageCache[V any] struct {
 	layout  Layout[V]
 	decoded *lru.Cache[uint64, []V]
 	decodes atomic.Int64
 }
 
-// NewShelf returns a shelf with an empty cache.
-func NewShelf[V any](layout Layout[V]) *Shelf[V] {
+// NewPageCache returns an empty cache.
+func NewPageCache[V any](layout Layout[V]) *PageCache[V] {
 	if layout.Codec == nil {
 		layout.Codec = Plain[V]{}
 	}
 	decoded, _ := lru.New[uint64, []V](max(layout.CachedPages, 1)) // Fails only for a size below 1.
-	return &Shelf[V]{layout: layout, decoded: decoded}
+	return &PageCache[V]{layout: layout, decoded: decoded}
 }
 
 // Empty returns a table with no rows.
-func (s *Shelf[V]) Empty() *Table[V] {
+func (s *PageCache[V]) Empty() *Table[V] {
 	return s.table(nil, new(atomic.Bool))
 }
 
 // Decodes counts the pages decoded so far.
-func (s *Shelf[V]) Decodes() int {
+func (s *PageCache[V]) Decodes() int {
 	return int(s.decodes.Load())
 }
 
-func (s *Shelf[V]) key(row *V) catalog.Ref {
+func (s *PageCache[V]) key(row *V) catalog.Ref {
 	return *s.layout.Key(row)
 }
 
-func (s *Shelf[V]) endsPage(key catalog.Ref) bool {
+func (s *PageCache[V]) endsPage(key catalog.Ref) bool {
 	return HashRef(key)%s.layout.PageRows == 0
 }
