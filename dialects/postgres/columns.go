@@ -50,7 +50,7 @@ func (o *object) columnNames(numbers []int64) []string {
 	return names
 }
 
-func (d *reading) scanColumn(o *object, row *row) {
+func (d *detailsRead) scanColumn(o *object, row *row) {
 	number := row.int()
 	if number < 1 || number > int64(len(o.Columns)) {
 		return
@@ -84,7 +84,7 @@ func scanColumnComment(o *object, row *row) {
 	}
 }
 
-func (d *reading) queueColumnTypes(p *pipeline) {
+func (d *detailsRead) queueColumnTypes(p *pipeline) {
 	keys := slices.Collect(maps.Keys(d.types))
 	if len(keys) == 0 {
 		return
@@ -114,7 +114,8 @@ func (o *object) finishColumns() {
 			kept++
 		}
 	}
-	if o.Columns = o.Columns[:kept]; kept == 0 {
+	o.Columns = o.Columns[:kept]
+	if kept == 0 {
 		o.Columns = nil
 	}
 }

@@ -148,7 +148,8 @@ func (s settings) config(at server, role, database string, access dialects.Acces
 	if err != nil {
 		return nil, settingsError(err)
 	}
-	if config.Password = cmp.Or(access.Password, s[keyPassword]); config.Password == "" {
+	config.Password = cmp.Or(access.Password, s[keyPassword])
+	if config.Password == "" {
 		config.Password = s.passwordFromFile(at, database)
 	}
 	config.RuntimeParams = map[string]string{"application_name": s.value(keyApplication), "client_encoding": "UTF8"}

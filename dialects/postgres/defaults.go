@@ -6,7 +6,7 @@ import (
 
 // scanDefault asks for each distinct default to be printed once. A generated
 // column's expression holds column numbers, and so is printed for each table.
-func (d *reading) scanDefault(o *object, row *row) {
+func (d *detailsRead) scanDefault(o *object, row *row) {
 	key := columnKey{o, row.int()}
 	if !o.has(key.number) {
 		return

@@ -22,8 +22,8 @@ type object struct {
 	raced bool
 }
 
-// reading is one attempt to describe some objects of one database.
-type reading struct {
+// detailsRead is one attempt to describe some objects of one database.
+type detailsRead struct {
 	database string
 	// wanted holds the objects that have not been found yet.
 	wanted    map[catalog.Ref]bool
@@ -63,12 +63,12 @@ func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Det
 }
 
 func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, error) {
-	d := &reading{
+	d := &detailsRead{
 		database: refs[0].Database, wanted: setOf(refs), locked: map[oid]bool{},
 		relations: make(map[oid]*object, len(refs)), domains: map[oid]*object{},
 		types: map[typeKey]*columnType{}, defaults: map[string]*sharedDefault{},
 	}
-	withRows, afterTexts := r.surveyed.recheck(refs), r.surveyed.recheck(refs)
+	withRows, afterTexts := r.baseline.recheck(refs), r.baseline.recheck(refs)
 	find := func(p *pipeline) {
 		withRows.queue(p)
 		d.queueFind(p, refs)
@@ -99,7 +99,7 @@ func setOf(refs []catalog.Ref) map[catalog.Ref]bool {
 	return set
 }
 
-func (d *reading) queueFind(p *pipeline, refs []catalog.Ref) {
+func (d *detailsRead) queueFind(p *pipeline, refs []catalog.Ref) {
 	if names := nameArrays(refs, inClass); names != nil {
 		p.add(query("find_relations"), d.found(d.scanRelation), names...)
 	}
@@ -112,7 +112,7 @@ func (d *reading) queueFind(p *pipeline, refs []catalog.Ref) {
 }
 
 // found scans what the three searches have in common, and leaves the rest to scan.
-func (d *reading) found(scan func(*object, *row)) func(*row) {
+func (d *detailsRead) found(scan func(*object, *row)) func(*row) {
 	return func(row *row) {
 		ref := row.ref(d.database)
 		if !d.wanted[ref] {
@@ -130,7 +130,7 @@ func (d *reading) found(scan func(*object, *row)) func(*row) {
 	}
 }
 
-func (d *reading) scanRelation(o *object, row *row) {
+func (d *detailsRead) scanRelation(o *object, row *row) {
 	columns, partitioned, partition := row.int(), row.bool(), row.bool()
 	if o.Ref.Kind != catalog.Sequence {
 		d.addRelation(o.id, o, columns)
@@ -146,12 +146,12 @@ func (d *reading) scanRelation(o *object, row *row) {
 	}
 }
 
-func (d *reading) addRelation(id oid, o *object, columns int64) {
+func (d *detailsRead) addRelation(id oid, o *object, columns int64) {
 	d.relations[id] = o
 	o.Columns, o.attributes = make([]catalog.Column, columns), make([]attribute, columns)
 }
 
-func (d *reading) scanType(o *object, row *row) {
+func (d *detailsRead) scanType(o *object, row *row) {
 	if labels := row.texts(); len(labels) > 0 {
 		o.Labels = labels
 	}
@@ -163,13 +163,14 @@ func (d *reading) scanType(o *object, row *row) {
 	}
 }
 
-func (d *reading) scanRoutine(o *object, row *row) {
-	if o.Returns, o.Definition = row.text(), row.text(); o.Definition == "" {
+func (d *detailsRead) scanRoutine(o *object, row *row) {
+	o.Returns, o.Definition = row.text(), row.text()
+	if o.Definition == "" {
 		d.request(o, routineText, o.id, 0, func(text string) { o.Definition = trimQuery(text) })
 	}
 }
 
-func (d *reading) queueRows(p *pipeline) {
+func (d *detailsRead) queueRows(p *pipeline) {
 	relations := oidArray(slices.Sorted(maps.Keys(d.relations)))
 	if len(d.relations) > 0 {
 		p.add(query("columns"), d.ofRelation(d.scanColumn), relations)
@@ -187,7 +188,7 @@ func (d *reading) queueRows(p *pipeline) {
 }
 
 // ofRelation scans rows that begin with a relation's oid.
-func (d *reading) ofRelation(scan func(*object, *row)) func(*row) {
+func (d *detailsRead) ofRelation(scan func(*object, *row)) func(*row) {
 	return func(row *row) {
 		if o := d.relations[row.oid()]; o != nil {
 			scan(o, row)

@@ -46,7 +46,7 @@ func TestBytesThatAreNoCharacterCostOnlyThemselves(t *testing.T) {
 			text, s := test.read+test.bad, db.open()
 			table := catalog.Ref{Database: db.name, Schema: "s" + text, Kind: catalog.Table, Name: "t" + text}
 			if db.open().ReadMarkers(catalog.DatabaseVersion{}).Version.Marker == 0 {
-				t.Error("the survey gave no marker")
+				t.Error("there is no marker")
 			}
 			dialecttest.Equal(t, "sound comment", db.open().Describe(s.Ref(catalog.Table, "plain")).Object.Comment, test.read)
 			dialecttest.Equal(t, "comment", db.open().Describe(s.Ref(catalog.Table, "spoilt")).Object.Comment, text)

@@ -22,13 +22,13 @@ func TestServerIsKnownAfterAnyCallAtNoExtraRoundTrip(t *testing.T) {
 	db := newDatabase(t, "CREATE TABLE t (a int)").as("GRANT SELECT ON t TO :role")
 	ctx, refs := t.Context(), []catalog.Ref{{Database: db.name, Schema: "public", Kind: catalog.Table, Name: "t"}}
 	for name, call := range map[string]func(dialects.Reader) (any, error){
-		"Databases": func(r dialects.Reader) (any, error) { return r.Databases(ctx) },
-		"Survey":    func(r dialects.Reader) (any, error) { return r.ReadMarkers(ctx, db.name, catalog.DatabaseVersion{}) },
-		"Schemas":   func(r dialects.Reader) (any, error) { return r.Schemas(ctx, db.name) },
-		"Objects":   func(r dialects.Reader) (any, error) { return r.Objects(ctx, catalog.Selection{Database: db.name}) },
-		"Details":   func(r dialects.Reader) (any, error) { return r.Details(ctx, refs) },
-		"Links":     func(r dialects.Reader) (any, error) { return r.Links(ctx, refs) },
-		"Preview":   func(r dialects.Reader) (any, error) { return r.Preview(ctx, refs[0], []catalog.Column{{Name: "a"}}) },
+		"Databases":   func(r dialects.Reader) (any, error) { return r.Databases(ctx) },
+		"ReadMarkers": func(r dialects.Reader) (any, error) { return r.ReadMarkers(ctx, db.name, catalog.DatabaseVersion{}) },
+		"Schemas":     func(r dialects.Reader) (any, error) { return r.Schemas(ctx, db.name) },
+		"Objects":     func(r dialects.Reader) (any, error) { return r.Objects(ctx, catalog.Selection{Database: db.name}) },
+		"Details":     func(r dialects.Reader) (any, error) { return r.Details(ctx, refs) },
+		"Links":       func(r dialects.Reader) (any, error) { return r.Links(ctx, refs) },
+		"Preview":     func(r dialects.Reader) (any, error) { return r.Preview(ctx, refs[0], []catalog.Column{{Name: "a"}}) },
 	} {
 		sent := 0
 		reader, err := db.Target.Open(ctx, dialects.Access{Trace: func(dialects.Statement) { sent++ }})

@@ -28,7 +28,7 @@ func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.
 			}
 		}
 	}
-	check := r.surveyed.recheck(relations)
+	check := r.baseline.recheck(relations)
 	err := r.read(ctx, database, probing, func(p *pipeline) {
 		check.queue(p)
 		if tables != nil {

@@ -231,7 +231,7 @@ func TestTransactionPoolerCarriesEverythingAndKeepsNothing(t *testing.T) {
 	direct := db.open()
 	for _, s := range []*dialecttest.Session{first, second} {
 		dialecttest.Equal(t, "objects", s.All(), direct.All())
-		dialecttest.Equal(t, "marks", s.ReadMarkers(catalog.DatabaseVersion{}).Objects, direct.ReadMarkers(catalog.DatabaseVersion{}).Objects)
+		dialecttest.Equal(t, "markers", s.ReadMarkers(catalog.DatabaseVersion{}).Objects, direct.ReadMarkers(catalog.DatabaseVersion{}).Objects)
 	}
 	first.ReadMarkers(catalog.DatabaseVersion{})
 	view := direct.Ref(catalog.View, "session")

@@ -15,7 +15,7 @@ const (
 
 // scanIndex asks for a definition only where the index's fields do not say it
 // all. Printing one costs more than reading all the rows of its table.
-func (d *reading) scanIndex(o *object, row *row) {
+func (d *detailsRead) scanIndex(o *object, row *row) {
 	id, at := row.oid(), len(o.Indexes)
 	index := catalog.Index{
 		Name: row.text(), Method: row.text(), Unique: row.bool(), Primary: row.bool(),
@@ -48,10 +48,11 @@ func (d *reading) scanIndex(o *object, row *row) {
 	o.Indexes = append(o.Indexes, index)
 }
 
-func (d *reading) scanConstraint(row *row) {
+func (d *detailsRead) scanConstraint(row *row) {
 	o, domain := d.relations[row.oid()], d.domains[row.oid()]
 	if o == nil {
-		if o = domain; o == nil {
+		o = domain
+		if o == nil {
 			return
 		}
 	}
@@ -91,7 +92,7 @@ func isKey(kind catalog.ConstraintKind) bool {
 	return kind == catalog.PrimaryKey || kind == catalog.Unique
 }
 
-func (d *reading) scanTrigger(o *object, row *row) {
+func (d *detailsRead) scanTrigger(o *object, row *row) {
 	id, at := row.oid(), len(o.Triggers)
 	o.Triggers = append(o.Triggers, catalog.Trigger{
 		Name: row.text(), Fires: fires(row.int()), Disabled: row.bool(), Inherited: row.bool(), Comment: row.text(),
@@ -103,7 +104,7 @@ func (d *reading) scanTrigger(o *object, row *row) {
 }
 
 // scanRewrite takes a policy or a rule. Its noun is both a kind of text and the start of an option's name.
-func (d *reading) scanRewrite(o *object, row *row) {
+func (d *detailsRead) scanRewrite(o *object, row *row) {
 	id, noun, at := row.oid(), row.text(), len(o.Options)
 	o.addOption(optionOf(catalog.OptionName(noun), row.text()), "")
 	d.request(o, textKind(noun), id, 0, func(text string) { o.Options[at].Value = trimQuery(text) })

@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -133,7 +132,10 @@ func (p *pipeline) run(ctx context.Context, conn *pgconn.PgConn) error {
 		}
 		p.completed++
 	}
-	err := cmp.Or(results.Close(), r.err)
+	err := results.Close()
+	if err == nil {
+		err = r.err
+	}
 	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
 		server.Message = string(codec.decode([]byte(server.Message)))
 	}

@@ -32,12 +32,12 @@ type reader struct {
 	// systemID is of the server that answered last, and identified the last connection that was asked for it.
 	systemID   string
 	identified *pgconn.PgConn
-	// surveyed is from the last survey that read markers, if there was one.
-	surveyed *baseline
+	// baseline is from the last time that the markers were read, or nil.
+	baseline *baseline
 
 	// unreadable holds, for each database, the catalogs that the role is known not to read.
 	unreadable map[string][]string
-	// lacksMarkers holds, for each database, the error that kept the last survey from its markers.
+	// lacksMarkers holds, for each database, the error that last kept its markers from being read.
 	lacksMarkers map[string]string
 	// failed is the driver's error from the last pipeline that had one.
 	failed error

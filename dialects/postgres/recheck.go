@@ -7,16 +7,16 @@ import (
 	"schematree/dialects/catalog"
 )
 
-// baseline is what a survey saw. A later read gets an object's marker from it
+// baseline is what ReadMarkers saw. A later read gets an object's marker from it
 // only once a recheck has shown that the rows behind that marker still stand.
 type baseline struct {
-	// server and snapshot are as pulse.sql gave them before the survey.
+	// server and snapshot are as change_token.sql gave them just before.
 	server, snapshot string
 	nodes            map[oid]*node
 	listed           map[catalog.Ref]*node
 }
 
-func newBaseline(g *markGraph, server, snapshot string) *baseline {
+func newBaseline(g *markerGraph, server, snapshot string) *baseline {
 	b := &baseline{server: server, snapshot: snapshot, nodes: g.nodes, listed: make(map[catalog.Ref]*node, len(g.objects))}
 	for _, object := range g.objects {
 		b.listed[object.Ref] = g.nodes[object.id]
@@ -28,14 +28,14 @@ func newBaseline(g *markGraph, server, snapshot string) *baseline {
 type recheck struct {
 	baseline
 	objects []*node
-	// now stays empty if no transaction has ended since the survey.
-	now           map[*node]version
+	// now stays empty if no transaction has ended since the baseline.
+	now           map[*node]rowHashes
 	anotherServer bool
 }
 
 // recheck of a nil baseline sends nothing and gives no markers.
 func (b *baseline) recheck(refs []catalog.Ref) *recheck {
-	c := &recheck{now: map[*node]version{}}
+	c := &recheck{now: map[*node]rowHashes{}}
 	if b != nil {
 		c.baseline = *b
 	}
@@ -65,8 +65,8 @@ func (c *recheck) queue(p *pipeline) {
 		}
 	}
 	clear(c.now)
-	versions := strings.ReplaceAll(query("versions"), "$2", "(TABLE asked)")
-	sql := strings.NewReplacer(":pulse", query("pulse"), ":versions", versions).Replace(query("recheck"))
+	hashes := strings.ReplaceAll(query("row_hashes"), "$2", "(TABLE asked)")
+	sql := strings.NewReplacer(":token", query("change_token"), ":hashes", hashes).Replace(query("recheck"))
 	p.add(sql, func(row *row) {
 		c.anotherServer = row.text() != c.server
 		if id := row.oid(); id != allColumns {
@@ -87,35 +87,35 @@ func (c *recheck) queueApart(p *pipeline) {
 	}
 }
 
-func (c *recheck) versionOf(n *node) version {
+func (c *recheck) hashesOf(n *node) rowHashes {
 	if len(c.now) == 0 {
-		return n.version
+		return n.rowHashes
 	}
 	return c.now[n]
 }
 
-// showsSame reports whether n has had the same face all the time since the survey.
-func (c *recheck) showsSame(n *node) bool {
-	now := c.versionOf(n)
-	return now.face == n.face && now.name == n.name
+// hasSameInterface reports whether n has had the same interface all the time since the baseline.
+func (c *recheck) hasSameInterface(n *node) bool {
+	now := c.hashesOf(n)
+	return now.interfaceHash == n.interfaceHash && now.name == n.name
 }
 
 func (c *recheck) hasSameRows(n *node) bool {
-	return n != nil && !c.anotherServer && c.showsSame(n) && c.versionOf(n).body == n.body
+	return n != nil && !c.anotherServer && c.hasSameInterface(n) && c.hashesOf(n).contentHash == n.contentHash
 }
 
 func (c *recheck) hasSameIndexes(n *node) bool {
-	return c.hasSameRows(n) && c.versionOf(n).indexes == n.indexes
+	return c.hasSameRows(n) && c.hashesOf(n).indexes == n.indexes
 }
 
 // marker returns an object's marker, or zero if it or anything that it names has changed.
 func (c *recheck) marker(ref catalog.Ref) catalog.Marker {
 	n := c.listed[ref]
-	if !c.hasSameRows(n) || !c.showsSame(c.nodes[anyText]) {
+	if !c.hasSameRows(n) || !c.hasSameInterface(c.nodes[anyText]) {
 		return 0
 	}
 	for other := range n.named {
-		if !c.showsSame(other) {
+		if !c.hasSameInterface(other) {
 			return 0
 		}
 	}
@@ -129,7 +129,7 @@ func (c *recheck) marker(ref catalog.Ref) catalog.Marker {
 // read, and dropped after, shows only in their snapshot. Text is printed later, from
 // the latest catalogs: a table that is renamed before that, and renamed back
 // after, shows only by the new version of its row, once all is printed.
-func (d *reading) setMarkers(withRows, afterTexts *recheck) {
+func (d *detailsRead) setMarkers(withRows, afterTexts *recheck) {
 	for _, o := range d.objects {
 		if withRows.marker(o.Ref) != 0 {
 			o.Marker = afterTexts.marker(o.Ref)

@@ -16,10 +16,10 @@ type marked struct {
 	Links   map[catalog.Ref]catalog.Links
 }
 
-func readMarked(t *testing.T, reader dialects.Reader, survey catalog.Markers) marked {
+func readMarked(t *testing.T, reader dialects.Reader, markers catalog.Markers) marked {
 	t.Helper()
 	var refs []catalog.Ref
-	for _, object := range survey.Objects {
+	for _, object := range markers.Objects {
 		refs = append(refs, object.Ref)
 	}
 	details, err := reader.Details(t.Context(), refs)
@@ -94,10 +94,10 @@ func TestDetailsCarryAMarkerOnlyIfReadUnderIt(t *testing.T) {
 	}...) {
 		// Details takes three round trips and Links one. The change lasts for one of them.
 		for moment := range 4 {
-			survey, err := reader.ReadMarkers(t.Context(), db.name, catalog.DatabaseVersion{})
+			markers, err := reader.ReadMarkers(t.Context(), db.name, catalog.DatabaseVersion{})
 			dialecttest.Must(t, err)
-			want := readMarked(t, reader, survey)
-			dialecttest.Equal(t, "objects with a marker", len(want.Details), len(survey.Objects))
+			want := readMarked(t, reader, markers)
+			dialecttest.Equal(t, "objects with a marker", len(want.Details), len(markers.Objects))
 
 			script := append(make([]string, moment), change.Do, change.Undo)
 			between = func() {
@@ -107,7 +107,7 @@ func TestDetailsCarryAMarkerOnlyIfReadUnderIt(t *testing.T) {
 				}
 			}
 			between()
-			got := readMarked(t, reader, survey)
+			got := readMarked(t, reader, markers)
 			dialecttest.Equal(t, "left to run", script, nil)
 			dialecttest.Equal(t, change.Do, got, want.within(got))
 			if len(got.Details) == 0 && !strings.Contains(change.Do, "concat") {
@@ -121,17 +121,17 @@ func TestUpkeepOfDataDuringAReadCostsNoMarker(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, `CREATE TABLE parent (id int PRIMARY KEY DEFAULT 1); CREATE TABLE child (id int REFERENCES parent);
 		CREATE MATERIALIZED VIEW tally AS TABLE child; CREATE VIEW report AS TABLE tally`).open()
-	survey := s.ReadMarkers(catalog.DatabaseVersion{})
-	want := readMarked(t, s.Reader, survey)
+	markers := s.ReadMarkers(catalog.DatabaseVersion{})
+	want := readMarked(t, s.Reader, markers)
 	s.Exec("TRUNCATE parent, child", "REFRESH MATERIALIZED VIEW tally", "VACUUM FULL child", "ANALYZE parent", "CREATE TABLE other ()")
-	dialecttest.Equal(t, "read", readMarked(t, s.Reader, survey), want)
+	dialecttest.Equal(t, "read", readMarked(t, s.Reader, markers), want)
 	dialecttest.Equal(t, "objects with a marker", len(want.Details), 4)
 }
 
 func TestRelationThatIsGoneHasNoMarkedLinks(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, "CREATE TABLE t (id int PRIMARY KEY REFERENCES t)").open()
-	survey := s.ReadMarkers(catalog.DatabaseVersion{})
+	markers := s.ReadMarkers(catalog.DatabaseVersion{})
 	s.Exec("ALTER TABLE t RENAME TO u")
-	dialecttest.Equal(t, "read", readMarked(t, s.Reader, survey), marked{})
+	dialecttest.Equal(t, "read", readMarked(t, s.Reader, markers), marked{})
 }

@@ -47,14 +47,14 @@ func (r retrying) Databases(ctx context.Context) ([]catalog.Database, error) {
 func (r retrying) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	return retry(ctx, r.reader, database, func() (catalog.Markers, error) {
 		delete(r.lacksMarkers, database)
-		survey, err := r.reader.ReadMarkers(ctx, database, known)
-		if err == nil && survey.Version.Marker == 0 && r.failed != nil {
+		markers, err := r.reader.ReadMarkers(ctx, database, known)
+		if err == nil && markers.Version.Marker == 0 && r.failed != nil {
 			r.lacksMarkers[database] = "the server says: " + serverMessage(r.failed)
 		}
-		if err == nil && !survey.Version.Marker.Matches(known.Marker) || survey.Objects != nil {
-			survey.Schemas.Withheld = r.withheld(database)
+		if err == nil && !markers.Version.Marker.Matches(known.Marker) || markers.Objects != nil {
+			markers.Schemas.Withheld = r.withheld(database)
 		}
-		return survey, err
+		return markers, err
 	})
 }
 

@@ -22,7 +22,7 @@ type sequence struct {
 }
 
 // queueSequences reads the sequences that were asked for, and those that columns own.
-func (d *reading) queueSequences(p *pipeline) {
+func (d *detailsRead) queueSequences(p *pipeline) {
 	asked := map[oid]*object{}
 	var ids []oid
 	for _, o := range d.objects {

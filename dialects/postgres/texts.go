@@ -60,7 +60,7 @@ type text struct {
 	read    bool
 }
 
-func (d *reading) request(o *object, kind textKind, id oid, part int64, deliver func(string)) {
+func (d *detailsRead) request(o *object, kind textKind, id oid, part int64, deliver func(string)) {
 	t := text{kind: kind, id: id, part: part, owners: []*object{o}, deliver: deliver}
 	if kind.keepsLocks() {
 		t.locks = usualLocks
@@ -69,7 +69,7 @@ func (d *reading) request(o *object, kind textKind, id oid, part int64, deliver 
 }
 
 // queueLocks finds the locks that would hold up the texts, and those that the texts would take.
-func (d *reading) queueLocks(p *pipeline) {
+func (d *detailsRead) queueLocks(p *pipeline) {
 	places := map[oid]int{}
 	var ids []oid
 	for i, t := range d.texts {
@@ -89,7 +89,7 @@ func (d *reading) queueLocks(p *pipeline) {
 // printTexts prints the texts that no known lock would hold up, and then runs the
 // queries of beside in the same transaction, and the transactions of after. Without
 // a migration in the way, that is one round trip.
-func (r *reader) printTexts(ctx context.Context, d *reading, beside, after func(*pipeline)) error {
+func (r *reader) printTexts(ctx context.Context, d *detailsRead, beside, after func(*pipeline)) error {
 	d.texts = slices.DeleteFunc(d.texts, func(t text) bool {
 		blocked := t.kind.takesLock() && d.locked[t.owners[0].id]
 		if blocked {
@@ -129,7 +129,7 @@ func isObstacle(err error) bool {
 
 // printAround halves the texts again and again, so that an obstacle costs only
 // those that it stands in the way of. It waits for no lock.
-func (r *reader) printAround(ctx context.Context, d *reading) error {
+func (r *reader) printAround(ctx context.Context, d *detailsRead) error {
 	parts := [][]text{d.texts}
 	for failures := 0; len(parts) > 0 && failures < failuresAllowed; {
 		part := parts[0]
@@ -178,7 +178,7 @@ func queueChunk(p *pipeline, chunk []text, lockWait time.Duration) {
 }
 
 // markUnread finds the objects that lost a part, or met a new lock, after their rows were read.
-func (d *reading) markUnread() {
+func (d *detailsRead) markUnread() {
 	for _, t := range d.texts {
 		for _, o := range t.owners {
 			o.raced = o.raced || !t.read

@@ -50,8 +50,8 @@ func (r *reader) queuePrivileges(p *pipeline, database string) {
 		if slices.Equal(unreadable, r.unreadable[database]) {
 			return
 		}
-		// What is read from now on is not what the survey's markers stand for.
-		r.unreadable[database], r.surveyed = unreadable, nil
+		// What is read from now on is not what the baseline's markers stand for.
+		r.unreadable[database], r.baseline = unreadable, nil
 	}, textArray(slices.Sorted(maps.Keys(optionalCatalogs))))
 }
 

@@ -41,9 +41,9 @@ func TestRevokedCatalogIsNamedAndTheRestIsRead(t *testing.T) {
 				withheld = append(withheld, catalog.Withholding{Aspect: aspect, Cause: "the role may not read " + name})
 			}
 			dialecttest.Equal(t, "withheld from schemas", schemasOf(t, db.open()).Withheld, withheld)
-			survey := db.open().ReadMarkers(catalog.DatabaseVersion{})
-			dialecttest.Equal(t, "withheld from a survey", survey.Schemas.Withheld, withheld)
-			dialecttest.Equal(t, "has no markers", survey.Version.Marker == 0, withheld.Has(catalog.AspectMarkers))
+			markers := db.open().ReadMarkers(catalog.DatabaseVersion{})
+			dialecttest.Equal(t, "withheld with the markers", markers.Schemas.Withheld, withheld)
+			dialecttest.Equal(t, "has no markers", markers.Version.Marker == 0, withheld.Has(catalog.AspectMarkers))
 			dialecttest.Equal(t, "has moved", s.ReadMarkers(free.Version).Version.Marker != free.Version.Marker, withheld != nil)
 
 			databases, err := db.open().Reader.Databases(t.Context())
@@ -112,10 +112,10 @@ func TestWhatAnyRevokedCatalogHidesIsAbsentAndSaid(t *testing.T) {
 		}
 		dialecttest.Must(t, db.Exec("REVOKE SELECT ON "+name+" FROM PUBLIC"))
 		s := db.open()
-		survey := s.ReadMarkers(catalog.DatabaseVersion{})
+		markers := s.ReadMarkers(catalog.DatabaseVersion{})
 		withheld := schemasOf(t, db.open()).Withheld
-		dialecttest.Equal(t, name+": withheld", survey.Schemas.Withheld, withheld)
-		dialecttest.Equal(t, name+": has no markers", survey.Version.Marker == 0, withheld.Has(catalog.AspectMarkers))
+		dialecttest.Equal(t, name+": withheld", markers.Schemas.Withheld, withheld)
+		dialecttest.Equal(t, name+": has no markers", markers.Version.Marker == 0, withheld.Has(catalog.AspectMarkers))
 
 		got, want := without(withheld, s.All()), without(withheld, free)
 		var ignored []cmp.Option
@@ -134,7 +134,7 @@ func TestWhatAnyRevokedCatalogHidesIsAbsentAndSaid(t *testing.T) {
 	}
 }
 
-func TestPrivilegeGainedThroughARoleMovesTheMarks(t *testing.T) {
+func TestPrivilegeGainedThroughARoleMovesTheMarkers(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, "CREATE TABLE t (c int); COMMENT ON COLUMN t.c IS 'x'; REVOKE SELECT ON pg_description FROM PUBLIC").
 		as("CREATE ROLE :role_readers; GRANT SELECT ON pg_description TO :role_readers")

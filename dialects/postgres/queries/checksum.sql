@@ -1,7 +1,7 @@
 -- Moves when a row of any catalog that is read comes, goes or changes: a new
 -- version of a row has a new xmin, and a deleted one lowers a count. VACUUM and
 -- ANALYZE change neither. pg_depend never changes on its own.
--- pg_attribute outweighs the rest, and versions.sql sums it as well. So it has
+-- pg_attribute outweighs the rest, and row_hashes.sql sums it as well. So it has
 -- a sum of its own, which is left out once the first is known to differ from $1.
 SELECT sum(hashtextextended(xmin::text, total)),
     CASE WHEN sum(hashtextextended(xmin::text, total)) = $1::numeric THEN (

@@ -1,14 +1,14 @@
--- Four hashes of the rows of each of the objects $2, and its schema. A survey
+-- Four hashes of the rows of each of the objects $2, and its schema. ReadMarkers
 -- replaces the condition on $2 with one that holds for all.
---   face: what the text of other objects may show.
---   body: the rest. A changed default changes its row of pg_attribute.
---   name, indexes: the versions of rows that face and body count by content,
+--   interface: what the text of other objects may show.
+--   contents: the rest. A changed default changes its row of pg_attribute.
+--   name, indexes: the versions of rows that interface and contents count by content,
 --     because TRUNCATE, REINDEX or GRANT write them anew. Markers leave these out.
 -- Owner 0 gives the sum of pg_attribute, exactly as checksum.sql would.
 -- Owner 1 stands for what may change any text, though pg_depend does not say so.
 WITH attribute AS MATERIALIZED (
     SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attrelid = ANY ($2::oid[]) AND attnum > 0 GROUP BY attrelid, xmin
-), part (oid, owner, body, indexes) AS MATERIALIZED (
+), part (oid, owner, contents, indexes) AS MATERIALIZED (
     SELECT oid, conrelid, xmin::text, NULL FROM pg_constraint WHERE conrelid = ANY ($2::oid[])
     UNION ALL SELECT oid, contypid, xmin::text, NULL FROM pg_constraint WHERE contypid = ANY ($2::oid[])
     UNION ALL
@@ -21,7 +21,7 @@ WITH attribute AS MATERIALIZED (
 ), relation AS MATERIALIZED (
     -- A row type is renamed and moved with its relation, and TRUNCATE leaves it alone.
     SELECT c.oid, relname, relnamespace, coalesce(t.xmin, c.xmin) AS named,
-        concat(relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident) AS body
+        concat(relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident) AS contents
     FROM pg_class c LEFT JOIN pg_type t ON t.oid = c.reltype
     WHERE c.oid = ANY ($2::oid[]) AND relkind NOT IN ('i', 'I', 't')
 ), visible AS MATERIALIZED (
@@ -45,8 +45,8 @@ WITH attribute AS MATERIALIZED (
     UNION ALL SELECT 1, xmin, NULL FROM pg_cast WHERE oid >= 16384::oid AND castcontext = 'i'
     UNION ALL SELECT 1, xmin, NULL FROM pg_opclass WHERE oid >= 16384::oid AND opcdefault
     UNION ALL SELECT 1, xmin, NULL FROM pg_language
-), version (owner, face, body, name, indexes, schema) AS (
-    SELECT oid, relname::text, body, named::text, NULL, relnamespace FROM relation
+), version (owner, interface, contents, name, indexes, schema) AS (
+    SELECT oid, relname::text, contents, named::text, NULL, relnamespace FROM relation
     UNION ALL SELECT oid, typname, xmin::text, xmin::text, NULL, typnamespace
     FROM pg_type WHERE oid = ANY ($2::oid[]) AND typrelid::int8 = 0 AND (typelem = 0::oid OR typlen <> -1)
     UNION ALL SELECT oid,
@@ -68,7 +68,7 @@ WITH attribute AS MATERIALIZED (
     WHERE (attrelid IN (SELECT oid FROM relation)) IS TRUE
     UNION ALL SELECT enumtypid, xmin::text, NULL, NULL, NULL, NULL FROM pg_enum WHERE enumtypid = ANY ($2::oid[])
     UNION ALL SELECT seqrelid, xmin::text, NULL, NULL, NULL, NULL FROM pg_sequence WHERE seqrelid = ANY ($2::oid[])
-    UNION ALL SELECT owner, NULL, body, NULL, indexes, NULL FROM part
+    UNION ALL SELECT owner, NULL, contents, NULL, indexes, NULL FROM part
     UNION ALL SELECT ev_class, NULL, xmin::text, NULL, NULL, NULL FROM pg_rewrite WHERE ev_class = ANY ($2::oid[])
     UNION ALL SELECT inhrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_inherits WHERE inhrelid = ANY ($2::oid[])
     UNION ALL SELECT partrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_partitioned_table WHERE partrelid = ANY ($2::oid[])
@@ -77,7 +77,7 @@ WITH attribute AS MATERIALIZED (
     UNION ALL SELECT part.owner, NULL, d.xmin::text, NULL, NULL, NULL FROM part JOIN pg_description d ON d.objoid = part.oid
 )
 SELECT owner,
-    sum(hashtextextended(face COLLATE "C", 0)), sum(hashtextextended(body COLLATE "C", 0)),
+    sum(hashtextextended(interface COLLATE "C", 0)), sum(hashtextextended(contents COLLATE "C", 0)),
     sum(hashtextextended(name COLLATE "C", 0)), sum(hashtextextended(indexes COLLATE "C", 0)), max(schema)
 FROM version
 -- Lower oids are the server's own.

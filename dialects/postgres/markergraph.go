@@ -6,28 +6,28 @@ import (
 	"schematree/dialects/catalog"
 )
 
-// version is an object's rows of the catalogs, as the hashes that versions.sql explains.
-type version struct {
-	face, body, name, indexes uint64
+// rowHashes is an object's rows of the catalogs, as the hashes that row_hashes.sql explains.
+type rowHashes struct {
+	interfaceHash, contentHash, name, indexes uint64
 }
 
-// The two owners in versions.sql that are no objects.
+// The two owners in row_hashes.sql that are no objects.
 const (
 	allColumns oid = 0
 	anyText    oid = 1
 )
 
-// add takes in a row of versions.sql. Hashes are added up, so that the order of rows does not matter.
-func (v *version) add(row *row) {
-	v.face += hashOf(row.text())
-	v.body += hashOf(row.text())
+// add takes in a row of row_hashes.sql. Hashes are added up, so that the order of rows does not matter.
+func (v *rowHashes) add(row *row) {
+	v.interfaceHash += hashOf(row.text())
+	v.contentHash += hashOf(row.text())
 	v.name += hashOf(row.text())
 	v.indexes += hashOf(row.text())
 }
 
 // node is one object's share of the catalogs.
 type node struct {
-	version
+	rowHashes
 	id oid
 	// fields is the relation that holds a composite type's fields.
 	fields oid
@@ -47,9 +47,9 @@ type node struct {
 	seenBy *node
 }
 
-// markGraph works out marks. Oids of different catalogs may coincide, and then
-// share a node: that only makes a mark move without need.
-type markGraph struct {
+// markerGraph works out markers. Oids of different catalogs may coincide, and then
+// share a node: that only makes a marker move without need.
+type markerGraph struct {
 	nodes   map[oid]*node
 	objects []listed
 	schemas []catalog.Schema
@@ -59,7 +59,7 @@ type markGraph struct {
 	hasNamingConstants bool
 }
 
-func (g *markGraph) node(id oid) *node {
+func (g *markerGraph) node(id oid) *node {
 	n := g.nodes[id]
 	if n == nil {
 		n = &node{id: id}
@@ -68,20 +68,20 @@ func (g *markGraph) node(id oid) *node {
 	return n
 }
 
-// queueMarks returns a graph that fills as the pipeline runs. searchFrom is $1 of mentions.sql, or zero.
-func queueMarks(p *pipeline, database string, searchFrom uint32) *markGraph {
-	g := &markGraph{nodes: map[oid]*node{}}
+// queueMarkerGraph returns a graph that fills as the pipeline runs. searchFrom is $1 of mentions.sql, or zero.
+func queueMarkerGraph(p *pipeline, database string, searchFrom uint32) *markerGraph {
+	g := &markerGraph{nodes: map[oid]*node{}}
 	p.add(query("schemas"), func(row *row) {
 		g.schemas = append(g.schemas, catalog.Schema{Name: row.text(), Comment: row.text()})
 	})
 	p.list(catalog.Selection{Database: database}, g.add)
 	// No index serves the new condition, so each catalog is scanned whatever its statistics say.
-	p.add(strings.ReplaceAll(query("versions"), "= ANY ($2::oid[])", "<> 0::oid"), g.scanVersion)
+	p.add(strings.ReplaceAll(query("row_hashes"), "= ANY ($2::oid[])", "<> 0::oid"), g.scanHashes)
 	p.add(query("mentions"), g.scanMention, number(int64(searchFrom)))
 	return g
 }
 
-func (g *markGraph) add(object listed) {
+func (g *markerGraph) add(object listed) {
 	g.objects = append(g.objects, object)
 	n := g.node(object.id)
 	if object.fields != 0 {
@@ -89,7 +89,7 @@ func (g *markGraph) add(object listed) {
 	}
 }
 
-func (g *markGraph) scanVersion(row *row) {
+func (g *markerGraph) scanHashes(row *row) {
 	id := row.oid()
 	if id == allColumns {
 		g.columns = row.text()
@@ -102,7 +102,7 @@ func (g *markGraph) scanVersion(row *row) {
 	}
 }
 
-func (g *markGraph) scanMention(row *row) {
+func (g *markerGraph) scanMention(row *row) {
 	user, id, madeOf := g.node(row.oid()), row.oid(), row.bool()
 	if user.id == 0 {
 		g.hasNamingConstants = true
@@ -118,21 +118,21 @@ func (g *markGraph) scanMention(row *row) {
 }
 
 // finish returns the objects with their markers, and a hash of them and the schemas.
-func (g *markGraph) finish(salt uint64) (objects []catalog.Object, sum uint64) {
-	salt = mix(salt, g.node(anyText).face)
+func (g *markerGraph) finish(salt uint64) (objects []catalog.Object, sum uint64) {
+	salt = mix(salt, g.node(anyText).interfaceHash)
 	objects = make([]catalog.Object, len(g.objects))
 	for i, object := range g.objects {
 		n, ref := g.nodes[object.id], object.Ref
 		var used uint64
 		for other := range n.named {
-			used += mix(uint64(other.id), other.face)
+			used += mix(uint64(other.id), other.interfaceHash)
 		}
 		for _, table := range n.usesPartsOf {
-			used += table.body
+			used += table.contentHash
 		}
 		listing := hashOf(ref.Schema, string(ref.Kind), ref.Name, ref.Signature, object.Comment)
 		objects[i] = object.Object
-		objects[i].Marker = marker(mix(mix(mix(salt, listing), n.body), used))
+		objects[i].Marker = marker(mix(mix(mix(salt, listing), n.contentHash), used))
 		n.marker = objects[i].Marker
 		sum += uint64(n.marker)
 	}
@@ -142,7 +142,7 @@ func (g *markGraph) finish(salt uint64) (objects []catalog.Object, sum uint64) {
 	return objects, sum
 }
 
-// named yields n and every object whose face its text may show, some more than once.
+// named yields n and every object whose interface its text may show, some more than once.
 func (n *node) named(yield func(*node) bool) {
 	for _, direct := range [][]*node{{n}, n.uses} {
 		for _, used := range direct {

@@ -15,14 +15,15 @@ import (
 // raceAttempts is how often a read is tried while migrations get in its way.
 const raceAttempts = 3
 
-// pulse is a Stamp's Pulse. Each part that has not moved spares the next step of a survey.
-type pulse struct {
+// changeToken is a DatabaseVersion's. Each part that has not moved spares the next step of ReadMarkers.
+type changeToken struct {
 	// session stands for the server, the database and the search path.
 	session uint64
 	// snapshot moves when any transaction ends.
 	snapshot uint64
 	checksum checksum
-	// searched is a transaction id, or zero. Nothing older holds a constant that prints as names.
+	// searched is a transaction id, or zero. Older defaults and rules have been searched for
+	// constants that print as names, such as a regclass[], and hold none.
 	searched uint64
 }
 
@@ -31,44 +32,44 @@ type checksum struct {
 	others, columns string
 }
 
-const pulseFormat = "%x %x %s %s %x"
+const changeTokenFormat = "%x %x %s %s %x"
 
-func (p pulse) String() string {
-	return fmt.Sprintf(pulseFormat, p.session, p.snapshot, p.checksum.others, p.checksum.columns, p.searched)
+func (p changeToken) String() string {
+	return fmt.Sprintf(changeTokenFormat, p.session, p.snapshot, p.checksum.others, p.checksum.columns, p.searched)
 }
 
-func pulseOf(known catalog.DatabaseVersion) pulse {
-	var p pulse
-	_, err := fmt.Sscanf(known.ChangeToken, pulseFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns, &p.searched)
+func changeTokenOf(known catalog.DatabaseVersion) changeToken {
+	var p changeToken
+	_, err := fmt.Sscanf(known.ChangeToken, changeTokenFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns, &p.searched)
 	if err != nil || known.Marker == 0 {
-		return pulse{}
+		return changeToken{}
 	}
 	return p
 }
 
 func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
-	survey, err := r.survey(ctx, database, known)
+	markers, err := r.tryMarkers(ctx, database, known)
 	for attempt := 1; attempt < raceAttempts && hasCode(err, internalError); attempt++ {
-		survey, err = r.survey(ctx, database, known)
+		markers, err = r.tryMarkers(ctx, database, known)
 	}
 	if isLacking(err) || hasCode(err, insufficientPrivilege) {
-		// The pulse, which names the server, may be what failed.
-		r.identified, r.surveyed = nil, nil
+		// The change token, which names the server, may be what failed.
+		r.identified, r.baseline = nil, nil
 		return catalog.Markers{}, r.target.readError(ctx, r.send(ctx, database, &pipeline{}))
 	}
-	return survey, r.target.readError(ctx, err)
+	return markers, r.target.readError(ctx, err)
 }
 
-func (r *reader) survey(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
-	before := pulseOf(known)
-	var now pulse
+func (r *reader) tryMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
+	before := changeTokenOf(known)
+	var now changeToken
 	var server, snapshot string
 	var salt uint64
 	var searchPath []string
 	var p pipeline
 	r.queuePrivileges(&p, database)
-	// A pooler may have switched servers since the last pulse.
-	p.add("SELECT ("+query("server")+"), * FROM ("+query("pulse")+") AS pulse", func(row *row) {
+	// A pooler may have switched servers since the last check.
+	p.add("SELECT ("+query("server")+"), * FROM ("+query("change_token")+") AS token", func(row *row) {
 		r.scanServer(row)
 		r.identified = r.conn
 		server, searchPath, snapshot = row.text(), slices.DeleteFunc(row.texts(), isSystemSchema), row.text()
@@ -92,29 +93,29 @@ func (r *reader) survey(ctx context.Context, database string, known catalog.Data
 	if now.session == before.session && next-before.searched < 1<<30 {
 		now.searched = before.searched
 	}
-	var marks *markGraph
+	var graph *markerGraph
 	err := r.readTwice(ctx, database, scanning, func(p *pipeline) {
 		p.add(query("checksum"), func(row *row) { now.checksum = checksum{row.text(), row.text()} }, optional(before.checksum.others))
 	}, func(p *pipeline) {
 		if now.session != before.session || now.checksum != before.checksum {
-			marks = queueMarks(p, database, uint32(now.searched))
+			graph = queueMarkerGraph(p, database, uint32(now.searched))
 		}
 	})
 	if err != nil {
 		return catalog.Markers{}, err
 	}
-	if marks == nil {
+	if graph == nil {
 		return catalog.Markers{Version: catalog.DatabaseVersion{ChangeToken: now.String(), Marker: known.Marker}}, nil
 	}
-	now.checksum.columns = marks.columns
-	if !marks.hasNamingConstants {
+	now.checksum.columns = graph.columns
+	if !graph.hasNamingConstants {
 		now.searched = oldest
 	}
-	objects, sum := marks.finish(salt)
-	r.surveyed = newBaseline(marks, server, snapshot)
+	objects, sum := graph.finish(salt)
+	r.baseline = newBaseline(graph, server, snapshot)
 	return catalog.Markers{
 		Version: catalog.DatabaseVersion{ChangeToken: now.String(), Marker: marker(mix(now.session, sum))},
-		Schemas: catalog.Schemas{All: marks.schemas, SearchPath: searchPath},
+		Schemas: catalog.Schemas{All: graph.schemas, SearchPath: searchPath},
 		Objects: objects,
 	}, nil
 }

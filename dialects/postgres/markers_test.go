@@ -17,13 +17,13 @@ func moved(before, after catalog.Markers) (names []string) {
 	return names
 }
 
-func TestIdleServerCostsOneStatementAndABusyOneNoMarks(t *testing.T) {
+func TestIdleServerCostsOneStatementAndABusyOneNoMarkers(t *testing.T) {
 	t.Parallel()
 	server := servers.ForTest(t, servers.PostgresOptions{Settings: []string{"autovacuum=off"}}.Start)
 	s := newDatabaseOn(t, server, awkward(t)).open()
 	known := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	s.Statements()
-	dialecttest.Equal(t, "idle survey", s.ReadMarkers(known), catalog.Markers{Version: known})
+	dialecttest.Equal(t, "idle check", s.ReadMarkers(known), catalog.Markers{Version: known})
 	dialecttest.Equal(t, "statements", len(s.Statements()), 1)
 
 	s.Exec("INSERT INTO meter DEFAULT VALUES", "VACUUM (FREEZE, ANALYZE)")
@@ -33,7 +33,7 @@ func TestIdleServerCostsOneStatementAndABusyOneNoMarks(t *testing.T) {
 	}
 }
 
-func TestUpkeepOfDataMovesNoMark(t *testing.T) {
+func TestUpkeepOfDataMovesNoMarkers(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, awkward(t))
 	s := db.open()
@@ -45,7 +45,7 @@ func TestUpkeepOfDataMovesNoMark(t *testing.T) {
 	dialecttest.Equal(t, "marker", after.Version.Marker, before.Version.Marker)
 }
 
-func TestChangeMovesTheMarksOfItsObjectAndOfThoseThatNameIt(t *testing.T) {
+func TestChangeMovesTheMarkersOfItsObjectAndOfThoseThatNameIt(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, awkward(t)).open()
 	for _, change := range []struct {
@@ -120,18 +120,18 @@ func TestCommitOfAnOlderTransactionIsNoticedOnAStandby(t *testing.T) {
 
 func TestServerRecreatedAtTheSameAddressIsNoticed(t *testing.T) {
 	t.Parallel()
-	var surveys [2]catalog.Markers
+	var reads [2]catalog.Markers
 	var ids [2]string
 	port := 0
 	for i, column := range []string{"one", "two"} {
 		server := servers.ForTest(t, servers.PostgresOptions{Port: port, Settings: []string{"autovacuum=off"}}.Start)
 		db := database{t: t, server: server, name: "postgres"}.through(server.URL("postgres"))
 		ids[i] = db.session()("CREATE TABLE t (" + column + " int); SELECT (oid, xmin) FROM pg_class WHERE relname = 't'")
-		surveys[i], port = db.open().ReadMarkers(surveys[0].Version), server.Port
+		reads[i], port = db.open().ReadMarkers(reads[0].Version), server.Port
 		server.Kill()
 	}
 	dialecttest.Equal(t, "oid and xmin", ids[1], ids[0])
-	dialecttest.Equal(t, "moved", moved(surveys[0], surveys[1]), []string{"t"})
+	dialecttest.Equal(t, "moved", moved(reads[0], reads[1]), []string{"t"})
 }
 
 func TestServerWithoutMarkersIsStillRead(t *testing.T) {
@@ -144,14 +144,14 @@ func TestServerWithoutMarkersIsStillRead(t *testing.T) {
 		want := db.open().All()
 		dialecttest.Must(t, db.Exec(lack))
 		s := db.open()
-		survey := s.ReadMarkers(catalog.DatabaseVersion{})
-		dialecttest.Equal(t, lack, survey, catalog.Markers{Schemas: catalog.Schemas{Withheld: schemasOf(t, s).Withheld}})
-		dialecttest.Equal(t, "said", survey.Schemas.Withheld.Has(catalog.AspectMarkers), true)
+		markers := s.ReadMarkers(catalog.DatabaseVersion{})
+		dialecttest.Equal(t, lack, markers, catalog.Markers{Schemas: catalog.Schemas{Withheld: schemasOf(t, s).Withheld}})
+		dialecttest.Equal(t, "said", markers.Schemas.Withheld.Has(catalog.AspectMarkers), true)
 		dialecttest.Equal(t, "objects", s.All(), want)
 	}
 }
 
-func TestRenameMovesTheMarkOfAConstantThatPrintsTheName(t *testing.T) {
+func TestRenameMovesTheMarkerOfAConstantThatPrintsTheName(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, `CREATE TABLE t (a int); CREATE INDEX i ON t (a); CREATE SCHEMA s; CREATE COLLATION c FROM "C";
 		CREATE TYPE e AS ENUM (); CREATE FUNCTION f(e, e) RETURNS bool LANGUAGE sql AS 'SELECT true';
@@ -181,9 +181,9 @@ func TestRenameMovesTheMarkOfAConstantThatPrintsTheName(t *testing.T) {
 		before := s.ReadMarkers(withoutConstants.Version)
 		s.Exec("ALTER " + c.kind + " " + c.name + " RENAME TO " + role + "2")
 		after := s.ReadMarkers(before.Version)
-		dialecttest.Equal(t, "marks unlike a first survey's", moved(s.ReadMarkers(catalog.DatabaseVersion{}), after), nil)
+		dialecttest.Equal(t, "markers unlike a first read's", moved(s.ReadMarkers(catalog.DatabaseVersion{}), after), nil)
 		if !slices.Contains(moved(before, after), "x") {
-			t.Errorf("renaming %s did not move the mark of %s", c.name, c.user)
+			t.Errorf("renaming %s did not move the marker of %s", c.name, c.user)
 		}
 		s.Exec("ALTER "+c.kind+" "+role+"2 RENAME TO "+c.name, "DROP "+strings.Fields(c.user)[0]+" x")
 	}
@@ -202,7 +202,7 @@ func TestConstantFromAnOlderTransactionIsNoticed(t *testing.T) {
 	dialecttest.Equal(t, "moved", moved(before, s.ReadMarkers(before.Version)), []string{"u", "x"})
 }
 
-func TestOverloadOfABuiltInMovesTheMarksOfItsCallers(t *testing.T) {
+func TestOverloadOfABuiltInMovesTheMarkersOfItsCallers(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, `CREATE VIEW v AS SELECT concat(1, 2) AS a, ARRAY[1] || 2 AS b, concat(true) AS c;
 		CREATE FUNCTION append(int[], int) RETURNS int LANGUAGE sql AS 'SELECT 0'; CREATE TYPE e AS ENUM ();
@@ -216,12 +216,12 @@ func TestOverloadOfABuiltInMovesTheMarksOfItsCallers(t *testing.T) {
 		before, text := s.ReadMarkers(catalog.DatabaseVersion{}), s.Describe(view).Details.Definition
 		s.Exec(overload)
 		dialecttest.Equal(t, "text changes after "+overload, s.Describe(view).Details.Definition != text, true)
-		dialecttest.Equal(t, "mark moves after "+overload, slices.Contains(moved(before, s.ReadMarkers(before.Version)), "v"), true)
+		dialecttest.Equal(t, "marker moves after "+overload, slices.Contains(moved(before, s.ReadMarkers(before.Version)), "v"), true)
 	}
 }
 
 // Early releases of version 13 set the flag in place, in no transaction.
-func TestIndexThatBecomesValidMovesItsTablesMark(t *testing.T) {
+func TestIndexThatBecomesValidMovesItsTablesMarker(t *testing.T) {
 	t.Parallel()
 	server := servers.ForTest(t, servers.PostgresOptions{Settings: []string{"autovacuum=off"}}.Start)
 	db := newDatabaseOn(t, server, "CREATE TABLE t (a int)")
