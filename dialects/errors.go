@@ -45,6 +45,16 @@ type Error struct {
 	Next string
 }
 
+// NewError returns a failure of a class.
+func NewError(class Class, cause, next string) *Error {
+	return &Error{Class: class, Cause: cause, Next: next}
+}
+
+// Cancelled is the error of a read that its caller gave up.
+func Cancelled() error {
+	return NewError(Failed, "the read was cancelled", "")
+}
+
 func (e *Error) Error() string {
 	if e.Next == "" {
 		return e.Cause

@@ -6,32 +6,32 @@ package duckdb
 
 import (
 	"embed"
+	"io/fs"
+	"sync"
 	"time"
 
 	"github.com/duckdb/duckdb-go/v2/mapping"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/contenthash"
+	"schematree/dialects/internal/embedded"
+	"schematree/dialects/internal/filedb"
+	"schematree/dialects/internal/sqlrows"
+	"schematree/dialects/sqltext"
 )
 
 const (
-	// revision is raised when this package's Go code reads a file differently.
-	revision = "2"
 	// mainSchema is the schema that every database has.
 	mainSchema = "main"
 	// quietPeriod is how long a file must have been left alone before an unasked check locks it.
 	quietPeriod = 5 * time.Second
 )
 
-//go:embed queries/*.sql
-var queries embed.FS
+//go:embed *.go queries
+var ownCode embed.FS
 
-func query(name string) string {
-	// The conformance suite sends every query, and so proves its name.
-	text, _ := queries.ReadFile("queries/" + name + ".sql")
-	return string(text)
-}
+func query(name string) string { return embedded.Query(ownCode, name) }
 
 var policy = catalog.Policy{
 	Folding: catalog.IgnoreCase,
@@ -80,10 +80,13 @@ func (d Dialect) Parse(text string) (dialects.Target, error) {
 	return target{file}, nil
 }
 
-// ReaderVersion implements dialects.Dialect. The engine comes prebuilt, so its version stands for its options too.
-func (Dialect) ReaderVersion() string {
-	return dialects.ReaderVersion(queries, revision, mapping.LibraryVersion())
-}
+// ReaderVersion implements dialects.Dialect.
+func (Dialect) ReaderVersion() string { return readerVersion() }
+
+var readerVersion = sync.OnceValue(func() string {
+	// The engine comes prebuilt, so its version stands for its options too.
+	return embedded.Version([]fs.FS{ownCode, contenthash.Code, filedb.Code, sqlrows.Code, sqltext.Code}, mapping.LibraryVersion())
+})
 
 type target struct{ *filedb.Target }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/duckdb/duckdb-go/v2/mapping"
 
 	"schematree/dialects"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/filedb"
 )
 
 // explain keeps a message's first line. The rest is suggestions and an echo of our statement.

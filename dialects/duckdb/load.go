@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
-	"schematree/dialects/sqlrows"
+	"schematree/dialects/internal/filedb"
+	"schematree/dialects/internal/sqlrows"
 )
 
 // loader gathers the catalog of an attached file.

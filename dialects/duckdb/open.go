@@ -12,8 +12,8 @@ import (
 	driver "github.com/duckdb/duckdb-go/v2"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
-	"schematree/dialects/sqlrows"
+	"schematree/dialects/internal/filedb"
+	"schematree/dialects/internal/sqlrows"
 	"schematree/dialects/sqltext"
 	"schematree/dialects/suspend"
 )

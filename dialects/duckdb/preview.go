@@ -7,8 +7,8 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
-	"schematree/dialects/sqlrows"
+	"schematree/dialects/internal/filedb"
+	"schematree/dialects/internal/sqlrows"
 )
 
 // memoryLimit, in MiB, bounds sorts and joins, which have no directory to spill to.

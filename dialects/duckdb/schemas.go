@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
-	"schematree/dialects/sqlrows"
+	"schematree/dialects/internal/filedb"
+	"schematree/dialects/internal/sqlrows"
 )
 
 // schema is one schema while a file is read.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/filedb"
 	"schematree/dialects/sqltext"
 )
 

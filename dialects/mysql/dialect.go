@@ -8,23 +8,21 @@ package mysql
 
 import (
 	"embed"
-	"strings"
+	"io/fs"
+	"sync"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/internal/contenthash"
+	"schematree/dialects/internal/embedded"
+	"schematree/dialects/internal/sqlrows"
+	"schematree/dialects/sqltext"
 )
 
-// revision is raised when this package's Go code reads a database differently.
-const revision = "3"
+//go:embed *.go queries
+var ownCode embed.FS
 
-//go:embed queries/*.sql
-var queries embed.FS
-
-// query returns the embedded statement of the given name.
-func query(name string) string {
-	text, _ := queries.ReadFile("queries/" + name + ".sql") // The names are constants.
-	return strings.TrimSpace(string(text))
-}
+func query(name string) string { return embedded.Query(ownCode, name) }
 
 // The options that objects may have.
 const (
@@ -65,6 +63,8 @@ func (Dialect) Traits() dialects.Traits {
 }
 
 // ReaderVersion implements dialects.Dialect.
-func (Dialect) ReaderVersion() string {
-	return dialects.ReaderVersion(queries, revision)
-}
+func (Dialect) ReaderVersion() string { return readerVersion() }
+
+var readerVersion = sync.OnceValue(func() string {
+	return embedded.Version([]fs.FS{ownCode, contenthash.Code, sqlrows.Code, sqltext.Code})
+})

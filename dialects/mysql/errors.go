@@ -88,28 +88,24 @@ func (r refusal) isDenial() bool {
 func (r refusal) explain() *dialects.Error {
 	switch {
 	case r.is(lockTimeout, deadlock, skippedDuringDDL):
-		return failure(dialects.TimedOut, "another session holds a lock on what was asked for", "try again when its statement has ended")
+		return dialects.NewError(dialects.TimedOut, "another session holds a lock on what was asked for", "try again when its statement has ended")
 	case r.is(mariaDBTimeout, mySQLTimeout, interrupted):
-		return failure(dialects.TimedOut, "the server stopped the read before it had finished", "try again when it is less busy")
+		return dialects.NewError(dialects.TimedOut, "the server stopped the read before it had finished", "try again when it is less busy")
 	case r.is(shuttingDown, connectionKilled):
-		return failure(dialects.Unreachable, "the server ended the connection: "+r.message, "check the server")
+		return dialects.NewError(dialects.Unreachable, "the server ended the connection: "+r.message, "check the server")
 	case r.is(tooManyConnections, tooManyUserConnections, userLimitReached):
-		return failure(dialects.Busy, "the server has no room: "+r.message, "try again shortly")
+		return dialects.NewError(dialects.Busy, "the server has no room: "+r.message, "try again shortly")
 	case r.is(unknownDatabase):
-		return failure(dialects.Missing, r.message, "check its name, or leave it out to list them all")
+		return dialects.NewError(dialects.Missing, r.message, "check its name, or leave it out to list them all")
 	case r.isDenial():
-		return failure(dialects.Denied, r.message, "check the name, ask for the privilege, or connect as another user")
+		return dialects.NewError(dialects.Denied, r.message, "check the name, ask for the privilege, or connect as another user")
 	default:
-		return failure(dialects.Failed, r.message, "")
+		return dialects.NewError(dialects.Failed, r.message, "")
 	}
 }
 
-func failure(class dialects.Class, cause, next string) *dialects.Error {
-	return &dialects.Error{Class: class, Cause: cause, Next: next}
-}
-
 func invalid(cause, next string) error {
-	return failure(dialects.Invalid, cause, next)
+	return dialects.NewError(dialects.Invalid, cause, next)
 }
 
 // readError puts a failed statement into the user's words.
@@ -117,15 +113,15 @@ func (t *target) readError(ctx context.Context, err error) error {
 	refused, answered := refusalOf(err)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
-		return failure(dialects.Failed, "the read was cancelled", "")
+		return dialects.Cancelled()
 	case answered:
 		return refused.explain()
 	case ctx.Err() != nil:
-		return failure(dialects.TimedOut, "the server at "+t.place()+" did not answer in time", "try again when it is less busy")
+		return transport.TooSlow(t.place())
 	case isDisconnection(err):
-		return failure(dialects.Unreachable, "lost the connection to "+t.place(), "check the server and the network")
+		return transport.Disconnected(t.place())
 	default:
-		return failure(dialects.Failed, "cannot read the server's answer: "+err.Error(), "check that it is MySQL or MariaDB")
+		return dialects.NewError(dialects.Failed, "cannot read the server's answer: "+err.Error(), "check that it is MySQL or MariaDB")
 	}
 }
 
@@ -145,11 +141,11 @@ func (t *target) loginError(ctx context.Context, hasPassword bool, err error) er
 	case errors.Is(err, driver.ErrNoTLS):
 		return transport.NoTLS(t.place(), "ssl-mode")
 	case errors.Is(err, driver.ErrCleartextPassword):
-		return failure(dialects.Refused, "the server at "+t.place()+" asks for the password itself, but is not verified", "set ssl-ca or ssl-mode=verify_identity")
+		return dialects.NewError(dialects.Refused, "the server at "+t.place()+" asks for the password itself, but is not verified", "set ssl-ca or ssl-mode=verify_identity")
 	case isDisconnection(err):
 		return transport.HungUp(t.place())
 	default:
-		return failure(dialects.Refused, "cannot log in to "+t.place()+": "+err.Error(), "check that it is a MySQL or MariaDB server, and the target's TLS settings")
+		return dialects.NewError(dialects.Refused, "cannot log in to "+t.place()+": "+err.Error(), "check that it is a MySQL or MariaDB server, and the target's TLS settings")
 	}
 }
 
@@ -160,17 +156,17 @@ func (t *target) rejection(refused refusal, hasPassword bool) error {
 	refused.message = dialects.Conceal(dialects.Conceal(refused.message, t.address.User), t.address.Database)
 	switch explained := refused.explain(); {
 	case refused.is(accessDenied) && hasPassword:
-		return failure(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", user), "correct it"+where)
+		return dialects.NewError(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", user), "correct it"+where)
 	case refused.is(accessDenied):
-		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", user), "give it"+where)
+		return dialects.NewError(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", user), "give it"+where)
 	case refused.is(mySQLAccountLocked, mariaDBAccountLocked):
-		return failure(dialects.Refused, fmt.Sprintf("the account of the user %q is locked", user), "ask an administrator for ALTER USER … ACCOUNT UNLOCK")
+		return dialects.NewError(dialects.Refused, fmt.Sprintf("the account of the user %q is locked", user), "ask an administrator for ALTER USER … ACCOUNT UNLOCK")
 	case refused.is(mySQLAccountBlocked, mariaDBAccountBlocked, hostBlocked):
-		return failure(dialects.Refused, "the login was refused: "+refused.message, "wait, or ask an administrator to lift the block")
+		return dialects.NewError(dialects.Refused, "the login was refused: "+refused.message, "wait, or ask an administrator to lift the block")
 	case refused.is(passwordExpired, mustSetPassword):
-		return failure(dialects.Refused, fmt.Sprintf("the password of the user %q has expired", user), "set a new one with the mysql client")
+		return dialects.NewError(dialects.Refused, fmt.Sprintf("the password of the user %q has expired", user), "set a new one with the mysql client")
 	case explained.Class == dialects.Failed:
-		return failure(dialects.Refused, "the login was refused: "+refused.message, "check the account, and whether it needs TLS or a socket")
+		return dialects.NewError(dialects.Refused, "the login was refused: "+refused.message, "check the account, and whether it needs TLS or a socket")
 	default:
 		return explained
 	}

@@ -50,7 +50,7 @@ func (r *reader) refuseLastingEffects(ctx context.Context, view catalog.Ref) err
 		}
 	}
 	if culprit != "" {
-		return failure(dialects.Failed, "it may call "+policy.Quote(culprit)+", which sets a global variable, writes a file or ends a session, so it has no preview", "")
+		return dialects.NewError(dialects.Failed, "it may call "+policy.Quote(culprit)+", which sets a global variable, writes a file or ends a session, so it has no preview", "")
 	}
 	return nil
 }

@@ -115,5 +115,5 @@ func (r *reader) withLockProbes(statements []statement, all bool) (probed []stat
 }
 
 func keepsChanging() error {
-	return failure(dialects.TimedOut, "the database's tables keep being locked or replaced while they are read", "try again when its migration has ended")
+	return dialects.NewError(dialects.TimedOut, "the database's tables keep being locked or replaced while they are read", "try again when its migration has ended")
 }

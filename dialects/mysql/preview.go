@@ -26,7 +26,7 @@ const (
 // and set variables, and no rollback undoes those.
 func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
 	if len(columns) == 0 {
-		return nil, failure(dialects.Failed, "its columns are not known, so it has no preview", "")
+		return nil, dialects.NewError(dialects.Failed, "its columns are not known, so it has no preview", "")
 	}
 	if err := r.connect(ctx); err != nil {
 		return nil, err
@@ -70,11 +70,11 @@ func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []ca
 func (t *target) previewError(ctx context.Context, err error) error {
 	switch refused, _ := refusalOf(err); {
 	case refused.is(readOnlySession):
-		return failure(dialects.Failed, "reading it would write to the database, as nextval does, so it has no preview", "")
+		return dialects.NewError(dialects.Failed, "reading it would write to the database, as nextval does, so it has no preview", "")
 	case refused.is(mariaDBTimeout, mySQLTimeout):
-		return failure(dialects.TimedOut, fmt.Sprintf("the preview was ended after %s, so as not to keep writers waiting", previewTimeout), "")
+		return dialects.NewError(dialects.TimedOut, fmt.Sprintf("the preview was ended after %s, so as not to keep writers waiting", previewTimeout), "")
 	case refused.is(tableFull):
-		return failure(dialects.Failed, "the preview was ended because it needs too much temporary space", "")
+		return dialects.NewError(dialects.Failed, "the preview was ended because it needs too much temporary space", "")
 	default:
 		return t.readError(ctx, err)
 	}

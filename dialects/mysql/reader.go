@@ -10,7 +10,7 @@ import (
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/internal/contenthash"
-	"schematree/dialects/sqlrows"
+	"schematree/dialects/internal/sqlrows"
 )
 
 type reader struct {

@@ -3,16 +3,18 @@ package postgres
 
 import (
 	"embed"
+	"io/fs"
+	"sync"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/internal/embedded"
 )
 
-//go:embed queries
-var queries embed.FS
+//go:embed *.go queries
+var ownCode embed.FS
 
-// revision goes up whenever the Go code reads the same database differently.
-const revision = "2"
+func query(name string) string { return embedded.Query(ownCode, name) }
 
 // batchSize bounds a read's memory while keeping its round trips few.
 const batchSize = 4000
@@ -55,6 +57,8 @@ func (Dialect) Traits() dialects.Traits {
 }
 
 // ReaderVersion implements dialects.Dialect.
-func (Dialect) ReaderVersion() string {
-	return dialects.ReaderVersion(queries, revision)
-}
+func (Dialect) ReaderVersion() string { return readerVersion() }
+
+var readerVersion = sync.OnceValue(func() string {
+	return embedded.Version([]fs.FS{ownCode})
+})

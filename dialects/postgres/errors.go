@@ -76,11 +76,11 @@ func (t *target) readError(ctx context.Context, err error) error {
 	server, answered := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
-		return failure(dialects.Failed, "the read was cancelled", "")
+		return dialects.Cancelled()
 	case hasCode(err, queryCanceled), !answered && transport.IsTimeout(err):
-		return failure(dialects.TimedOut, "the server at "+t.place()+" did not answer in time", "try again when it is less busy")
+		return transport.TooSlow(t.place())
 	case !answered:
-		return failure(dialects.Unreachable, "lost the connection to "+t.place(), "check the server and the network")
+		return transport.Disconnected(t.place())
 	case hasCode(err, lockNotAvailable, deadlock):
 		return failure(dialects.TimedOut, "another session holds a lock on what was asked for", "try again when its transaction has ended")
 	case hasCode(err, adminShutdown, crashShutdown, idleInTransaction), server.SeverityUnlocalized == "FATAL":

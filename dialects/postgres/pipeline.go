@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -16,21 +15,6 @@ const (
 	// lockTimeout is well below deadlock_timeout, so that it is never a migration that gives way.
 	lockTimeout = 250 * time.Millisecond
 )
-
-// query returns the SQL of a file in queries, without its comment lines.
-func query(name string) string {
-	text, err := queries.ReadFile("queries/" + name + ".sql")
-	if err != nil {
-		panic(err)
-	}
-	var sql strings.Builder
-	for line := range strings.Lines(string(text)) {
-		if !strings.HasPrefix(strings.TrimSpace(line), "--") {
-			sql.WriteString(line)
-		}
-	}
-	return strings.TrimSpace(sql.String())
-}
 
 // plan tells the planner what it cannot know when the catalogs' statistics are
 // stale, as they are after every large migration.

@@ -8,34 +8,30 @@ package sqlite
 
 import (
 	"embed"
+	"io/fs"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/contenthash"
+	"schematree/dialects/internal/embedded"
+	"schematree/dialects/internal/filedb"
+	"schematree/dialects/internal/sqlrows"
+	"schematree/dialects/sqltext"
 )
 
-const (
-	// revision is raised when this package's Go code reads a file differently.
-	revision = "2"
-	// mainName is the name of the one database and of its one schema.
-	mainName = "main"
-)
+// mainName is the name of the one database and of its one schema.
+const mainName = "main"
 
-var (
-	//go:embed queries/*.sql
-	queries embed.FS
-	//go:embed queries/schema.sql
-	schemaQuery string
-	//go:embed queries/columns.sql
-	columnsQuery string
-	//go:embed queries/estimates.sql
-	estimatesQuery string
-)
+//go:embed *.go queries
+var ownCode embed.FS
+
+func query(name string) string { return embedded.Query(ownCode, name) }
 
 var policy = catalog.Policy{
 	Folding:   catalog.IgnoreCase,
@@ -89,10 +85,12 @@ func (d Dialect) Parse(text string) (dialects.Target, error) {
 }
 
 // ReaderVersion implements dialects.Dialect.
-func (Dialect) ReaderVersion() string {
+func (Dialect) ReaderVersion() string { return readerVersion() }
+
+var readerVersion = sync.OnceValue(func() string {
 	_, _, source := sqlite3.Version()
-	return dialects.ReaderVersion(queries, revision, source, buildOptions(), strconv.FormatBool(hasSeries))
-}
+	return embedded.Version([]fs.FS{ownCode, contenthash.Code, filedb.Code, sqlrows.Code, sqltext.Code}, source, buildOptions(), strconv.FormatBool(hasSeries))
+})
 
 // DDL implements dialects.Dialect.
 func (Dialect) DDL(object catalog.Description) string {

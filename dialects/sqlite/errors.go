@@ -10,7 +10,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"schematree/dialects"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/filedb"
 )
 
 // errIndexNotReady is SQLITE_READONLY_CANTINIT: a writer has yet to fill in the log index.

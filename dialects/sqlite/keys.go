@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/filedb"
 )
 
 // uniqueKey is a PRIMARY KEY or UNIQUE clause.

@@ -8,7 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/filedb"
 )
 
 // objectsPerLock is how many views are described before writers get their turn.
@@ -93,20 +93,20 @@ func (l *loader) entries(ctx context.Context) (entries []entry, estimates map[st
 	err = l.transact(ctx, func(ctx context.Context) error {
 		entries, estimates = nil, map[string]int64{}
 		var row entry
-		err := l.Each(ctx, fmt.Sprintf(schemaQuery, l.schema), nil, []any{&row.kind, &row.name, &row.table, &row.sql}, func() { entries = append(entries, row) })
+		err := l.Each(ctx, fmt.Sprintf(query("schema"), l.schema), nil, []any{&row.kind, &row.name, &row.table, &row.sql}, func() { entries = append(entries, row) })
 		if err != nil || !slices.ContainsFunc(entries, func(e entry) bool { return e.name == "sqlite_stat1" }) {
 			return err
 		}
 		var rows int64
 		// Without their table there are no estimates, as before ANALYZE.
-		_, err = l.ask(ctx, estimatesQuery, nil, []any{&row.name, &rows}, func() { estimates[row.name] = rows })
+		_, err = l.ask(ctx, query("estimates"), nil, []any{&row.name, &rows}, func() { estimates[row.name] = rows })
 		return err
 	})
 	return entries, estimates, err
 }
 
 // ask is Each for a query about one object, whose own fault is no error of the read.
-func (l *loader) ask(ctx context.Context, query string, args, dest []any, row func()) (fault string, err error) {
+func (l *loader) ask(ctx context.Context, text string, args, dest []any, row func()) (fault string, err error) {
 	asking := l.Session
 	asking.Explain = func(ctx context.Context, err error) error {
 		if isOwnFault(err) && ctx.Err() == nil {
@@ -114,7 +114,7 @@ func (l *loader) ask(ctx context.Context, query string, args, dest []any, row fu
 		}
 		return l.Explain(ctx, err)
 	}
-	if err := asking.Each(ctx, query, args, dest, row); fault == "" {
+	if err := asking.Each(ctx, text, args, dest, row); fault == "" {
 		return "", err
 	}
 	return fault, nil
@@ -124,7 +124,7 @@ func (l *loader) columns(ctx context.Context, objects []*catalog.Description) er
 	for _, object := range objects {
 		var columns []catalog.Column
 		ref, column := object.Object.Ref, catalog.Column{Nullable: true}
-		fault, err := l.ask(ctx, columnsQuery, []any{ref.Name, l.schema}, []any{&column.Name, &column.Type}, func() { columns = append(columns, column) })
+		fault, err := l.ask(ctx, query("columns"), []any{ref.Name, l.schema}, []any{&column.Name, &column.Type}, func() { columns = append(columns, column) })
 		switch {
 		case err != nil:
 			return err

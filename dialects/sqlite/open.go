@@ -14,8 +14,8 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"schematree/dialects"
-	"schematree/dialects/filedb"
-	"schematree/dialects/sqlrows"
+	"schematree/dialects/internal/filedb"
+	"schematree/dialects/internal/sqlrows"
 	"schematree/dialects/suspend"
 )
 

@@ -12,7 +12,7 @@ import (
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/filedb"
 	"schematree/dialects/sqltext"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
-	"schematree/dialects/filedb"
+	"schematree/dialects/internal/filedb"
 )
 
 const (

@@ -22,12 +22,12 @@ func (t TLS) keyPair() (pair tls.Certificate, err error) {
 	}
 	if block := encryptedBlock(key); block != nil {
 		if key, err = decrypt(block, []byte(t.KeyPassword)); err != nil {
-			return pair, failure(dialects.Invalid, fmt.Sprintf("the client key %q is encrypted, and its passphrase is missing or wrong", t.Key),
+			return pair, dialects.NewError(dialects.Invalid, fmt.Sprintf("the client key %q is encrypted, and its passphrase is missing or wrong", t.Key),
 				"give it in sslpassword, or decrypt the key with `openssl pkey`")
 		}
 	}
 	if pair, err = tls.X509KeyPair(certificate, key); err != nil {
-		return pair, failure(dialects.Invalid, "cannot use the client certificate: "+err.Error(), "give the certificate and its own key as PEM files")
+		return pair, dialects.NewError(dialects.Invalid, "cannot use the client certificate: "+err.Error(), "give the certificate and its own key as PEM files")
 	}
 	return pair, nil
 }

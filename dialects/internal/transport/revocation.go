@@ -27,7 +27,7 @@ func readRevocations(paths []string) (lists revocations, err error) {
 			}
 		}
 		if len(lists) == before {
-			return nil, failure(dialects.Invalid, fmt.Sprintf("%q holds no revocation list", path), "give a PEM file; `openssl crl -inform DER` converts one")
+			return nil, dialects.NewError(dialects.Invalid, fmt.Sprintf("%q holds no revocation list", path), "give a PEM file; `openssl crl -inform DER` converts one")
 		}
 	}
 	return lists, nil

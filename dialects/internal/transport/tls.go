@@ -97,7 +97,7 @@ func (t TLS) readRoots() (x509.VerifyOptions, error) {
 		}
 	}
 	if !found {
-		return trusted, failure(dialects.Invalid, fmt.Sprintf("%q holds no certificate", t.Roots), "give "+t.RootsSetting+" a PEM file")
+		return trusted, dialects.NewError(dialects.Invalid, fmt.Sprintf("%q holds no certificate", t.Roots), "give "+t.RootsSetting+" a PEM file")
 	}
 	return trusted, nil
 }
@@ -111,7 +111,7 @@ func isSelfSigned(c *x509.Certificate) bool {
 func readFile(what, path string) ([]byte, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, failure(dialects.Invalid, fmt.Sprintf("cannot read %s %q: %v", what, dialects.ConcealName(path), dialects.RootCause(err)), "check its path and permissions")
+		return nil, dialects.NewError(dialects.Invalid, fmt.Sprintf("cannot read %s %q: %v", what, dialects.ConcealName(path), dialects.RootCause(err)), "check its path and permissions")
 	}
 	return text, nil
 }
@@ -119,7 +119,7 @@ func readFile(what, path string) ([]byte, error) {
 // verify checks the certificates that a server sent.
 func (t TLS) verify(host string, sent []*x509.Certificate, options x509.VerifyOptions, lists revocations) error {
 	distrust := func(reason error, next string) error {
-		return failure(dialects.Refused, "cannot trust the certificate of "+host+": "+reason.Error(), next)
+		return dialects.NewError(dialects.Refused, "cannot trust the certificate of "+host+": "+reason.Error(), next)
 	}
 	options.Intermediates = options.Intermediates.Clone()
 	for _, certificate := range sent[1:] {

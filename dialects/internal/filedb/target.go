@@ -111,11 +111,10 @@ func (t *Target) withState(ctx context.Context, use func(State) error) error {
 
 // Interrupted is the error of a read whose context has ended.
 func Interrupted(ctx context.Context) error {
-	class := dialects.ClassOf(ctx.Err())
-	if class == dialects.TimedOut {
-		return &dialects.Error{Class: class, Cause: "the read took too long"}
+	if dialects.ClassOf(ctx.Err()) == dialects.TimedOut {
+		return dialects.NewError(dialects.TimedOut, "the read took too long", "")
 	}
-	return &dialects.Error{Class: class, Cause: "the read was cancelled"}
+	return dialects.Cancelled()
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {
