@@ -61,14 +61,14 @@ func TestCommands(t *testing.T) {
 		UpdateScripts:       os.Getenv("SCHEMATREE_UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(append(env.Vars, privateEnv(env.WorkDir)...), "SCHEMAS="+schemas)
-			env.Values[stageKey{}] = &stage{tb: env.T().(testing.TB)}
+			env.Values[serverKey{}] = &scriptServer{tb: env.T().(testing.TB)}
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "absent": absent, "damage": damage,
 			"sqlite": onFile("sqlite3"), "duckdb": onFile("duckdb"),
-			"start": onStage((*stage).start), "sql": onStage((*stage).sql), "halt": onStage((*stage).halt),
-			"lock": onStage((*stage).lock), "unlock": onStage((*stage).unlock), "forward": onStage((*stage).forward), "silent": onStage((*stage).silent),
+			"start": onServer((*scriptServer).start), "sql": onServer((*scriptServer).sql), "halt": onServer((*scriptServer).halt),
+			"lock": onServer((*scriptServer).lock), "unlock": onServer((*scriptServer).unlock), "forward": onServer((*scriptServer).forward), "silent": onServer((*scriptServer).silent),
 		},
 	})
 }
@@ -139,8 +139,8 @@ func damage(ts *testscript.TestScript, _ bool, _ []string) {
 	})
 }
 
-// stage is the server of one script.
-type stage struct {
+// scriptServer is the server of one script.
+type scriptServer struct {
 	tb     testing.TB
 	server interface {
 		Exec(database string, scripts ...string) error
@@ -152,10 +152,12 @@ type stage struct {
 	release func() error
 }
 
-type stageKey struct{}
+type serverKey struct{}
 
-func onStage(run func(*stage, *testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
-	return func(ts *testscript.TestScript, _ bool, args []string) { run(ts.Value(stageKey{}).(*stage), ts, args) }
+func onServer(run func(*scriptServer, *testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		run(ts.Value(serverKey{}).(*scriptServer), ts, args)
+	}
 }
 
 func startPostgres(tb testing.TB) *servers.Postgres {
@@ -166,7 +168,7 @@ func startPostgres(tb testing.TB) *servers.Postgres {
 	}.Start)
 }
 
-func (s *stage) start(ts *testscript.TestScript, args []string) {
+func (s *scriptServer) start(ts *testscript.TestScript, args []string) {
 	if args[0] == "postgres" {
 		server := startPostgres(s.tb)
 		s.server, s.port, s.first = server, server.Port, "postgres"
@@ -177,15 +179,15 @@ func (s *stage) start(ts *testscript.TestScript, args []string) {
 	ts.Setenv("PORT", strconv.Itoa(s.port))
 }
 
-func (s *stage) sql(ts *testscript.TestScript, args []string) {
+func (s *scriptServer) sql(ts *testscript.TestScript, args []string) {
 	ts.Check(s.server.Exec(cmp.Or(args[0], s.first), sqlOf(ts, args[1])))
 }
 
-func (s *stage) halt(*testscript.TestScript, []string) {
+func (s *scriptServer) halt(*testscript.TestScript, []string) {
 	s.server.Stop()
 }
 
-func (s *stage) lock(ts *testscript.TestScript, args []string) {
+func (s *scriptServer) lock(ts *testscript.TestScript, args []string) {
 	if server, ok := s.server.(*servers.MySQL); ok {
 		var err error
 		s.release, err = server.Lock(args[0], args[1])
@@ -202,11 +204,11 @@ func (s *stage) lock(ts *testscript.TestScript, args []string) {
 	}
 }
 
-func (s *stage) unlock(ts *testscript.TestScript, _ []string) {
+func (s *scriptServer) unlock(ts *testscript.TestScript, _ []string) {
 	ts.Check(s.release())
 }
 
-func (s *stage) forward(ts *testscript.TestScript, _ []string) {
+func (s *scriptServer) forward(ts *testscript.TestScript, _ []string) {
 	if s.proxy == nil {
 		s.proxy = servers.NewProxy(s.tb, s.port)
 	}
@@ -214,7 +216,7 @@ func (s *stage) forward(ts *testscript.TestScript, _ []string) {
 	ts.Setenv("FORWARDED", strconv.Itoa(s.proxy.Port))
 }
 
-func (s *stage) silent(ts *testscript.TestScript, args []string) {
+func (s *scriptServer) silent(ts *testscript.TestScript, args []string) {
 	if len(args) == 0 {
 		s.proxy.SetSilent(true)
 		return

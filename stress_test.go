@@ -31,9 +31,9 @@ func shortOrLong(short, long int) int {
 	return short
 }
 
-// arena is a database file that flips between versions of a schema. They differ
+// flippingDatabase is a database file that flips between versions of a schema. They differ
 // in every table, so any mixture of two is unlike each.
-type arena struct {
+type flippingDatabase struct {
 	t     *testing.T
 	dir   string
 	file  string
@@ -41,9 +41,9 @@ type arena struct {
 	dumps []string
 }
 
-func newArena(t *testing.T) *arena {
+func newFlippingDatabase(t *testing.T) *flippingDatabase {
 	const versions, tables = 3, 150
-	a := &arena{t: t, dir: t.TempDir()}
+	a := &flippingDatabase{t: t, dir: t.TempDir()}
 	a.file = filepath.Join(a.dir, "shop.db")
 	for version := range versions {
 		var script strings.Builder
@@ -64,24 +64,24 @@ func newArena(t *testing.T) *arena {
 	return a
 }
 
-func (a *arena) check(err error) {
+func (a *flippingDatabase) check(err error) {
 	a.t.Helper()
 	if err != nil {
 		a.t.Fatal(err)
 	}
 }
 
-func (a *arena) become(version int) {
+func (a *flippingDatabase) become(version int) {
 	a.check(errors.Join(os.WriteFile(a.file+".new", a.files[version], 0o600), os.Rename(a.file+".new", a.file)))
 }
 
-func (a *arena) command(args ...string) *exec.Cmd {
+func (a *flippingDatabase) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(a.t.Context(), "schematree", args...)
 	command.Env = privateEnv(a.dir)
 	return command
 }
 
-func (a *arena) run(args ...string) (string, error) {
+func (a *flippingDatabase) run(args ...string) (string, error) {
 	var stderr bytes.Buffer
 	command := a.command(args...)
 	command.Stderr = &stderr
@@ -92,7 +92,7 @@ func (a *arena) run(args ...string) (string, error) {
 	return string(stdout), err
 }
 
-func (a *arena) mustRun(args ...string) string {
+func (a *flippingDatabase) mustRun(args ...string) string {
 	a.t.Helper()
 	stdout, err := a.run(args...)
 	a.check(err)
@@ -100,14 +100,14 @@ func (a *arena) mustRun(args ...string) string {
 }
 
 // cachedVersion is the version that the cache holds, or -1 if it is torn.
-func (a *arena) cachedVersion() int {
+func (a *flippingDatabase) cachedVersion() int {
 	a.t.Helper()
 	return slices.Index(a.dumps, a.mustRun("dump", "--offline", a.file))
 }
 
 // These kills land at random in the real binary. Those of metacache/disk are forced at each step of a commit.
 func TestStressAKillLeavesTheOldSnapshotOrTheNew(t *testing.T) {
-	a, random := newArena(t), rand.New(rand.NewPCG(1, 1))
+	a, random := newFlippingDatabase(t), rand.New(rand.NewPCG(1, 1))
 	a.become(0)
 	began := time.Now()
 	a.mustRun("refresh", a.file)
@@ -142,7 +142,7 @@ func TestStressAKillLeavesTheOldSnapshotOrTheNew(t *testing.T) {
 }
 
 func TestStressManyProcessesNeverReadATornSchema(t *testing.T) {
-	a := newArena(t)
+	a := newFlippingDatabase(t)
 	commands := [][]string{
 		{"refresh", a.file}, {"refresh", "--full", a.file},
 		{"dump", a.file}, {"dump", a.file}, {"dump", "--offline", a.file}, {"dump", "--offline", a.file},
@@ -185,7 +185,7 @@ func isMiss(err error) bool {
 }
 
 func TestStressASuspendedWriterCannotOverwriteItsSuccessor(t *testing.T) {
-	a := newArena(t)
+	a := newFlippingDatabase(t)
 	a.become(0)
 	sleeper, lease := a.suspendHoldingLease()
 	if !isLongStress {
@@ -205,7 +205,7 @@ func TestStressASuspendedWriterCannotOverwriteItsSuccessor(t *testing.T) {
 }
 
 // suspendHoldingLease stops a refresh while it has the lease but not the writer lock.
-func (a *arena) suspendHoldingLease() (refresh *exec.Cmd, lease string) {
+func (a *flippingDatabase) suspendHoldingLease() (refresh *exec.Cmd, lease string) {
 	root := filepath.Join(a.dir, "cache", "v1")
 	leases := func() []string {
 		found, _ := filepath.Glob(filepath.Join(root, "*", "*.lease"))

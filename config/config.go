@@ -124,8 +124,8 @@ func (c *Config) Dir() string {
 	return cmp.Or(absolute, dir)
 }
 
-// Blame places an error that a profile's url gave in the file.
-func (c *Config) Blame(profile Profile, err error) error {
+// ProfileError places an error that a profile's url gave in the file.
+func (c *Config) ProfileError(profile Profile, err error) error {
 	return &Mistake{Path: c.Path, Line: profile.Line, Key: dotted([]string{"profiles", profile.Name, "url"}), Err: err}
 }
 

@@ -56,7 +56,7 @@ func DumpChanges(before, after *Snapshot) ([]Change, error) {
 
 type changeSet map[catalog.Scope]ChangeType
 
-// note keeps the first word on a scope: an added object is not also changed.
+// note keeps the first change of a scope: an added object is not also changed.
 func (c changeSet) note(scope catalog.Scope, change ChangeType) {
 	c[scope] = cmp.Or(c[scope], change)
 }

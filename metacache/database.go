@@ -136,11 +136,11 @@ func IsNested(object *catalog.Object) bool {
 	return object.Parent != nil && object.Parent.Schema == object.Ref.Schema
 }
 
-func (s *pageCaches) newDatabase(outline Outline) *Database {
+func (c *pageCaches) newDatabase(outline Outline) *Database {
 	outline.NoneWithheld = true
 	return &Database{
-		Outline: outline, caches: s,
-		objects: s.objects.Empty(), details: s.details.Empty(), names: s.names.Empty(), links: s.links.Empty(),
+		Outline: outline, caches: c,
+		objects: c.objects.Empty(), details: c.details.Empty(), names: c.names.Empty(), links: c.links.Empty(),
 	}
 }
 

@@ -57,7 +57,7 @@ func (d *Database) SetDetails(reading Reading, markers ObjectMarkers, previous *
 			before = append(before, object)
 			continue
 		case details.Blocked:
-			details, marker = previous.lendText(details), 0
+			details, marker = previous.withPreviousText(details), 0
 		case details.Marker != marker:
 			marker = 0
 		}
@@ -65,7 +65,7 @@ func (d *Database) SetDetails(reading Reading, markers ObjectMarkers, previous *
 		puts[len(puts)-1].Marker = 0
 		listed := *object
 		if listed.Marker = marker; details.BlockedWhole {
-			previous.lendListing(&listed)
+			previous.copyPreviousListing(&listed)
 		}
 		if listed != *object {
 			before, after = append(before, object), append(after, listed)
@@ -90,8 +90,8 @@ func (d *Database) SetDetails(reading Reading, markers ObjectMarkers, previous *
 	return next, nil
 }
 
-// lendText fills blocked text from d's copy of the object, if it can be read.
-func (d *Database) lendText(blocked *catalog.Details) *catalog.Details {
+// withPreviousText fills blocked text from d's copy of the object, if it can be read.
+func (d *Database) withPreviousText(blocked *catalog.Details) *catalog.Details {
 	old, _ := d.details.Get(blocked.Ref)
 	if old == nil {
 		return blocked
@@ -103,8 +103,8 @@ func (d *Database) lendText(blocked *catalog.Details) *catalog.Details {
 	return &filled
 }
 
-// lendListing gives a wholly blocked object the comment and estimate of d's copy, if that can be read.
-func (d *Database) lendListing(blocked *catalog.Object) {
+// copyPreviousListing gives a wholly blocked object the comment and estimate of d's copy, if that can be read.
+func (d *Database) copyPreviousListing(blocked *catalog.Object) {
 	if old, _ := d.objects.Get(blocked.Ref); old != nil {
 		blocked.Comment, blocked.Rows = old.Comment, old.Rows
 	}
@@ -119,8 +119,8 @@ func (d *Database) lookUp(ref catalog.Ref) (*catalog.Object, *catalog.Details, e
 	return object, details, err
 }
 
-// LacksDetails reports whether ref is listed without details. Damage is not
-// lack: it is mended by a rebuild.
+// LacksDetails reports whether ref is listed without details. It is false if a
+// page is damaged, which takes a rebuild rather than a read of details.
 func (d *Database) LacksDetails(ref catalog.Ref) bool {
 	object, details, err := d.lookUp(ref)
 	return object != nil && details == nil && err == nil

@@ -82,7 +82,7 @@ func (s *Snapshot) oldest(timeOf func(*Database) time.Time) time.Time {
 // WithoutExpired blanks the prefetched databases that have expired.
 func (s *Snapshot) WithoutExpired(now time.Time, ttl time.Duration) *Snapshot {
 	return s.withEach(func(d *Database) *Database {
-		if s.isJudgedBy(d) && d.Freshness(now, ttl) == Expired {
+		if s.isEnterable(d) && d.Freshness(now, ttl) == Expired {
 			return d.Blank()
 		}
 		return d

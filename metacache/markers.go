@@ -33,7 +33,7 @@ func NewMarkerTree(markers catalog.Markers) *MarkerTree {
 		ref, marker := markers.Objects[i].Ref, markers.Objects[i].Marker
 		tree.ByObject[ref] = marker
 		// An object without a marker must not match its cached copy, which has none either.
-		part := share(ref, max(marker, 1))
+		part := markerTerm(ref, max(marker, 1))
 		if ref.Kind.IsDatabaseLevel() {
 			tree.own += part
 			continue
@@ -45,9 +45,9 @@ func NewMarkerTree(markers catalog.Markers) *MarkerTree {
 	return tree
 }
 
-// share is an object's part of its group's marker. Shares are added, so that a
+// markerTerm is an object's part of its group's marker. The terms are added, so that a
 // group's marker follows an edit without a look at the other objects.
-func share(ref catalog.Ref, marker catalog.Marker) catalog.Marker {
+func markerTerm(ref catalog.Ref, marker catalog.Marker) catalog.Marker {
 	var bytes [8]byte
 	binary.LittleEndian.PutUint64(bytes[:], uint64(marker))
 	return catalog.Marker(xxh3.HashSeed(bytes[:], pages.HashRef(ref)))

@@ -45,7 +45,7 @@ func TestAnObjectWithoutAMarkerIsAlwaysOutdated(t *testing.T) {
 	}
 }
 
-func TestACheckOfAnotherStateConfirmsNothing(t *testing.T) {
+func TestACheckUnderAnotherMarkerChangesNothing(t *testing.T) {
 	s := listed("public").With(must(must(marked(7).FillDetails(detailsUnder(7))).Finish(noon).SetVersionIfCurrent(treeOf(7))))
 	d, later := s.Database("shop"), noon.Add(time.Hour)
 	if other := s.MarkChecked("shop", treeOf(8).Version, later).Database("shop"); other.Version != d.Version || !other.CheckedAt.Equal(noon) {

@@ -72,10 +72,10 @@ func (d *Database) MergeObjects(listing Listing, markers ObjectMarkers) (merged 
 	}
 
 	var before []*catalog.Object
-	admitted := d.admit(listing)
-	after := make([]catalog.Object, 0, max(len(admitted)-len(old), 0))
+	requested := d.requested(listing)
+	after := make([]catalog.Object, 0, max(len(requested)-len(old), 0))
 	outdated = make([]catalog.Ref, 0, cap(after))
-	for _, listed := range admitted {
+	for _, listed := range requested {
 		object := *listed
 		known, marker := gone[object.Ref], markers[object.Ref]
 		delete(gone, object.Ref)
@@ -104,8 +104,8 @@ func (d *Database) MergeObjects(listing Listing, markers ObjectMarkers) (merged 
 	return merged.withLoaded(listing.Selection, func(lists Lists) Lists { return lists | listing.Lists }), outdated, nil
 }
 
-// admit returns, in order and once each, the listed objects that were asked for.
-func (d *Database) admit(listing Listing) []*catalog.Object {
+// requested returns, in order and once each, the listed objects that were asked for.
+func (d *Database) requested(listing Listing) []*catalog.Object {
 	isSelected := listing.Selection.Filter()
 	objects := make([]*catalog.Object, 0, len(listing.Objects))
 	for i := range listing.Objects {
@@ -199,7 +199,7 @@ func (d *Database) tally(object *catalog.Object, sign int) {
 	}
 	group := &schema.Groups[place]
 	group.Count += sign
-	group.Marker += catalog.Marker(sign) * share(object.Ref, object.Marker)
+	group.Marker += catalog.Marker(sign) * markerTerm(object.Ref, object.Marker)
 	if IsNested(object) {
 		group.Nested += sign
 	}

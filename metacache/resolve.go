@@ -8,7 +8,7 @@ import (
 	"schematree/dialects/catalog"
 )
 
-// Interpret settles whether a name begins with a database or with the outermost of nested schemas.
+// Interpret decides whether a name begins with a database or with the outermost of nested schemas.
 func (s *Snapshot) Interpret(policy catalog.Policy, name catalog.Name) catalog.Name {
 	if name.Database != nil && s.ResolveDatabase(policy, *name.Database) == nil {
 		return policy.WithoutDatabase(name)

@@ -3,8 +3,8 @@
 //
 // Snapshots and their databases are immutable. A write returns a new value that
 // shares whatever did not change. The package has no clock, file or driver:
-// time is an argument, and stored pages arrive through a pages.Source. A method
-// that returns an error may decode such a page; all others only use memory.
+// time is an argument, and stored pages arrive through a pages.PayloadReader. A
+// method that returns an error may decode such a page; all others only use memory.
 package metacache
 
 import (
@@ -158,12 +158,12 @@ func (s *Snapshot) Complete() bool {
 	return s.Listed && !slices.ContainsFunc(s.enterable(), func(d *Database) bool { return !d.Complete() })
 }
 
-// enterable returns the databases that the snapshot is judged by.
+// enterable returns the prefetched databases that the role may enter. They decide the snapshot's freshness.
 func (s *Snapshot) enterable() []*Database {
-	return slices.DeleteFunc(slices.Clone(s.Databases), func(d *Database) bool { return !s.isJudgedBy(d) })
+	return slices.DeleteFunc(slices.Clone(s.Databases), func(d *Database) bool { return !s.isEnterable(d) })
 }
 
-func (s *Snapshot) isJudgedBy(d *Database) bool {
+func (s *Snapshot) isEnterable(d *Database) bool {
 	return s.Prefetches(d) && d.Denied == ""
 }
 

@@ -83,7 +83,7 @@ func (s *Snapshot) Verify() {
 }
 
 // WithoutLostDatabases blanks the databases that are damaged and cannot be
-// entered. They can be neither mended nor stored.
+// entered. They can be neither read again nor stored.
 func (s *Snapshot) WithoutLostDatabases() *Snapshot {
 	return s.withEach(func(d *Database) *Database {
 		if d.Denied == "" || !d.Damaged() {

@@ -10,7 +10,7 @@ import (
 
 // paintBoxGlyph draws the lines of boxes from edge to edge of the cell, as
 // terminals do: a font's own would leave gaps. It reports whether glyph is one.
-func paintBoxGlyph(picture *image.RGBA, area image.Rectangle, glyph string, ink color.Color) bool {
+func paintBoxGlyph(picture *image.RGBA, area image.Rectangle, glyph string, colour color.Color) bool {
 	among := func(glyphs string) bool { return glyph != "" && strings.Contains(glyphs, glyph) }
 	up, down := among("│┃├┤┴┼╰╯"), among("│┃├┤┬┼╭╮")
 	left, right := among("─┤┬┴┼╮╯"), among("─├┬┴┼╭╰")
@@ -19,7 +19,7 @@ func paintBoxGlyph(picture *image.RGBA, area image.Rectangle, glyph string, ink 
 		half *= 3
 	}
 	if among("╭╮╰╯") {
-		paintCorner(picture, area, sign(right), sign(down), ink)
+		paintCorner(picture, area, sign(right), sign(down), colour)
 		return true
 	}
 	joint := image.Rectangle{centre, centre}.Inset(-half)
@@ -30,7 +30,7 @@ func paintBoxGlyph(picture *image.RGBA, area image.Rectangle, glyph string, ink 
 		image.Rect(joint.Min.X, joint.Min.Y, area.Max.X, joint.Max.Y): right,
 	} {
 		if isDrawn {
-			fill(picture, arm, ink)
+			fill(picture, arm, colour)
 		}
 	}
 	return up || down || left || right
@@ -44,7 +44,7 @@ func sign(positive bool) float64 {
 }
 
 // paintCorner draws a rounded corner whose arms leave in the given directions.
-func paintCorner(picture *image.RGBA, area image.Rectangle, dx, dy float64, ink color.Color) {
+func paintCorner(picture *image.RGBA, area image.Rectangle, dx, dy float64, colour color.Color) {
 	const radius = cellWidth / 2
 	mask := image.NewAlpha(image.Rectangle{Max: area.Size()})
 	for y := range cellHeight {
@@ -56,5 +56,5 @@ func paintCorner(picture *image.RGBA, area image.Rectangle, dx, dy float64, ink 
 			mask.SetAlpha(x, y, color.Alpha{uint8(255 * min(max(cover, 0), 1))})
 		}
 	}
-	draw.DrawMask(picture, area, image.NewUniform(ink), image.Point{}, mask, image.Point{}, draw.Over)
+	draw.DrawMask(picture, area, image.NewUniform(colour), image.Point{}, mask, image.Point{}, draw.Over)
 }

@@ -49,26 +49,26 @@ func run(args []string) error {
 	if len(args) != 1 {
 		return errors.New("give the path of the binary, or run: make screenshots")
 	}
-	camera, err := newCamera()
+	renderer, err := newRenderer()
 	if err != nil {
 		return err
 	}
 	for _, shot := range shots() {
-		if err := shot.take(args[0], camera); err != nil {
+		if err := shot.take(args[0], renderer); err != nil {
 			return fmt.Errorf("%s: %w", shot.name, err)
 		}
 	}
 	return nil
 }
 
-func (s shot) take(binary string, camera *camera) error {
+func (s shot) take(binary string, renderer *renderer) error {
 	home, err := os.MkdirTemp("", "schematree")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(home)
 	terminal, err := terminaltest.Start(exec.Command(binary, "demo"), terminaltest.Options{
-		Width: columns, Height: rows, Background: camera.background,
+		Width: columns, Height: rows, Background: renderer.background,
 		Env: []string{"SCHEMATREE_CACHE_DIR=" + home, "SCHEMATREE_CONFIG=" + filepath.Join(home, "config.toml"), "NO_COLOR="},
 	})
 	if err != nil {
@@ -83,18 +83,18 @@ func (s shot) take(binary string, camera *camera) error {
 			return err
 		}
 	}
-	awaitStillness(terminal)
+	awaitStableScreen(terminal)
 
 	file, err := os.Create(filepath.Join("screenshots", s.name+".png"))
 	if err != nil {
 		return err
 	}
 	encoder := png.Encoder{CompressionLevel: png.BestCompression}
-	return errors.Join(encoder.Encode(file, camera.picture(terminal.Cells())), file.Close())
+	return errors.Join(encoder.Encode(file, renderer.picture(terminal.Cells())), file.Close())
 }
 
-// awaitStillness lets the rest of a frame arrive, and any progress end.
-func awaitStillness(terminal *terminaltest.Terminal) {
+// awaitStableScreen lets the rest of a frame arrive, and any progress end.
+func awaitStableScreen(terminal *terminaltest.Terminal) {
 	for last := ""; last != terminal.Text(); time.Sleep(200 * time.Millisecond) {
 		last = terminal.Text()
 	}

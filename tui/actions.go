@@ -12,18 +12,18 @@ import (
 // reference in docs/usage.md are all made from the table below.
 type action struct {
 	// name is the action's key under [keys] in the config.
-	name  string
-	keys  []string
-	help  string
-	reach reach
-	run   func(*model) tea.Cmd
+	name    string
+	keys    []string
+	help    string
+	context keyContext
+	run     func(*model) tea.Cmd
 }
 
-// reach says where an action works. Each includes those before it.
-type reach uint8
+// keyContext says where an action works. Each includes those before it.
+type keyContext uint8
 
 const (
-	inPanes reach = iota
+	inPanes keyContext = iota
 	overOverlays
 	// whileTyping holds for those of its keys that type nothing.
 	whileTyping
@@ -82,8 +82,8 @@ func topics() []topic {
 		{"Look", []action{
 			{paneAction, keys("tab", "shift+tab"), "Switch pane", whileTyping, (*model).switchPane},
 			{zoomAction, keys("z"), "Zoom the pane", inPanes, (*model).zoom},
-			{"previous_tab", keys("["), "Previous tab", inPanes, turnTab(-1)},
-			{nextTabAction, keys("]"), "Next tab", inPanes, turnTab(+1)},
+			{"previous_tab", keys("["), "Previous tab", inPanes, cycleTab(-1)},
+			{nextTabAction, keys("]"), "Next tab", inPanes, cycleTab(+1)},
 			{"columns", keys("1"), "Columns and constraints", inPanes, showTab(detail.Columns)},
 			{"indexes", keys("2"), "Indexes", inPanes, showTab(detail.Indexes)},
 			{"relations", keys("3"), "Relations", inPanes, showTab(detail.Relations)},

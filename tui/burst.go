@@ -32,15 +32,15 @@ type burst struct {
 	isYielding bool
 }
 
-// paced is the model as a program runs it, which times its frames.
-type paced struct{ *model }
+// timedModel is the model as a program runs it, which times its frames.
+type timedModel struct{ *model }
 
-func (p paced) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (p timedModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	_, command := p.model.Update(msg)
 	return p, command
 }
 
-func (p paced) View() tea.View {
+func (p timedModel) View() tea.View {
 	view := p.model.View()
 	p.burst.drawnAt = time.Now()
 	return view
@@ -64,7 +64,7 @@ func (m *model) holdBursts(_ tea.Model, msg tea.Msg) tea.Msg {
 		return nil
 	}
 	m.burst.isHeld = true
-	return reply((*model).awaitPause)
+	return callback((*model).awaitPause)
 }
 
 func (m *model) awaitPause() tea.Cmd {
@@ -78,8 +78,8 @@ func (m *model) awaitPause() tea.Cmd {
 	})
 }
 
-// catchUp acts on the queued inputs that are ready, and leaves any beyond inputsPerUpdate to another Update.
-func (m *model) catchUp() (commands []tea.Cmd) {
+// drainInput acts on the queued inputs that are ready, and leaves any beyond inputsPerUpdate to another Update.
+func (m *model) drainInput() (commands []tea.Cmd) {
 	for taken := 0; !m.burst.isHeld && !m.burst.isYielding && len(m.typedAhead) > 0 && m.isReadyFor(m.typedAhead[0]); taken++ {
 		if taken == inputsPerUpdate {
 			m.burst.isYielding = true

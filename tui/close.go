@@ -10,25 +10,25 @@ import (
 	"schematree/tui/paint"
 )
 
-// closeConnection takes the cursor's connection off the screen. Rows know their
-// session by its place, so the sessions change together with the scene.
+// closeConnection takes the cursor's connection off the screen. Rows refer to their
+// session by index, so the sessions and the rows are replaced in the same Update.
 func (m *model) closeConnection() tea.Cmd {
-	s, source := m.session(), m.stage.row.Source
+	s, connIndex := m.session(), m.view.row.ConnIndex
 	if s == nil {
 		return nil
 	}
-	saved, rest, pane := m.placeIn(source).encode(), slices.Delete(slices.Clone(m.sessions), source, source+1), m.tree.without(source)
+	saved, rest, pane := m.savedViewOf(connIndex).encode(), slices.Delete(slices.Clone(m.sessions), connIndex, connIndex+1), m.tree.without(connIndex)
 	if len(rest) > 1 {
-		pane.anchor = tree.NodeOf(min(source, len(rest)-1), catalog.Scope{})
+		pane.selected = tree.NodeOf(min(connIndex, len(rest)-1), catalog.Scope{})
 	}
 	request := m.requestFor(rest, pane)
-	m.stage.loading = true
-	return inBackground(func() reply {
+	m.view.loading = true
+	return inBackground(func() callback {
 		s.connection.SaveView(saved)
-		scene := request.load()
+		data := request.load()
 		return func(m *model) tea.Cmd {
-			m.sessions, m.tree, m.focus = rest, pane, theTree
-			m.show(scene)
+			m.sessions, m.tree, m.focus = rest, pane, inTree
+			m.show(data)
 			m.detail.preview.drop()
 			m.overlays = slices.DeleteFunc(m.overlays, s.isAskedFor)
 			m.closing.Go(s.connection.Close)
@@ -41,32 +41,32 @@ func (m *model) closeConnection() tea.Cmd {
 	})
 }
 
-// without returns the folds and the trail of the other connections, under their new places.
-func (t *treePane) without(source int) treePane {
+// without returns the folds and the back stack of the other connections, under their new indexes.
+func (t *treePane) without(connIndex int) treePane {
 	moved := func(node tree.Node) tree.Node {
-		if node.Source > source {
-			node.Source--
+		if node.ConnIndex > connIndex {
+			node.ConnIndex--
 		}
 		return node
 	}
 	rest := treePane{folds: tree.Folds{}}
 	for node, unfolded := range t.folds {
-		if node.Source != source {
+		if node.ConnIndex != connIndex {
 			rest.folds[moved(node)] = unfolded
 		}
 	}
-	for _, point := range t.trail {
-		if point.node.Source != source {
-			rest.trail = append(rest.trail, waypoint{moved(point.node), point.at})
+	for _, origin := range t.backStack {
+		if origin.node.ConnIndex != connIndex {
+			rest.backStack = append(rest.backStack, jumpOrigin{moved(origin.node), origin.at})
 		}
 	}
 	return rest
 }
 
-// close stores each connection's place, and closes those that the picker opened.
+// close stores each connection's saved view, and closes those that the picker opened.
 func (m *model) close() {
 	for i, s := range m.sessions {
-		s.connection.SaveView(m.placeIn(i).encode())
+		s.connection.SaveView(m.savedViewOf(i).encode())
 		if s.picked {
 			s.connection.Close()
 		}

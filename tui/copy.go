@@ -12,8 +12,8 @@ import (
 
 func (m *model) copyName() tea.Cmd {
 	if top := m.overlay(); top != nil {
-		if r, isReader := top.(*reader); isReader && r.sql != "" {
-			return m.copy(r.sql, "the SQL")
+		if pg, isPager := top.(*pager); isPager && pg.sql != "" {
+			return m.copy(pg.sql, "the SQL")
 		}
 		return nil
 	}
@@ -30,14 +30,14 @@ func (m *model) quotedName() string {
 	if m.session() == nil {
 		return ""
 	}
-	switch row, node, policy := m.stage.row, m.stage.page.Node, m.session().traits.Policy; {
+	switch row, node, policy := m.view.row, m.view.page.Node, m.session().traits.Policy; {
 	case row.Field != nil:
 		return policy.Quote(row.Column)
 	case row.Link != nil:
 		return policy.Qualify(row.Link.Target)
 	case node.Level == tree.AtObject:
 		return policy.QualifyRef(node.Ref)
-	case node.Level == tree.AtSchema && m.session().source().HasSchemas():
+	case node.Level == tree.AtSchema && m.session().treeConnection().HasSchemas():
 		return policy.QuoteSchema(node.Ref.Schema)
 	case node.Level == tree.AtDatabase:
 		return policy.Quote(node.Ref.Database)
@@ -47,14 +47,14 @@ func (m *model) quotedName() string {
 }
 
 func (m *model) copyDDL() tea.Cmd {
-	page := m.stage.page
+	page := m.view.page
 	if page.Description == nil {
 		m.flash = paint.Muted.Text("no DDL to copy here")
 		return nil
 	}
 	ddl := m.session().connection.Dialect().DDL(*page.Description)
 	command := m.copy(ddl, "the DDL of "+display.Name(page.Node.Ref)+", "+display.Count(strings.Count(strings.TrimSpace(ddl), "\n")+1, "line"))
-	m.flash = paint.Between(dot(), m.flash, paint.Warning.Text(page.Doubt))
+	m.flash = paint.Between(dot(), m.flash, paint.Warning.Text(page.Caveat))
 	return command
 }
 

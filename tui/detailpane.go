@@ -10,34 +10,34 @@ import (
 	"schematree/tui/paint"
 )
 
-// detailPane is where the user is in the scene's page.
+// detailPane is where the user is in the page that is showing.
 type detailPane struct {
 	// tab is the one last chosen. A page that lacks it shows its first.
 	tab     detail.Tab
-	at      sheet
+	at      textView
 	preview preview
 }
 
 // tabGap is the cells between two tabs.
 const tabGap = 2
 
-func (d *detailPane) arrive(before, next scene) {
+func (d *detailPane) viewLoaded(before, next viewData) {
 	isNew := before.page == nil || before.page.Node != next.page.Node
 	if isNew {
-		d.at = sheet{}
+		d.at = textView{}
 		d.preview.drop()
 	} else if before.page.Tab != next.page.Tab {
-		d.at = sheet{}
+		d.at = textView{}
 	}
 	if line, isShown := next.page.LineOf(next.row.Column); isShown && (isNew || before.row.Node != next.row.Node || before.page.Tab != next.page.Tab) {
 		d.at.cursor = line
-		d.at.settle(len(next.page.Lines), bodyHeight(next.page, next.sizes.detail))
+		d.at.keepCursorInView(len(next.page.Lines), bodyHeight(next.page, next.sizes.detail))
 	}
 }
 
 // content is the page's lines, of which the first few may be pinned above the rest.
 func (d *detailPane) content(m *model) (pinned, lines []paint.Line) {
-	if page := m.stage.page; page.Tab != detail.Data || page.Description == nil {
+	if page := m.view.page; page.Tab != detail.Data || page.Description == nil {
 		return nil, page.Lines
 	}
 	return d.preview.content(m)
@@ -60,46 +60,46 @@ func bodyHeight(page *detail.Page, inside image.Point) int {
 	return max(inside.Y-tabLines(page, inside), 1)
 }
 
-// extent is how many lines scroll, and how many of them show at once.
-func (d *detailPane) extent(m *model) (length, height int) {
+// scrollSize is how many lines scroll, and how many of them show at once.
+func (d *detailPane) scrollSize(m *model) (length, height int) {
 	pinned, lines := d.content(m)
-	return len(lines), max(bodyHeight(m.stage.page, m.stage.sizes.detail)-len(pinned), 1)
+	return len(lines), max(bodyHeight(m.view.page, m.view.sizes.detail)-len(pinned), 1)
 }
 
 // move has a cursor where there is something to open, and scrolls elsewhere.
 func (d *detailPane) move(m *model, by int) {
-	if len(m.stage.page.Links) == 0 {
+	if len(m.view.page.Links) == 0 {
 		d.scroll(m, by)
 		return
 	}
 	d.at.cursor += by
-	d.at.settle(d.extent(m))
+	d.at.keepCursorInView(d.scrollSize(m))
 }
 
 func (d *detailPane) scroll(m *model, by int) {
-	length, height := d.extent(m)
+	length, height := d.scrollSize(m)
 	d.at.scroll(by, length, height)
 }
 
 func (d *detailPane) step(m *model, by int) {
 	pinned, lines := d.content(m)
-	d.at.pan(by, slices.Concat(pinned, lines), m.stage.sizes.detail.X)
+	d.at.pan(by, slices.Concat(pinned, lines), m.view.sizes.detail.X)
 }
 
 func (d *detailPane) open(m *model) tea.Cmd {
-	if m.stage.page.Tab == detail.Data {
+	if m.view.page.Tab == detail.Data {
 		return m.startPreview()
 	}
-	if destination, leadsOn := m.stage.page.Links[d.at.cursor]; leadsOn {
+	if destination, hasTarget := m.view.page.Links[d.at.cursor]; hasTarget {
 		m.jump(destination)
 	}
 	return nil
 }
 
-func turnTab(by int) func(*model) tea.Cmd {
+func cycleTab(by int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		if tabs := m.stage.page.Tabs; len(tabs) > 0 {
-			m.chooseTab(tabs[(slices.Index(tabs, m.stage.page.Tab)+by+len(tabs))%len(tabs)])
+		if tabs := m.view.page.Tabs; len(tabs) > 0 {
+			m.chooseTab(tabs[(slices.Index(tabs, m.view.page.Tab)+by+len(tabs))%len(tabs)])
 		}
 		return nil
 	}
@@ -115,9 +115,9 @@ func showTab(tab detail.Tab) func(*model) tea.Cmd {
 // chooseTab also brings the pane to the front, if only one fits.
 func (m *model) chooseTab(tab detail.Tab) {
 	if m.detail.tab = tab; !m.layout().isSplit() {
-		m.focus = theDetail
+		m.focus = inDetail
 	}
-	m.stage.outdate(theWindow)
+	m.view.invalidate(staleWindow)
 }
 
 // tabAt finds the tab under a cell of the tab line.
@@ -153,22 +153,22 @@ func drawTabs(page *detail.Page, width int) paint.Line {
 }
 
 func (d *detailPane) draw(m *model, size image.Point) []paint.Line {
-	page, inside := m.stage.page, size.Sub(border)
-	box := paint.Box{Title: page.Title, Aside: page.Aside, Focused: m.hasFocus(theDetail)}
+	page, inside := m.view.page, size.Sub(border)
+	box := paint.Box{Title: page.Title, Subtitle: page.Subtitle, Focused: m.hasFocus(inDetail)}
 	box.Body = []paint.Line{drawTabs(page, inside.X), nil}[:tabLines(page, inside)]
 
-	ground := paint.Clear
-	if _, isShown := page.LineOf(m.stage.row.Column); isShown && !box.Focused {
-		ground = paint.Trace
+	background := paint.NoBackground
+	if _, isShown := page.LineOf(m.view.row.Column); isShown && !box.Focused {
+		background = paint.InactiveCursor
 	} else if box.Focused && len(page.Links) > 0 {
-		ground = paint.Cursor
+		background = paint.Cursor
 	}
 	pinned, lines := d.content(m)
-	length, height := d.extent(m)
+	length, height := d.scrollSize(m)
 	at := d.at
 	at.isGrid = len(pinned) > 0
 	at.scroll(0, length, height)
-	box.Body = slices.Concat(box.Body, sheet{left: at.left}.draw(pinned, inside.X, len(pinned), paint.Clear), at.draw(lines, inside.X, height, ground))
+	box.Body = slices.Concat(box.Body, textView{left: at.left}.draw(pinned, inside.X, len(pinned), paint.NoBackground), at.draw(lines, inside.X, height, background))
 	box.Scroll = paint.Scroll{Top: at.top, Shown: height, Total: length}
 	return box.Draw(size)
 }

@@ -18,8 +18,8 @@ func (m *model) footer(width int) paint.Line {
 	width -= 2 * margin
 	progress := m.progress(width / 2)
 	left := m.flash
-	if note := m.stage.row.Note; left == nil && note != nil && note.Status >= tree.Partial && m.hasFocus(theTree) {
-		left = detail.NoteInk(note.Status).Text(note.Text) // The tree may have cut it short.
+	if note := m.view.row.Note; left == nil && note != nil && note.Status >= tree.Partial && m.hasFocus(inTree) {
+		left = detail.NoteStyle(note.Status).Text(note.Text) // The tree may have cut it short.
 	}
 	if left == nil {
 		left = fitHints(m.hints(), width-progress.Width()-2)
@@ -33,19 +33,19 @@ func (m *model) hints() []paint.Line {
 	}
 	hint, tabs := m.keys.hint, m.keys.hint(nextTabAction, "next tab")
 	hints := []paint.Line{hint(searchAction, "search"), hint(openAction, "open")}
-	if len(m.tree.trail) > 0 {
+	if len(m.tree.backStack) > 0 {
 		hints = append(hints, hint(backAction, "back"))
 	}
-	if m.stage.row.Level == tree.AtConnection {
+	if m.view.row.Level == tree.AtConnection {
 		hints = append(hints, hint(closeAction, "close"))
 	}
-	if len(m.stage.page.Tabs) < 2 {
+	if len(m.view.page.Tabs) < 2 {
 		tabs = nil
 	}
-	other := [...]string{theTree: "details", theDetail: "tree"}[m.focus]
+	other := [...]string{inTree: "details", inDetail: "tree"}[m.focus]
 	if !m.layout().isSplit() {
 		hints = slices.Insert(hints, 1, hint(paneAction, other))
-	} else if m.focus == theDetail {
+	} else if m.focus == inDetail {
 		hints = slices.Insert(hints, 1, hint(paneAction, other), hint(zoomAction, "zoom"))
 	}
 	return append(hints, tabs, hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"),
@@ -99,7 +99,7 @@ func (m *model) noticeOf() *notice {
 		return nil
 	}
 	for _, s := range append([]*session{m.session()}, m.sessions...) {
-		for _, find := range []func(*session) (text, tail paint.Line){m.failureNotice, m.newsNotice, m.unsavedNotice} {
+		for _, find := range []func(*session) (text, tail paint.Line){m.failureNotice, m.changeNotice, m.unsavedNotice} {
 			if text, tail := find(s); text != nil {
 				return &notice{s, text, tail}
 			}
@@ -132,11 +132,11 @@ func (m *model) failureNotice(s *session) (text, tail paint.Line) {
 	return paint.Bad.Text("✗ " + display.Inline(s.state.Err.Error())), tail
 }
 
-func (m *model) newsNotice(s *session) (text, tail paint.Line) {
-	if s.news.summary == "" {
+func (m *model) changeNotice(s *session) (text, tail paint.Line) {
+	if s.lastChange.summary == "" {
 		return nil, nil
 	}
-	return paint.Warning.Text("• " + s.news.summary), m.hintFor(s, historyAction, "history")
+	return paint.Warning.Text("• " + s.lastChange.summary), m.hintFor(s, historyAction, "history")
 }
 
 func (m *model) unsavedNotice(s *session) (text, tail paint.Line) {

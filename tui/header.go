@@ -20,7 +20,7 @@ func (m *model) header(width int) paint.Line {
 		return paint.Join(paint.Space(margin), paint.Heading.Text("schematree"))
 	}
 	width -= 2 * margin
-	db := s.state.Snapshot.Database(m.stage.row.Ref.Database)
+	db := s.state.Snapshot.Database(m.view.row.Ref.Database)
 	if db != nil && (!db.Listed || s.state.Snapshot.Prefetches(db)) {
 		db = nil
 	}
@@ -40,9 +40,9 @@ func (m *model) header(width int) paint.Line {
 
 // freshness is how far a connection or one of its databases can be trusted.
 type freshness struct {
-	ink paint.Ink
-	// reach is set if the database cannot be asked.
-	state, reach string
+	style paint.Style
+	// connectivity is set if the database cannot be asked.
+	state, connectivity string
 	// age says when the cache was last known to be right, if it ever was.
 	age string
 }
@@ -54,25 +54,25 @@ func (s *session) freshness(db *metacache.Database, now time.Time) freshness {
 	if db != nil {
 		degree, checkedAt = db.Freshness(now, ttl), db.CheckedAt
 	}
-	f := freshness{ink: paint.Warning, state: degree.String()}
+	f := freshness{style: paint.Warning, state: degree.String()}
 	if !checkedAt.IsZero() {
 		f.age = display.Ago(checkedAt, now)
 	}
 	switch {
 	case degree == metacache.Fresh:
-		f.ink = paint.Good
+		f.style = paint.Good
 	case degree == metacache.Expired:
-		f.ink = paint.Bad
+		f.style = paint.Bad
 	case degree == metacache.Incomplete && s.state.Err == nil && !s.state.Offline && (s.isReading() || !snapshot.Listed && !s.stopped):
-		f.ink, f.state, f.age = paint.Accent, "loading", ""
+		f.style, f.state, f.age = paint.Accent, "loading", ""
 	case !snapshot.Listed:
 		f.state = "not cached"
 	}
 	switch err := s.state.Err; {
 	case s.state.Offline:
-		f.reach = "offline"
+		f.connectivity = "offline"
 	case err != nil:
-		f.reach = troubleOf(err)
+		f.connectivity = failureLabel(err)
 	}
 	return f
 }
@@ -82,17 +82,17 @@ func (f freshness) full() paint.Line {
 	if f.age != "" {
 		age = paint.Muted.Text("checked " + f.age)
 	}
-	return paint.Between(dot(), paint.Warning.Text(f.reach), f.ink.Text("● "+f.state), age)
+	return paint.Between(dot(), paint.Warning.Text(f.connectivity), f.style.Text("● "+f.state), age)
 }
 
 func (f freshness) brief() paint.Line {
-	if f.reach != "" {
-		return paint.Words(paint.Warning.Text("○"), f.ink.Text(f.state), paint.Muted.Text(f.age))
+	if f.connectivity != "" {
+		return paint.Words(paint.Warning.Text("○"), f.style.Text(f.state), paint.Muted.Text(f.age))
 	}
-	return paint.Words(f.ink.Text("● "+f.state), paint.Muted.Text(f.age))
+	return paint.Words(f.style.Text("● "+f.state), paint.Muted.Text(f.age))
 }
 
-func troubleOf(err error) string {
+func failureLabel(err error) string {
 	switch dialects.ClassOf(err) {
 	case dialects.Unreachable, dialects.TimedOut, dialects.Missing:
 		return "unreachable"

@@ -8,16 +8,16 @@ import (
 	"schematree/tui/paint"
 )
 
-// help is the reader that lists the keys.
+// help is the pager that lists the keys.
 type help struct {
-	reader
+	pager
 }
 
 func (m *model) toggleHelp() tea.Cmd {
 	if _, isOpen := m.overlay().(*help); isOpen {
 		return m.dismiss()
 	}
-	m.push(&help{reader{title: paint.Strong.Text("Keys"), text: m.keys.helpLines}})
+	m.push(&help{pager{title: paint.Strong.Text("Keys"), text: m.keys.helpLines}})
 	return nil
 }
 

@@ -308,7 +308,7 @@ func (u *user) misses(text string) *user {
 
 func (u *user) isOn(name string) *user {
 	u.t.Helper()
-	if row := u.stage.row; row.Ref.Name != name || row.Object == nil {
+	if row := u.view.row; row.Ref.Name != name || row.Object == nil {
 		u.t.Fatalf("the cursor is on %+v, not %s:\n%s", row.Node, name, u.screen())
 	}
 	return u

@@ -33,7 +33,7 @@ func (m *model) openHistory() tea.Cmd {
 	}
 	h, connection := &history{session: m.session(), pending: true}, m.session().connection
 	m.push(h)
-	return inBackground(func() reply {
+	return inBackground(func() callback {
 		versions := connection.History()
 		slices.Reverse(versions)
 		return func(*model) tea.Cmd {
@@ -49,7 +49,7 @@ func (h *history) isPending() bool {
 
 func (h *history) move(m *model, by int) {
 	h.at.cursor += by
-	h.at.settle(len(h.versions), m.overlayRoom().Y)
+	h.at.keepCursorInView(len(h.versions), m.overlayRoom().Y)
 }
 
 func (h *history) open(m *model) tea.Cmd {
@@ -57,28 +57,28 @@ func (h *history) open(m *model) tea.Cmd {
 		return m.dismiss()
 	}
 	ctx, connection, versions := m.ctx, h.session.connection, h.versions[h.at.cursor:]
-	return m.read(fmt.Sprintf("Version %d", versions[0].Number), func() (reader, error) {
+	return m.openPager(fmt.Sprintf("Version %d", versions[0].Number), func() (pager, error) {
 		if len(versions) == 1 {
-			return reader{}, errors.New("this is the oldest stored version, so there is none to compare it with")
+			return pager{}, errors.New("this is the oldest stored version, so there is none to compare it with")
 		}
 		return compare(ctx, connection, versions[1], versions[0])
 	})
 }
 
-func compare(ctx context.Context, connection *explorer.Connection, older, newer disk.Version) (reader, error) {
+func compare(ctx context.Context, connection *explorer.Connection, older, newer disk.Version) (pager, error) {
 	result, err := lookup.CompareVersions(ctx, connection, older, newer)
 	if err != nil {
-		return reader{}, err
+		return pager{}, err
 	}
-	inks := map[diff.Sign]paint.Ink{diff.Plus: paint.Good, diff.Minus: paint.Bad, diff.Tilde: paint.Key, diff.Question: paint.Warning, diff.Context: paint.Muted}
+	styles := map[diff.Sign]paint.Style{diff.Plus: paint.Good, diff.Minus: paint.Bad, diff.Tilde: paint.Key, diff.Question: paint.Warning, diff.Context: paint.Muted}
 	var lines []paint.Line
 	for _, line := range result.Lines() {
-		lines = append(lines, inks[line.Sign].Text(line.String()))
+		lines = append(lines, styles[line.Sign].Text(line.String()))
 	}
 	if len(lines) == 0 {
 		lines = append(lines, paint.Muted.Text("no differences"))
 	}
-	return reader{aside: paint.Muted.Text(result.Summary()), text: func(width int) []paint.Line { return paint.Reflow(lines, width) }}, nil
+	return pager{subtitle: paint.Muted.Text(result.Summary()), text: func(width int) []paint.Line { return paint.Reflow(lines, width) }}, nil
 }
 
 func (h *history) hints(m *model) []paint.Line {
@@ -92,14 +92,14 @@ func (h *history) draw(_ *model, room image.Point) panel {
 	const roomForDates = 64
 	box := panel{inside: room, Box: paint.Box{Title: paint.Strong.Text("History of " + h.session.name())}}
 	if len(h.versions) == 0 && !h.pending {
-		box.say(paint.Muted, "no version is stored yet")
+		box.addText(paint.Muted, "no version is stored yet")
 		return box.shrink()
 	}
 	rows, now := make([][]paint.Line, len(h.versions)), time.Now()
 	for i, version := range h.versions {
 		var date paint.Line
 		if room.X >= roomForDates {
-			date = paint.Muted.Text(version.SeenAt.In(now.Location()).Format(detail.Moment))
+			date = paint.Muted.Text(version.SeenAt.In(now.Location()).Format(detail.TimeLayout))
 		}
 		what := paint.Plain.Text(display.Changes(version.Changes))
 		if what == nil {

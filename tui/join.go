@@ -15,21 +15,21 @@ import (
 
 // openJoin asks for the other table, and shows the shortest route to it as SQL.
 func (m *model) openJoin() tea.Cmd {
-	from, isObject := m.subject()
+	from, isObject := m.selectedObject()
 	if !isObject || !from.Kind.IsRelation() {
 		m.flash = paint.Muted.Text("a join path starts at a table: move to one first")
 		return nil
 	}
 	s := m.session()
 	return m.pushSearch(&searchBox{
-		title: "Join " + from.Name + " to", query: newField("a table"), sources: []int{m.stage.row.Source},
+		title: "Join " + from.Name + " to", query: newField("a table"), connIndexes: []int{m.view.row.ConnIndex},
 		filter: relationFilter(s.state.Snapshot),
 		choose: func(m *model, to hit) tea.Cmd {
 			ctx, catalog := m.ctx, lookup.CatalogOf(s.connection, s.state.Snapshot)
-			return m.read("Join "+from.Name+" to "+to.Name, func() (reader, error) {
+			return m.openPager("Join "+from.Name+" to "+to.Name, func() (pager, error) {
 				route, err := catalog.Route(ctx, from, to.Ref)
 				if err != nil {
-					return reader{}, err
+					return pager{}, err
 				}
 				text := func(width int) []paint.Line {
 					lines := paint.Reflow(detail.SQL(catalog.Policy, route.SQL), width)
@@ -38,7 +38,7 @@ func (m *model) openJoin() tea.Cmd {
 					}
 					return lines
 				}
-				return reader{aside: paint.Muted.Text(display.Count(len(route.Joins), "join")), text: text, sql: route.SQL}, nil
+				return pager{subtitle: paint.Muted.Text(display.Count(len(route.Joins), "join")), text: text, sql: route.SQL}, nil
 			})
 		},
 	})

@@ -10,8 +10,8 @@ type list struct {
 	cursor, top int
 }
 
-// settle brings the cursor within the list, and the window around the cursor.
-func (l *list) settle(length, height int) {
+// keepCursorInView brings the cursor within the list, and the window around the cursor.
+func (l *list) keepCursorInView(length, height int) {
 	l.cursor = clamp(l.cursor, 0, length-1)
 	l.top = clamp(clamp(l.top, l.cursor-height+1, l.cursor), 0, length-height)
 }
@@ -22,13 +22,13 @@ func (l *list) scroll(by, length, height int) {
 	l.cursor = clamp(l.cursor, l.top, min(l.top+height, length)-1)
 }
 
-// draw returns the window's lines, with the cursor's on the given ground.
-func (l list) draw(length, width, height int, ground paint.Ground, line func(place int) paint.Line) []paint.Line {
+// draw returns the window's lines, with the cursor's on the given background.
+func (l list) draw(length, width, height int, background paint.Background, line func(place int) paint.Line) []paint.Line {
 	var lines []paint.Line
 	for place := l.top; place < min(l.top+height, length); place++ {
 		drawn := paint.Join(paint.Space(margin), line(place).Fit(width-2*margin), paint.Space(margin))
 		if place == l.cursor {
-			drawn = drawn.On(ground)
+			drawn = drawn.On(background)
 		}
 		lines = append(lines, drawn)
 	}
@@ -40,8 +40,8 @@ func clamp(n, lowest, highest int) int {
 	return max(min(n, highest), lowest)
 }
 
-// sheet is text that scrolls both ways.
-type sheet struct {
+// textView is text that scrolls both ways.
+type textView struct {
 	list
 	left int
 	// isGrid cuts lines at the edge with no ellipsis, which every one of them would have.
@@ -51,16 +51,16 @@ type sheet struct {
 // sideStep is how many cells one key scrolls sideways.
 const sideStep = 8
 
-func (s *sheet) pan(steps int, lines []paint.Line, width int) {
+func (s *textView) pan(steps int, lines []paint.Line, width int) {
 	s.left = clamp(s.left+steps*sideStep, 0, paint.Widest(lines)-(width-2*margin))
 }
 
-func (s sheet) draw(lines []paint.Line, width, height int, ground paint.Ground) []paint.Line {
+func (s textView) draw(lines []paint.Line, width, height int, background paint.Background) []paint.Line {
 	right := s.left + width
 	if s.isGrid {
 		right -= 2 * margin
 	}
-	return s.list.draw(len(lines), width, height, ground, func(place int) paint.Line {
+	return s.list.draw(len(lines), width, height, background, func(place int) paint.Line {
 		return lines[place].Slice(s.left, right)
 	})
 }

@@ -33,27 +33,27 @@ type model struct {
 	// flash answers the last key, until the next.
 	flash paint.Line
 
-	stage stage
-	// typedAhead waits for the scene or the results that it is meant for.
+	view viewLoader
+	// typedAhead is input that waits until the rows or results that it acts on have loaded.
 	typedAhead []tea.Msg
 	burst      burst
-	clockDue   time.Time
+	nextTick   time.Time
 	// closing counts the connections that have left the screen, until they have stopped.
 	closing sync.WaitGroup
 	// failure is why the explorer has to leave.
 	failure error
 }
 
-// reply is the end of a command: what to do with its result, back in Update.
-type reply func(*model) tea.Cmd
+// callback is the end of a command: what to do with its result, back in Update.
+type callback func(*model) tea.Cmd
 
 // inBackground runs work outside Update. It must not touch the model.
-func inBackground(work func() reply) tea.Cmd {
+func inBackground(work func() callback) tea.Cmd {
 	return func() tea.Msg { return work() }
 }
 
-// after replies once some time has passed.
-func (m *model) after(delay time.Duration, then reply) tea.Cmd {
+// after runs a callback once some time has passed.
+func (m *model) after(delay time.Duration, then callback) tea.Cmd {
 	ended := m.ctx.Done()
 	return func() tea.Msg {
 		select {
@@ -65,25 +65,26 @@ func (m *model) after(delay time.Duration, then reply) tea.Cmd {
 	}
 }
 
-// between runs a step that moves the cursor once no scene is loading, ahead of any input.
-func (m *model) between(step reply) tea.Cmd {
+// queueStep runs a step that moves the cursor once no view is loading, ahead of any input.
+// Run at once, its move would be overwritten when the view that is loading arrives.
+func (m *model) queueStep(step callback) tea.Cmd {
 	m.typedAhead = slices.Insert(m.typedAhead, 0, tea.Msg(step))
 	return nil
 }
 
-// newModel builds the first scene itself, so that the first frame has the tables.
+// newModel loads the first view itself, so that the first frame has the tables.
 func newModel(ctx context.Context, options Options, terminal terminal) *model {
 	m := &model{
 		ctx: ctx, workspace: options.Workspace, terminal: terminal, keys: newKeymap(options.Config.Keys),
 		theme: terminal.theme(options.Config.Theme), followsBackground: options.Config.Theme == config.Auto,
 	}
 	for _, connection := range options.Connections {
-		m.adopt(newSession(connection), decodePlace(connection.SavedView()))
+		m.restoreSession(newSession(connection), decodeSavedView(connection.SavedView()))
 	}
 	if len(m.sessions) == 1 {
 		m.sessions[0].isSole = true
 	}
-	m.failure = m.deadEnd()
+	m.failure = m.fatalError()
 	m.show(m.request().load())
 	return m
 }
@@ -99,18 +100,18 @@ func (m *model) Init() tea.Cmd {
 	if len(m.sessions) == 0 {
 		commands = append(commands, m.openPicker())
 	}
-	return tea.Batch(append(commands, m.after(firstFrame, (*model).startAll), m.windClock())...)
+	return tea.Batch(append(commands, m.after(firstFrame, (*model).startAll), m.scheduleTick())...)
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	commands := []tea.Cmd{m.receive(msg), m.reload()}
-	commands = append(commands, m.catchUp()...)
-	return m, tea.Batch(append(commands, m.windClock())...)
+	commands = append(commands, m.drainInput()...)
+	return m, tea.Batch(append(commands, m.scheduleTick())...)
 }
 
 func (m *model) receive(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case reply:
+	case callback:
 		return msg(m)
 	case tea.KeyPressMsg:
 		if msg.String() == interruptKey {
@@ -135,10 +136,10 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 
 // isReadyFor reports whether what an input would act on is on the screen.
 func (m *model) isReadyFor(msg tea.Msg) bool {
-	_, isStep := msg.(reply)
-	top, isLate := m.overlay().(late)
-	isBlocked := isLate && top.isPending() && !isStep && !m.isEditing(msg) && !m.keys.is(msg, cancelAction)
-	return !m.stage.loading && !isBlocked
+	_, isStep := msg.(callback)
+	top, isAsync := m.overlay().(asyncOverlay)
+	isBlocked := isAsync && top.isPending() && !isStep && !m.isEditing(msg) && !m.keys.is(msg, cancelAction)
+	return !m.view.loading && !isBlocked
 }
 
 func (m *model) input(msg tea.Msg) tea.Cmd {
@@ -147,10 +148,10 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 		return m.overlay().(editor).edit(m, msg)
 	}
 	switch msg := msg.(type) {
-	case reply:
+	case callback:
 		return msg(m)
 	case tea.KeyPressMsg:
-		if action := m.keys.find(msg); action != nil && (m.overlay() == nil || action.reach >= overOverlays) {
+		if action := m.keys.find(msg); action != nil && (m.overlay() == nil || action.context >= overOverlays) {
 			return action.run(m)
 		}
 	case tea.MouseClickMsg:
@@ -161,9 +162,9 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// windClock asks for a frame to keep ages and countdowns current. Each one wakes
+// scheduleTick asks for a frame to keep ages and countdowns current. Each one wakes
 // the renderer for half a second, so they thin out as the ages grow.
-func (m *model) windClock() tea.Cmd {
+func (m *model) scheduleTick() tea.Cmd {
 	now, wait := time.Now(), time.Minute/2
 	for _, s := range m.sessions {
 		switch age := now.Sub(s.state.Snapshot.CheckedAt()).Abs(); {
@@ -173,8 +174,8 @@ func (m *model) windClock() tea.Cmd {
 			wait = min(wait, 5*time.Second)
 		}
 	}
-	if due := now.Add(wait); !m.clockDue.After(now) || due.Before(m.clockDue) {
-		m.clockDue = due
+	if due := now.Add(wait); !m.nextTick.After(now) || due.Before(m.nextTick) {
+		m.nextTick = due
 		return m.after(wait, func(*model) tea.Cmd { return nil })
 	}
 	return nil

@@ -17,8 +17,8 @@ func (m *model) paneAt(cell image.Point) (found pane, inside image.Point, ok boo
 	l := m.layout()
 	found, area := m.focus, l.body
 	if l.isSplit() {
-		if found, area = theTree, l.tree; cell.In(l.detail) {
-			found, area = theDetail, l.detail
+		if found, area = inTree, l.tree; cell.In(l.detail) {
+			found, area = inDetail, l.detail
 		}
 	}
 	area = paint.Inside(area)
@@ -37,7 +37,7 @@ func (m *model) click(mouse tea.Mouse) tea.Cmd {
 	if !ok {
 		return nil
 	}
-	if m.focus = found; found == theTree {
+	if m.focus = found; found == inTree {
 		return m.clickTree(inside)
 	}
 	return m.clickDetail(inside)
@@ -45,21 +45,21 @@ func (m *model) click(mouse tea.Mouse) tea.Cmd {
 
 // clickTree selects a row. A click on its arrow, or a second click, opens it.
 func (m *model) clickTree(cell image.Point) tea.Cmd {
-	if cell.Y >= len(m.stage.window) {
+	if cell.Y >= len(m.view.window) {
 		return nil
 	}
-	row, by := m.stage.window[cell.Y], m.tree.at.top+cell.Y-m.tree.at.cursor
+	row, by := m.view.window[cell.Y], m.tree.at.top+cell.Y-m.tree.at.cursor
 	arrow := cell.X - margin - row.Depth*indent
 	if by != 0 && (row.Fold == tree.Leaf || arrow < 0 || arrow >= indent) {
 		m.tree.move(m, by)
 		return nil
 	}
-	m.tree.at.cursor, m.stage.row = m.tree.at.cursor+by, row
+	m.tree.at.cursor, m.view.row = m.tree.at.cursor+by, row
 	return m.tree.open(m)
 }
 
 func (m *model) clickDetail(cell image.Point) tea.Cmd {
-	page, inside := m.stage.page, m.stage.sizes.detail
+	page, inside := m.view.page, m.view.sizes.detail
 	if tab, isTab := tabAt(page.Tabs, cell.X, inside.X); isTab && cell.Y == 0 {
 		m.chooseTab(tab)
 	}
@@ -100,9 +100,9 @@ func (m *model) wheel(mouse tea.Mouse) {
 		m.step(by / wheelStep)
 	case m.overlay() != nil:
 		m.overlay().move(m, by)
-	case ok && found == theDetail && isSideways:
+	case ok && found == inDetail && isSideways:
 		m.detail.step(m, by/wheelStep)
-	case ok && found == theDetail:
+	case ok && found == inDetail:
 		m.detail.scroll(m, by)
 	case ok && !isSideways:
 		m.tree.scroll(m, by)

@@ -6,8 +6,8 @@ import tea "charm.land/bubbletea/v2"
 type pane uint8
 
 const (
-	theTree pane = iota
-	theDetail
+	inTree pane = iota
+	inDetail
 )
 
 // navigable is whatever the movement keys go to: a pane or an overlay.
@@ -27,7 +27,7 @@ func (m *model) focused() navigable {
 	switch {
 	case m.overlay() != nil:
 		return m.overlay()
-	case m.focus == theDetail:
+	case m.focus == inDetail:
 		return &m.detail
 	default:
 		return &m.tree
@@ -44,7 +44,7 @@ func moveBy(lines int) func(*model) tea.Cmd {
 func moveByHalfPages(halves int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
 		// A page is a little short, so that it fits every pane and leaves some context.
-		m.focused().move(m, halves*max((m.stage.sizes.tree.Y-3)/2, 1))
+		m.focused().move(m, halves*max((m.view.sizes.tree.Y-3)/2, 1))
 		return nil
 	}
 }
@@ -65,9 +65,9 @@ func (m *model) step(by int) tea.Cmd {
 
 func (m *model) switchPane() tea.Cmd {
 	if form, isForm := m.overlay().(*profileForm); isForm {
-		form.turn()
+		form.switchField()
 	} else if m.overlay() == nil {
-		m.focus = theDetail - m.focus
+		m.focus = inDetail - m.focus
 	}
 	return nil
 }

@@ -22,21 +22,21 @@ type editor interface {
 	edit(m *model, msg tea.Msg) tea.Cmd
 }
 
-// late is an overlay whose content may still be on its way. Keys wait for it.
-type late interface {
+// asyncOverlay is an overlay whose content may still be on its way. Keys wait for it.
+type asyncOverlay interface {
 	isPending() bool
 }
 
-// closer is an overlay with something to do when the user dismisses it.
-type closer interface {
+// dismissHandler is an overlay with something to do when the user dismisses it.
+type dismissHandler interface {
 	dismissed(m *model) tea.Cmd
 }
 
-// The model finds these abilities by assertion, so a slip in a signature would go unseen.
+// The model finds these interfaces by type assertion, so a wrong signature would otherwise compile.
 var (
 	_ = []editor{(*searchBox)(nil), (*passwordPrompt)(nil), (*profileForm)(nil)}
-	_ = []late{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*reader)(nil)}
-	_ = []closer{(*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
+	_ = []asyncOverlay{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*pager)(nil)}
+	_ = []dismissHandler{(*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
 )
 
 // panel is an overlay, drawn.
@@ -77,7 +77,7 @@ func (m *model) remove(o overlay) {
 func (m *model) dismiss() tea.Cmd {
 	top := m.overlay()
 	m.remove(top)
-	if c, isCloser := top.(closer); isCloser {
+	if c, hasHandler := top.(dismissHandler); hasHandler {
 		return c.dismissed(m)
 	}
 	return nil
@@ -116,7 +116,7 @@ func (m *model) isEditing(msg tea.Msg) bool {
 		return true
 	case tea.KeyPressMsg:
 		action := m.keys.find(msg)
-		return msg.Text != "" || action == nil || action.reach < whileTyping
+		return msg.Text != "" || action == nil || action.context < whileTyping
 	default:
 		return false
 	}
@@ -125,15 +125,15 @@ func (m *model) isEditing(msg tea.Msg) bool {
 // menu draws a list to choose from below the lines that the panel already has.
 func (p *panel) menu(at list, length int, line func(place int) paint.Line) {
 	height := p.inside.Y - len(p.Body)
-	at.settle(length, height)
+	at.keepCursorInView(length, height)
 	p.entries = &entries{first: len(p.Body), cursor: len(p.Body) + at.cursor - at.top}
 	p.Body = append(p.Body, at.draw(length, p.inside.X, height, paint.Cursor, line)...)
 	p.Scroll = paint.Scroll{Top: at.top, Shown: height, Total: length}
 }
 
-// say adds wrapped text to the panel's body.
-func (p *panel) say(ink paint.Ink, text string) {
-	p.Body = append(p.Body, paint.Indent(margin, ink.Wrap(text, p.inside.X-2*margin))...)
+// addText adds wrapped text to the panel's body.
+func (p *panel) addText(style paint.Style, text string) {
+	p.Body = append(p.Body, paint.Indent(margin, style.Wrap(text, p.inside.X-2*margin))...)
 }
 
 // shrink makes the panel no taller than its body.

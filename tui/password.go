@@ -35,7 +35,8 @@ func (m *model) askForPassword(s *session) {
 	}
 	prompt := &passwordPrompt{session: s, password: newField("")}
 	prompt.password.mask = hideAll
-	// It waits beneath whatever is being typed, which must not turn into a password.
+	// The prompt goes below any open overlay. On top, it would take the rest of a
+	// search that is being typed, and Enter would send that as the password.
 	m.overlays = slices.Insert(m.overlays, 0, overlay(prompt))
 }
 
@@ -57,7 +58,7 @@ func (p *passwordPrompt) open(m *model) tea.Cmd {
 
 func (p *passwordPrompt) dismissed(m *model) tea.Cmd {
 	p.session.declinedPassword = true
-	if m.failure = m.deadEnd(); m.failure != nil {
+	if m.failure = m.fatalError(); m.failure != nil {
 		return tea.Quit
 	}
 	return nil

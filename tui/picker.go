@@ -25,7 +25,7 @@ type picker struct {
 func (m *model) openPicker() tea.Cmd {
 	p, space := &picker{pending: true}, m.workspace
 	m.push(p)
-	return inBackground(func() reply {
+	return inBackground(func() callback {
 		choices := space.Choices()
 		return func(*model) tea.Cmd {
 			p.choices, p.pending = choices, false
@@ -48,7 +48,7 @@ func (p *picker) dismissed(m *model) tea.Cmd {
 
 func (p *picker) move(m *model, by int) {
 	p.at.cursor, p.err = p.at.cursor+by, nil
-	p.at.settle(len(p.choices)+1, m.overlayRoom().Y)
+	p.at.keepCursorInView(len(p.choices)+1, m.overlayRoom().Y)
 }
 
 func (p *picker) open(m *model) tea.Cmd {
@@ -59,20 +59,20 @@ func (p *picker) open(m *model) tea.Cmd {
 	return p.connect(m, p.choices[p.at.cursor])
 }
 
-// sourceOf finds the session that a choice is already open in, or returns -1.
-func (m *model) sourceOf(choice workspace.Choice) int {
+// connIndexOf finds the session that a choice is already open in, or returns -1.
+func (m *model) connIndexOf(choice workspace.Choice) int {
 	return slices.IndexFunc(m.sessions, func(s *session) bool { return s.connection.Source().Identity().ID() == choice.ID })
 }
 
 func (p *picker) connect(m *model, choice workspace.Choice) tea.Cmd {
-	if source := m.sourceOf(choice); source >= 0 {
+	if connIndex := m.connIndexOf(choice); connIndex >= 0 {
 		m.remove(p)
-		m.jump(tree.NodeOf(source, catalog.Scope{}))
+		m.jump(tree.NodeOf(connIndex, catalog.Scope{}))
 		return nil
 	}
 	p.pending = true
 	space := m.workspace
-	return inBackground(func() reply {
+	return inBackground(func() callback {
 		connection, err := space.OpenChoice(choice)
 		if err != nil {
 			return func(*model) tea.Cmd {
@@ -80,26 +80,26 @@ func (p *picker) connect(m *model, choice workspace.Choice) tea.Cmd {
 				return nil
 			}
 		}
-		s, saved := newSession(connection), decodePlace(connection.SavedView())
+		s, saved := newSession(connection), decodeSavedView(connection.SavedView())
 		s.picked = true
 		return func(m *model) tea.Cmd {
 			m.remove(p)
-			return m.between(func(m *model) tea.Cmd { return m.welcome(s, saved) })
+			return m.queueStep(func(m *model) tea.Cmd { return m.addSession(s, saved) })
 		}
 	})
 }
 
-// welcome adds a picked connection, and folds the others to make room for it.
-func (m *model) welcome(s *session, saved place) tea.Cmd {
-	source := len(m.sessions)
-	for other := range source {
+// addSession adds a picked connection, and folds the others to make room for it.
+func (m *model) addSession(s *session, saved savedView) tea.Cmd {
+	connIndex := len(m.sessions)
+	for other := range connIndex {
 		m.tree.folds = m.tree.folds.With(false, tree.NodeOf(other, catalog.Scope{}))
 	}
-	if m.adopt(s, saved); source > 0 {
-		m.focus = theTree
-		m.jump(tree.NodeOf(source, catalog.Scope{}))
+	if m.restoreSession(s, saved); connIndex > 0 {
+		m.focus = inTree
+		m.jump(tree.NodeOf(connIndex, catalog.Scope{}))
 	}
-	m.stage.outdate(theRows)
+	m.view.invalidate(staleRows)
 	s.connection.Start()
 	return s.watch(m.ctx)
 }
@@ -115,14 +115,14 @@ func (p *picker) hints(m *model) []paint.Line {
 func (p *picker) draw(m *model, room image.Point) panel {
 	box := panel{inside: room, Box: paint.Box{Title: paint.Strong.Text("Connections")}}
 	if p.err != nil {
-		box.say(paint.Bad, p.err.Error())
+		box.addText(paint.Bad, p.err.Error())
 		box.Body = box.Body[:min(len(box.Body), room.Y-1)]
 	} else if len(p.choices) == 0 && !p.pending && len(m.sessions) == 0 && room.Y > 4 {
-		box.say(paint.Muted, "Nothing here yet. To look around first, run: schematree demo")
+		box.addText(paint.Muted, "Nothing here yet. To look around first, run: schematree demo")
 	}
 	rows, now := make([][]paint.Line, len(p.choices)), time.Now()
 	for i, choice := range p.choices {
-		rows[i] = drawChoice(choice, m.sourceOf(choice) >= 0, now)
+		rows[i] = drawChoice(choice, m.connIndexOf(choice) >= 0, now)
 	}
 	lines := append(paint.Table(rows, room.X-2*margin), paint.Accent.Text("+  Add a profile"))
 	box.menu(p.at, len(lines), func(place int) paint.Line { return lines[place] })

@@ -31,21 +31,21 @@ func (p *preview) drop() {
 }
 
 func (m *model) startPreview() tea.Cmd {
-	ref, isObject := m.subject()
+	ref, isObject := m.selectedObject()
 	if !isObject || !ref.Kind.IsRelation() {
 		m.flash = paint.Muted.Text("only tables and views have rows")
 		return nil
 	}
 	m.chooseTab(detail.Data)
-	m.focus = theDetail
-	if m.stage.page.Description == nil {
+	m.focus = inDetail
+	if m.view.page.Description == nil {
 		return nil
 	}
-	connection, columns := m.session().connection, m.stage.page.Description.Details.Columns
+	connection, columns := m.session().connection, m.view.page.Description.Details.Columns
 	ctx, stop := context.WithCancel(m.ctx)
 	m.detail.preview.drop()
 	m.detail.preview.stop = stop
-	return inBackground(func() reply {
+	return inBackground(func() callback {
 		rows, err := connection.Preview(ctx, ref, columns)
 		header, lines := detail.Grid(columns, rows)
 		return func(m *model) tea.Cmd {
@@ -59,7 +59,7 @@ func (m *model) startPreview() tea.Cmd {
 }
 
 func (p *preview) content(m *model) (pinned, lines []paint.Line) {
-	width := m.stage.sizes.detail.X - 2*margin
+	width := m.view.sizes.detail.X - 2*margin
 	switch {
 	case p.isRunning():
 		return nil, []paint.Line{paint.Muted.Text("reading…"), nil, m.keys.hint(cancelAction, "cancel")}

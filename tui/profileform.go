@@ -54,7 +54,7 @@ func (f *profileForm) edit(_ *model, msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (f *profileForm) turn() {
+func (f *profileForm) switchField() {
 	f.onTarget = !f.onTarget
 }
 
@@ -69,14 +69,14 @@ func (f *profileForm) open(m *model) tea.Cmd {
 		return nil
 	}
 	f.pending = true
-	return inBackground(func() reply {
+	return inBackground(func() callback {
 		choice, err := space.AddProfile(name, target)
 		return func(m *model) tea.Cmd {
 			if f.pending, f.err = false, err; err != nil {
 				return nil
 			}
 			m.remove(f)
-			return m.between(func(m *model) tea.Cmd { return f.picker.connect(m, choice) })
+			return m.queueStep(func(m *model) tea.Cmd { return f.picker.connect(m, choice) })
 		}
 	})
 }
@@ -92,7 +92,7 @@ func (f *profileForm) draw(_ *model, room image.Point) panel {
 	f.name.addTo(&box, paint.Accent.Text("Name  "), !f.onTarget)
 	f.target.addTo(&box, paint.Accent.Text("Target"), f.onTarget)
 	if f.err != nil {
-		box.say(paint.Bad, f.err.Error())
+		box.addText(paint.Bad, f.err.Error())
 	}
 	return box.shrink()
 }

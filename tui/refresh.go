@@ -14,7 +14,7 @@ import (
 )
 
 func (m *model) reread() tea.Cmd {
-	scope := m.stage.row.Scope()
+	scope := m.view.row.Scope()
 	return m.refresh("read again: no changes", func(c *explorer.Connection) <-chan explorer.Result { return c.Reread(scope) })
 }
 
@@ -40,7 +40,7 @@ func (m *model) refresh(ifUnchanged string, start func(*explorer.Connection) <-c
 	ended := start(s.connection)
 	return func() tea.Msg {
 		result := <-ended
-		return reply(func(m *model) tea.Cmd {
+		return callback(func(m *model) tea.Cmd {
 			switch err := result.Err; {
 			case err == nil && result.Report.Reason == metacache.AnotherServer:
 				m.flash = paint.Warning.Text("another server is at this address now")
@@ -68,11 +68,11 @@ func (m *model) cancel() tea.Cmd {
 			s.connection.Cancel()
 		}
 		m.flash = paint.Muted.Text("cancelled")
-	case m.focus == theDetail || m.zoomed:
-		m.focus, m.zoomed = theTree, false
+	case m.focus == inDetail || m.zoomed:
+		m.focus, m.zoomed = inTree, false
 	default:
 		for _, s := range m.sessions {
-			s.news, s.dismissedUnsaved = news{}, s.state.Unsaved != nil
+			s.lastChange, s.dismissedUnsaved = schemaChange{}, s.state.Unsaved != nil
 		}
 	}
 	return nil

@@ -2,7 +2,7 @@
 //
 // There is one model. Its panes and overlays are plain structs, each in a file of
 // its own, and every key comes from the table in actions.go. Update and View do
-// no I/O: whatever may read the cache runs in a command, and comes back as a reply.
+// no I/O: whatever may read the cache runs in a command, and comes back as a callback.
 package tui
 
 import (
@@ -23,7 +23,8 @@ const framesPerSecond = 120
 type Options struct {
 	// Workspace supplies the picker.
 	Workspace *workspace.Workspace
-	// Connections are started by Run, and closed by the caller even if the user has. With none, the picker opens.
+	// Connections are started by Run, and closed by the caller, including any that the user
+	// has closed already. With none, the picker opens.
 	Connections []*explorer.Connection
 	Config      *config.Config
 }
@@ -41,7 +42,7 @@ func Run(ctx context.Context, options Options) error {
 	if m.failure != nil {
 		return m.failure
 	}
-	program := tea.NewProgram(paced{m}, tea.WithFilter(m.holdBursts), tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithColorProfile(terminal.profile))
+	program := tea.NewProgram(timedModel{m}, tea.WithFilter(m.holdBursts), tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithColorProfile(terminal.profile))
 	options.Workspace.LendTerminal(lender(ctx, program))
 	defer options.Workspace.LendTerminal(nil)
 

@@ -68,6 +68,6 @@ func TestARealTerminalIsDrawnOnCopiedToAndRestored(t *testing.T) {
 	}
 }
 
-func TestADeadEndLeavesTheScreenWithItsError(t *testing.T) {
+func TestAFatalErrorLeavesTheScreenAndIsReturned(t *testing.T) {
 	inTerminal(t, terminaltest.Options{Env: []string{childServer + "=down"}}, [2]string{"", "Run returned connection refused"})
 }

@@ -15,8 +15,8 @@ import (
 // mostHits is more than anyone scrolls through before typing another letter.
 const mostHits = 200
 
-// finder is a session's search index. It is built only while a search is open.
-type finder struct {
+// searchIndex is a session's search index. It is built only while a search is open.
+type searchIndex struct {
 	index    *search.Index
 	err      error
 	indexed  *metacache.Snapshot
@@ -26,22 +26,22 @@ type finder struct {
 // searchBox finds an object or a column as the user types.
 type searchBox struct {
 	title string
-	// sources are the sessions to search.
-	sources []int
+	// connIndexes are the sessions to search.
+	connIndexes []int
 	// filter, if set, goes before what is typed.
 	filter string
 	choose func(*model, hit) tea.Cmd
 
-	query field
-	at    list
-	found found
+	query  field
+	at     list
+	result searchResult
 	// stop is set while a search is under way.
 	stop context.CancelFunc
 	// awaitsIndex says that some connection has no index yet.
 	awaitsIndex bool
 }
 
-type found struct {
+type searchResult struct {
 	query string
 	hits  []hit
 	total int
@@ -50,17 +50,17 @@ type found struct {
 
 type hit struct {
 	search.Match
-	source int
+	connIndex int
 }
 
 func (m *model) openSearch() tea.Cmd {
 	box := &searchBox{title: "Search", query: newField("")}
-	for source := range m.sessions {
-		box.sources = append(box.sources, source)
+	for connIndex := range m.sessions {
+		box.connIndexes = append(box.connIndexes, connIndex)
 	}
 	box.choose = func(m *model, h hit) tea.Cmd {
-		m.focus = theTree
-		m.jump(tree.ObjectNode(h.source, h.Ref, h.Column))
+		m.focus = inTree
+		m.jump(tree.ObjectNode(h.connIndex, h.Ref, h.Column))
 		return nil
 	}
 	return m.pushSearch(box)
@@ -69,10 +69,10 @@ func (m *model) openSearch() tea.Cmd {
 func (m *model) pushSearch(box *searchBox) tea.Cmd {
 	m.push(box)
 	var commands []tea.Cmd
-	for _, source := range box.sources {
-		s := m.sessions[source]
-		if s.finder.indexed != s.state.Snapshot {
-			s.finder.indexed = nil // What an earlier search indexed must not answer this one.
+	for _, connIndex := range box.connIndexes {
+		s := m.sessions[connIndex]
+		if s.searchIndex.indexed != s.state.Snapshot {
+			s.searchIndex.indexed = nil // The index is of an older snapshot, so the search waits for the new one.
 		}
 		commands = append(commands, m.reindex(s))
 	}
@@ -90,15 +90,15 @@ func (m *model) searchBox() *searchBox {
 
 // reindex brings a session's index up to date, one build at a time, if a search is open.
 func (m *model) reindex(s *session) tea.Cmd {
-	ctx, snapshot, previous := m.ctx, s.state.Snapshot, s.finder.index
-	if m.searchBox() == nil || s.finder.building || s.finder.indexed == snapshot {
+	ctx, snapshot, previous := m.ctx, s.state.Snapshot, s.searchIndex.index
+	if m.searchBox() == nil || s.searchIndex.building || s.searchIndex.indexed == snapshot {
 		return nil
 	}
-	s.finder.building = true
-	return inBackground(func() reply {
+	s.searchIndex.building = true
+	return inBackground(func() callback {
 		index, err := search.Build(ctx, snapshot, previous)
 		return func(m *model) tea.Cmd {
-			s.finder = finder{index: index, err: err, indexed: snapshot}
+			s.searchIndex = searchIndex{index: index, err: err, indexed: snapshot}
 			if box := m.searchBox(); box != nil {
 				return tea.Batch(box.run(m), m.reindex(s))
 			}
@@ -109,26 +109,26 @@ func (m *model) reindex(s *session) tea.Cmd {
 
 // run searches for what is typed, in place of any search under way.
 func (b *searchBox) run(m *model) tea.Cmd {
-	b.halt()
-	finders := make([]finder, len(b.sources))
-	for i, source := range b.sources {
-		finders[i] = m.sessions[source].finder
+	b.cancelSearch()
+	indexes := make([]searchIndex, len(b.connIndexes))
+	for i, connIndex := range b.connIndexes {
+		indexes[i] = m.sessions[connIndex].searchIndex
 	}
-	if b.awaitsIndex = slices.ContainsFunc(finders, func(f finder) bool { return f.indexed == nil }); b.awaitsIndex {
+	if b.awaitsIndex = slices.ContainsFunc(indexes, func(f searchIndex) bool { return f.indexed == nil }); b.awaitsIndex {
 		return nil
 	}
 	ctx, stop := context.WithCancel(m.ctx)
 	b.stop = stop
 	query := b.query.text()
-	return inBackground(func() reply {
-		result := b.find(ctx, finders, query)
+	return inBackground(func() callback {
+		result := b.find(ctx, indexes, query)
 		return func(m *model) tea.Cmd {
 			if ctx.Err() == nil {
-				if result.query != b.found.query {
+				if result.query != b.result.query {
 					b.at = list{}
 				}
-				b.found = result
-				b.halt()
+				b.result = result
+				b.cancelSearch()
 				b.move(m, 0)
 			}
 			return nil
@@ -137,23 +137,23 @@ func (b *searchBox) run(m *model) tea.Cmd {
 }
 
 // find takes the best match of each connection in turn.
-func (b *searchBox) find(ctx context.Context, finders []finder, query string) found {
-	result := found{query: query}
-	matches := make([][]search.Match, len(finders))
-	for i, f := range finders {
+func (b *searchBox) find(ctx context.Context, indexes []searchIndex, query string) searchResult {
+	result := searchResult{query: query}
+	matches := make([][]search.Match, len(indexes))
+	for i, f := range indexes {
 		if f.err != nil {
-			return found{query: query, err: f.err}
+			return searchResult{query: query, err: f.err}
 		}
 		results, err := f.index.Search(ctx, b.filter+query, mostHits)
 		if err != nil {
-			return found{query: query, err: err}
+			return searchResult{query: query, err: err}
 		}
 		matches[i], result.total = results.Matches, result.total+results.Total
 	}
 	for rank := range mostHits {
 		for i, ranked := range matches {
 			if rank < len(ranked) {
-				result.hits = append(result.hits, hit{ranked[rank], b.sources[i]})
+				result.hits = append(result.hits, hit{ranked[rank], b.connIndexes[i]})
 			}
 		}
 	}
@@ -164,7 +164,7 @@ func (b *searchBox) isPending() bool {
 	return b.awaitsIndex || b.stop != nil
 }
 
-func (b *searchBox) halt() {
+func (b *searchBox) cancelSearch() {
 	if b.stop != nil {
 		b.stop()
 		b.stop = nil
@@ -172,7 +172,7 @@ func (b *searchBox) halt() {
 }
 
 func (b *searchBox) dismissed(*model) tea.Cmd {
-	b.halt()
+	b.cancelSearch()
 	return nil
 }
 
@@ -185,15 +185,15 @@ func (b *searchBox) edit(m *model, msg tea.Msg) tea.Cmd {
 
 func (b *searchBox) move(m *model, by int) {
 	b.at.cursor += by
-	b.at.settle(len(b.found.hits), m.overlayRoom().Y-searchHead)
+	b.at.keepCursorInView(len(b.result.hits), m.overlayRoom().Y-searchHead)
 }
 
 func (b *searchBox) open(m *model) tea.Cmd {
-	if len(b.found.hits) == 0 {
+	if len(b.result.hits) == 0 {
 		return nil
 	}
 	m.remove(b)
-	return b.choose(m, b.found.hits[b.at.cursor])
+	return b.choose(m, b.result.hits[b.at.cursor])
 }
 
 func (b *searchBox) hints(m *model) []paint.Line {

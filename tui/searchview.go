@@ -22,19 +22,19 @@ func (b *searchBox) draw(m *model, room image.Point) panel {
 	p := panel{inside: room, Box: paint.Box{Title: paint.Strong.Text(b.title), Footer: b.unindexed(m)}}
 	b.query.addTo(&p, paint.Accent.Text("›"), true)
 	p.Body = append(p.Body, paint.Rule.Repeat("─", room.X))
-	switch hits := b.found.hits; {
+	switch hits := b.result.hits; {
 	case b.awaitsIndex:
-		p.say(paint.Muted, "indexing…")
-	case b.found.err != nil:
-		p.say(paint.Warning, b.found.err.Error())
+		p.addText(paint.Muted, "indexing…")
+	case b.result.err != nil:
+		p.addText(paint.Warning, b.result.err.Error())
 	case len(hits) > 0:
-		p.Aside = paint.Muted.Text(detail.Number(b.at.cursor+1) + " of " + detail.Number(b.found.total))
+		p.Subtitle = paint.Muted.Text(detail.Number(b.at.cursor+1) + " of " + detail.Number(b.result.total))
 		at := b.at
-		at.settle(len(hits), room.Y-searchHead)
+		at.keepCursorInView(len(hits), room.Y-searchHead)
 		lines := b.drawHits(m, hits[at.top:min(at.top+room.Y-searchHead, len(hits))], room.X-2*margin)
 		p.menu(at, len(hits), func(place int) paint.Line { return lines[place-at.top] })
-	case b.found.query != "":
-		p.say(paint.Muted, "nothing matches")
+	case b.result.query != "":
+		p.addText(paint.Muted, "nothing matches")
 	case b.filter == "":
 		p.Body = append(p.Body, paint.Indent(margin, searchExamples(room.X-2*margin))...)
 	}
@@ -56,13 +56,13 @@ func searchExamples(width int) []paint.Line {
 
 func (b *searchBox) unindexed(m *model) paint.Line {
 	var notes []paint.Line
-	for _, source := range b.sources {
-		if index := m.sessions[source].finder.index; index != nil {
-			ink := paint.Muted
+	for _, connIndex := range b.connIndexes {
+		if index := m.sessions[connIndex].searchIndex.index; index != nil {
+			style := paint.Muted
 			if index.Unindexed().Partial {
-				ink = paint.Warning
+				style = paint.Warning
 			}
-			notes = append(notes, ink.Text(index.Unindexed().String()))
+			notes = append(notes, style.Text(index.Unindexed().String()))
 		}
 	}
 	return paint.Between(dot(), notes...)
@@ -72,26 +72,26 @@ func (b *searchBox) drawHits(m *model, hits []hit, width int) []paint.Line {
 	rows := make([][]paint.Line, len(hits))
 	for i, h := range hits {
 		var connection paint.Line
-		if len(b.sources) > 1 {
-			connection = paint.Accent.Text(m.sessions[h.source].name())
+		if len(b.connIndexes) > 1 {
+			connection = paint.Accent.Text(m.sessions[h.connIndex].name())
 		}
 		kind := paint.Muted.Text(h.Noun())
 		if h.Column != "" && h.Type != "" {
 			kind = paint.Type.Text(h.Type)
 		}
-		label := highlight(h.LabelUnder(m.sessions[h.source].traits.Policy), paint.Plain)
+		label := highlight(h.LabelUnder(m.sessions[h.connIndex].traits.Policy), paint.Plain)
 		rows[i] = []paint.Line{connection, label.Cut(width * 3 / 4), kind, highlight(h.Excerpt, paint.Muted)}
 	}
 	return paint.Table(rows, width)
 }
 
-func highlight(text search.Highlighted, ink paint.Ink) paint.Line {
+func highlight(text search.Highlighted, style paint.Style) paint.Line {
 	var line paint.Line
 	for _, span := range text {
 		if span.Matched {
 			line = append(line, paint.Match.Text(span.Text)...)
 		} else {
-			line = append(line, ink.Text(span.Text)...)
+			line = append(line, style.Text(span.Text)...)
 		}
 	}
 	return line

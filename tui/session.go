@@ -37,14 +37,14 @@ type session struct {
 	// declinedPassword keeps the prompt away until the user asks for a refresh.
 	declinedPassword bool
 	dismissedUnsaved bool
-	news             news
-	finder           finder
+	lastChange       schemaChange
+	searchIndex      searchIndex
 }
 
-// news is the latest change of schema.
-type news struct {
+// schemaChange is the latest change of schema.
+type schemaChange struct {
 	summary string
-	// marks holds what changed. What holds a change is there too, with no type.
+	// marks has each scope that changed, and with an empty type each of its ancestors.
 	marks map[catalog.Scope]metacache.ChangeType
 }
 
@@ -72,7 +72,7 @@ func (s *session) name() string {
 	return s.connection.Source().Name
 }
 
-func (s *session) source() tree.Connection {
+func (s *session) treeConnection() tree.Connection {
 	return tree.Connection{Traits: s.traits, State: s.state, Stopped: s.stopped}
 }
 
@@ -80,7 +80,7 @@ func (s *session) isReading() bool {
 	return s.state.Progress.Stage != explorer.Idle || s.state.Rereading != nil
 }
 
-// watch waits for the next state. Each reply starts the next wait, so bursts collapse.
+// watch waits for the next state. Each callback starts the next wait, so bursts collapse.
 func (s *session) watch(ctx context.Context) tea.Cmd {
 	seen := s.state.Revision
 	return func() tea.Msg {
@@ -88,15 +88,15 @@ func (s *session) watch(ctx context.Context) tea.Cmd {
 		if err != nil {
 			return nil
 		}
-		var latest *news
+		var latest *schemaChange
 		if state.Happened(explorer.SchemaChanged, seen) {
-			latest = newsOf(state.Changes)
+			latest = schemaChangeOf(state.Changes)
 		}
-		return reply(func(m *model) tea.Cmd { return m.follow(s, state, latest) })
+		return callback(func(m *model) tea.Cmd { return m.applyState(s, state, latest) })
 	}
 }
 
-func newsOf(changes []metacache.Change) *news {
+func schemaChangeOf(changes []metacache.Change) *schemaChange {
 	marks := map[catalog.Scope]metacache.ChangeType{}
 	for _, change := range changes {
 		node := tree.NodeOf(0, change.Scope)
@@ -107,11 +107,11 @@ func newsOf(changes []metacache.Change) *news {
 		}
 		marks[change.Scope] = change.Type
 	}
-	return &news{summary: display.Changes(metacache.Summarize(changes)), marks: marks}
+	return &schemaChange{summary: display.Changes(metacache.Summarize(changes)), marks: marks}
 }
 
-// follow takes a connection's next state.
-func (m *model) follow(s *session, state *explorer.State, latest *news) tea.Cmd {
+// applyState takes a connection's next state.
+func (m *model) applyState(s *session, state *explorer.State, latest *schemaChange) tea.Cmd {
 	if !slices.Contains(m.sessions, s) {
 		return nil
 	}
@@ -122,10 +122,10 @@ func (m *model) follow(s *session, state *explorer.State, latest *news) tea.Cmd 
 		s.stopped = false
 	}
 	if latest != nil {
-		s.news = *latest
+		s.lastChange = *latest
 	}
-	m.stage.outdate(theRows)
-	if m.failure = m.deadEnd(); m.failure != nil {
+	m.view.invalidate(staleRows)
+	if m.failure = m.fatalError(); m.failure != nil {
 		return tea.Quit
 	}
 	if state.Err != before.Err { //nolint:errorlint // A new failure is a new value.
@@ -134,8 +134,8 @@ func (m *model) follow(s *session, state *explorer.State, latest *news) tea.Cmd 
 	return tea.Batch(s.watch(m.ctx), m.reindex(s))
 }
 
-// deadEnd is the error of an only connection that has never had anything to show.
-func (m *model) deadEnd() error {
+// fatalError is the error of an only connection that has never had anything to show.
+func (m *model) fatalError() error {
 	if len(m.sessions) != 1 {
 		return nil
 	}
@@ -167,5 +167,5 @@ func (m *model) session() *session {
 	if len(m.sessions) == 0 {
 		return nil
 	}
-	return m.sessions[m.stage.row.Source]
+	return m.sessions[m.view.row.ConnIndex]
 }

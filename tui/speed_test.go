@@ -15,7 +15,7 @@ import (
 	"schematree/tui/detail"
 )
 
-// BenchmarkKey times a key's scene and frame, for an ordinary table and the extreme ones.
+// BenchmarkKey times a key's view and frame, for an ordinary table and the extreme ones.
 func BenchmarkKey(b *testing.B) {
 	server := fake.New("shop")
 	var columns []string
@@ -35,7 +35,7 @@ func BenchmarkKey(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", m.detail.tab), func(b *testing.B) {
 				for b.Loop() {
 					m.jump(tree.ObjectNode(0, table(name), ""))
-					m.stage.page = nil
+					m.view.page = nil
 					m.show(m.request().load())
 					m.View()
 				}

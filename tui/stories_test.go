@@ -49,7 +49,7 @@ func TestJumpsGoBothWaysAndBack(t *testing.T) {
 func TestMovingTheCursorRebuildsNoRows(t *testing.T) {
 	inWorld(t, func(w *world) {
 		u := w.launch()
-		if rows := u.stage.rows; u.press("jjG", "pgup", "]").stage.rows != rows {
+		if rows := u.view.rows; u.press("jjG", "pgup", "]").view.rows != rows {
 			t.Error("the rows were rebuilt")
 		}
 	})

@@ -53,8 +53,8 @@ func (t terminal) theme(choice config.Theme) *paint.Theme {
 func lender(ctx context.Context, program *tea.Program) workspace.Lender {
 	return func(use func()) {
 		returned := make(chan struct{})
-		program.Send(reply(func(*model) tea.Cmd {
-			return tea.Exec(loan(func() {
+		program.Send(callback(func(*model) tea.Cmd {
+			return tea.Exec(funcCommand(func() {
 				defer close(returned)
 				use()
 			}), nil)
@@ -66,14 +66,14 @@ func lender(ctx context.Context, program *tea.Program) workspace.Lender {
 	}
 }
 
-// loan is a tea.ExecCommand that finds the terminal by itself.
-type loan func()
+// funcCommand is a tea.ExecCommand that finds the terminal by itself.
+type funcCommand func()
 
-func (l loan) Run() error {
+func (l funcCommand) Run() error {
 	l()
 	return nil
 }
 
-func (loan) SetStdin(io.Reader)  {}
-func (loan) SetStdout(io.Writer) {}
-func (loan) SetStderr(io.Writer) {}
+func (funcCommand) SetStdin(io.Reader)  {}
+func (funcCommand) SetStdout(io.Writer) {}
+func (funcCommand) SetStderr(io.Writer) {}

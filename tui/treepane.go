@@ -10,39 +10,39 @@ import (
 	"schematree/tui/paint"
 )
 
-// treePane is where the user is in the tree. What is there is in the scene.
+// treePane is where the user is in the tree. The rows themselves are in viewData.
 type treePane struct {
 	folds tree.Folds
-	// anchor is the node that the user chose. It stays while that node is
+	// selected is the node that the user chose. It stays while that node is
 	// missing, so that the cursor returns when it does.
-	anchor tree.Node
-	at     list
-	motion motion
-	// trail holds where each jump came from.
-	trail []waypoint
+	selected tree.Node
+	at       list
+	action   cursorAction
+	// backStack holds where each jump came from.
+	backStack []jumpOrigin
 }
 
-// motion is what the next scene has to do about the cursor.
-type motion uint8
+// cursorAction is what the next view has to do about the cursor.
+type cursorAction uint8
 
 const (
-	resting motion = iota
-	moving
-	unfolding
-	jumping
-	returning
+	cursorStays cursorAction = iota
+	cursorMoves
+	cursorUnfolds
+	cursorJumps
+	cursorReturns
 )
 
-type waypoint struct {
+type jumpOrigin struct {
 	node tree.Node
 	at   list
 }
 
-func (t *treePane) arrive(s scene) {
-	if s.motion == moving || t.anchor == (tree.Node{}) && s.row.Object != nil {
-		t.anchor = s.row.Node
+func (t *treePane) viewLoaded(data viewData) {
+	if data.action == cursorMoves || t.selected == (tree.Node{}) && data.row.Object != nil {
+		t.selected = data.row.Node
 	}
-	t.folds, t.at = s.folds, s.at
+	t.folds, t.at = data.folds, data.at
 }
 
 func (t *treePane) move(m *model, by int) {
@@ -51,17 +51,17 @@ func (t *treePane) move(m *model, by int) {
 }
 
 func (t *treePane) scroll(m *model, by int) {
-	t.at.scroll(by, m.stage.rows.Len(), m.stage.sizes.tree.Y)
+	t.at.scroll(by, m.view.rows.Len(), m.view.sizes.tree.Y)
 	t.moved(m)
 }
 
 func (t *treePane) moved(m *model) {
-	t.motion = moving
-	m.stage.outdate(theWindow)
+	t.action = cursorMoves
+	m.view.invalidate(staleWindow)
 }
 
 func (t *treePane) step(m *model, by int) {
-	switch row := m.stage.row; {
+	switch row := m.view.row; {
 	case by > 0 && row.Fold == tree.Folded, by < 0 && row.Fold == tree.Unfolded:
 		t.toggle(m)
 	case by > 0 && row.Fold == tree.Unfolded:
@@ -69,72 +69,72 @@ func (t *treePane) step(m *model, by int) {
 	case by > 0 && row.Link != nil:
 		t.open(m)
 	case by < 0:
-		if parent, hasParent := m.stage.rows.Parent(t.at.cursor); hasParent {
+		if parent, hasParent := m.view.rows.Parent(t.at.cursor); hasParent {
 			t.move(m, parent-t.at.cursor)
 		}
 	}
 }
 
 func (t *treePane) open(m *model) tea.Cmd {
-	row := m.stage.row
-	switch destination, leadsOn := row.Destination(); {
-	case leadsOn:
+	row := m.view.row
+	switch destination, hasTarget := row.Destination(); {
+	case hasTarget:
 		m.jump(destination)
 	case row.Link != nil:
 		m.flash = paint.Warning.Text(display.ShortName(row.Link.Target, row.Ref) + " is not in the loaded catalog")
 	case row.Fold != tree.Leaf:
 		t.toggle(m)
 	case row.Object != nil:
-		m.focus = theDetail
+		m.focus = inDetail
 	}
 	return nil
 }
 
 func (t *treePane) toggle(m *model) {
-	row := m.stage.row
-	t.anchor, t.folds = row.Node, t.folds.With(row.Fold == tree.Folded, row.Node)
+	row := m.view.row
+	t.selected, t.folds = row.Node, t.folds.With(row.Fold == tree.Folded, row.Node)
 	if row.Fold == tree.Folded {
-		t.motion = unfolding
+		t.action = cursorUnfolds
 	}
-	m.stage.outdate(theRows)
+	m.view.invalidate(staleRows)
 }
 
 // jump reveals a node, unfolds it, and remembers the way back.
 func (m *model) jump(to tree.Node) {
 	t := &m.tree
-	if m.stage.row.Node != (tree.Node{}) {
-		t.trail = append(t.trail, waypoint{m.stage.row.Node, t.at})
+	if m.view.row.Node != (tree.Node{}) {
+		t.backStack = append(t.backStack, jumpOrigin{m.view.row.Node, t.at})
 	}
-	t.anchor, t.motion, t.folds = to, jumping, t.folds.With(true, to)
-	m.stage.outdate(theRows)
+	t.selected, t.action, t.folds = to, cursorJumps, t.folds.With(true, to)
+	m.view.invalidate(staleRows)
 }
 
 func (m *model) jumpBack() tea.Cmd {
 	t := &m.tree
-	if len(t.trail) == 0 {
+	if len(t.backStack) == 0 {
 		m.flash = paint.Muted.Text("no jump to go back from")
 		return nil
 	}
-	last := t.trail[len(t.trail)-1]
-	t.trail = t.trail[:len(t.trail)-1]
-	t.anchor, t.at, t.motion = last.node, last.at, returning
-	m.stage.outdate(theRows)
+	last := t.backStack[len(t.backStack)-1]
+	t.backStack = t.backStack[:len(t.backStack)-1]
+	t.selected, t.at, t.action = last.node, last.at, cursorReturns
+	m.view.invalidate(staleRows)
 	return nil
 }
 
 func (t *treePane) draw(m *model, size image.Point) []paint.Line {
-	s, inside := &m.stage.scene, size.Sub(border)
+	data, inside := &m.view.viewData, size.Sub(border)
 	box := paint.Box{
-		Title: paint.Strong.Text("Schema"), Focused: m.hasFocus(theTree),
-		Scroll: paint.Scroll{Top: s.at.top, Shown: len(s.window), Total: s.rows.Len()},
+		Title: paint.Strong.Text("Schema"), Focused: m.hasFocus(inTree),
+		Scroll: paint.Scroll{Top: data.at.top, Shown: len(data.window), Total: data.rows.Len()},
 	}
-	ground := paint.Trace
+	background := paint.InactiveCursor
 	if box.Focused {
-		ground = paint.Cursor
+		background = paint.Cursor
 	}
-	box.Body = s.at.draw(s.at.top+len(s.window), inside.X, inside.Y, ground, func(place int) paint.Line {
-		row := s.window[place-s.at.top]
-		return m.sessions[row.Source].drawRow(row, inside.X-2*margin)
+	box.Body = data.at.draw(data.at.top+len(data.window), inside.X, inside.Y, background, func(place int) paint.Line {
+		row := data.window[place-data.at.top]
+		return m.sessions[row.ConnIndex].drawRow(row, inside.X-2*margin)
 	})
 	return box.Draw(size)
 }

@@ -25,7 +25,7 @@ func (s *session) drawRow(row tree.Row, width int) paint.Line {
 
 func (s *session) label(row tree.Row, width int) paint.Line {
 	if row.IsNote {
-		return detail.NoteInk(row.Note.Status).Text(row.Note.Text)
+		return detail.NoteStyle(row.Note.Status).Text(row.Note.Text)
 	}
 	switch row.Level {
 	case tree.AtConnection:
@@ -124,7 +124,7 @@ func (s *session) mark(row tree.Row) paint.Line {
 		return nil
 	}
 	scope := row.Scope()
-	switch change, isMarked := s.news.marks[scope]; {
+	switch change, isMarked := s.lastChange.marks[scope]; {
 	case s.state.Rereading != nil && *s.state.Rereading == scope:
 		return paint.Accent.Text("reading…")
 	case change == metacache.Added:

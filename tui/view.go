@@ -73,7 +73,7 @@ func (m *model) draw() (screen []paint.Line, caret *image.Point) {
 	screen = append([]paint.Line{m.header(size.X)}, m.drawPanes(l)...)
 	if m.overlay() != nil {
 		for y := l.body.Min.Y; y < l.body.Max.Y; y++ {
-			screen[y] = screen[y].In(paint.Rule).On(paint.Clear)
+			screen[y] = screen[y].In(paint.Rule).On(paint.NoBackground)
 		}
 		panel, area := m.placeOverlay()
 		paint.Place(screen, panel.Draw(area.Size()), area.Min)
@@ -97,7 +97,7 @@ func (m *model) drawPanes(l layout) []paint.Line {
 			lines[y] = paint.Join(lines[y], right)
 		}
 		return lines
-	case m.focus == theTree:
+	case m.focus == inTree:
 		return m.tree.draw(m, l.body.Size())
 	default:
 		return m.detail.draw(m, l.body.Size())

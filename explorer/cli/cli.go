@@ -38,7 +38,7 @@ func (p Program) Main() int {
 	defer a.close()
 	ctx, root := untilSignalled(), a.rootCommand()
 	root.SetArgs(os.Args[1:])
-	return conclude(ctx, root.ExecuteContext(ctx))
+	return exitStatus(ctx, root.ExecuteContext(ctx))
 }
 
 func (a *app) rootCommand() *cobra.Command {

@@ -89,7 +89,7 @@ func (a *app) diffWithin(ctx context.Context, side lookup.Side) error {
 	if err != nil {
 		return err
 	}
-	p.promisesAll = true
+	p.mustBeComplete = true
 	if comparison == nil {
 		p.notices = append(p.notices, "the history of "+side.Conn.Source().Name+" holds no schema change")
 		return p.printAfter(a.printDiff(p, &diff.Result{}, ""))

@@ -25,7 +25,7 @@ line for each column, key and index, so a dump can be committed and compared.`,
 				return err
 			})
 			p, err := pageFor(conn, basis, err)
-			p.promisesAll = true
+			p.mustBeComplete = true
 			return p.printAfter(err)
 		}),
 	}

@@ -72,8 +72,8 @@ func untilSignalled() context.Context {
 	return ctx
 }
 
-// conclude reports how a command ended, and returns the exit status.
-func conclude(ctx context.Context, err error) int {
+// exitStatus reports how a command ended, and returns the exit status.
+func exitStatus(ctx context.Context, err error) int {
 	if stop, ok := errors.AsType[signalError](errors.Join(context.Cause(ctx), err)); ok {
 		return exitSignal + int(stop.signal)
 	}

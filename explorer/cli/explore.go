@@ -42,8 +42,8 @@ Exit status: 0 on success, 1 if diff finds differences or search finds nothing,
 			}
 			conns, err := a.openAll(targets)
 			if err != nil {
-				if meant := config.Nearest(targets[0], commandNames(cmd)); meant != "" && len(conns) == 0 && dialects.ClassOf(err) == dialects.Missing {
-					return fmt.Errorf("%s is no command, profile or file; did you mean `schematree %s`?", display.Typed(targets[0]), meant)
+				if suggestion := config.Nearest(targets[0], commandNames(cmd)); suggestion != "" && len(conns) == 0 && dialects.ClassOf(err) == dialects.Missing {
+					return fmt.Errorf("%s is no command, profile or file; did you mean `schematree %s`?", display.Typed(targets[0]), suggestion)
 				}
 				return err
 			}

@@ -22,8 +22,8 @@ type page struct {
 	bytes.Buffer
 	terminal bool
 	gaps     lookup.Gaps
-	// promisesAll says that the result is taken to be whole, so it is partial even for what the role may never see.
-	promisesAll bool
+	// mustBeComplete is for a dump, a diff or DDL. There even what the role may not see makes the result partial.
+	mustBeComplete bool
 	// notices follow the result, on standard error.
 	notices []string
 }
@@ -66,8 +66,8 @@ func (p *page) text(indent, text string) {
 	}
 }
 
-// source writes SQL or a diagram: exactly into a pipe, and made safe on a terminal.
-func (p *page) source(text string) {
+// code writes SQL or a diagram: exactly into a pipe, and made safe on a terminal.
+func (p *page) code(text string) {
 	if p.terminal {
 		p.text("", text)
 		return
@@ -118,7 +118,7 @@ func (p *page) print() error {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
 	partial, remarks := p.gaps.Unread(), p.gaps.Of(lookup.Withheld)
-	if p.promisesAll {
+	if p.mustBeComplete {
 		partial, remarks = append(partial, remarks...), p.gaps.Of(lookup.Undescribable)
 	}
 	if len(p.gaps.Of(lookup.OnDemand)) > 0 {

@@ -25,7 +25,7 @@ func (a *app) pathCommand() *cobra.Command {
 			case a.json:
 				return p.printAfter(p.json(route))
 			}
-			p.source(route.SQL)
+			p.code(route.SQL)
 			return p.print()
 		}),
 	}

@@ -32,7 +32,7 @@ in the engine's SQL. A routine's name shows every overload; name(integer) shows 
 			if err != nil {
 				return err
 			}
-			p.promisesAll = ddl
+			p.mustBeComplete = ddl
 			return p.printAfter(a.printReports(p, conn.Dialect(), reports, ddl))
 		}),
 	}
@@ -87,7 +87,7 @@ func (a *app) printReports(p *page, dialect dialects.Dialect, reports []*lookup.
 		case !ddl:
 			p.report(dialect.Traits().Policy, o)
 		case o.IsDescribed:
-			p.source(statements)
+			p.code(statements)
 		}
 	}
 	if a.json {

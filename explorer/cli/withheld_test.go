@@ -42,7 +42,7 @@ func (s shell) run(line string) (status int, stdout, stderr string) {
 	defer a.close()
 	root := a.rootCommand()
 	root.SetArgs(strings.Fields(strings.ReplaceAll(line, "DB", s.Redacted())))
-	status = conclude(s.t.Context(), root.ExecuteContext(s.t.Context()))
+	status = exitStatus(s.t.Context(), root.ExecuteContext(s.t.Context()))
 	return status, string(snapshottest.Must(os.ReadFile(out.Name()))), string(snapshottest.Must(os.ReadFile(errs.Name())))
 }
 

@@ -12,8 +12,8 @@ import (
 	"schematree/metacache"
 )
 
-// family says how the parts of one kind are compared.
-type family[T any] struct {
+// partRules says how the parts of one kind are compared.
+type partRules[T any] struct {
 	kind PartKind
 	name func(*side, *T) string
 	// content, if set, identifies the parts that have no name.
@@ -24,8 +24,8 @@ type family[T any] struct {
 	ordered bool
 }
 
-func columns() family[catalog.Column] {
-	return family[catalog.Column]{
+func columns() partRules[catalog.Column] {
+	return partRules[catalog.Column]{
 		kind: Column, values: columnValues, ordered: true,
 		name: func(_ *side, c *catalog.Column) string { return c.Name },
 		summary: func(_ *side, c *catalog.Column) string {
@@ -34,15 +34,15 @@ func columns() family[catalog.Column] {
 	}
 }
 
-func labels() family[string] {
-	return family[string]{
+func labels() partRules[string] {
+	return partRules[string]{
 		kind: Label, values: noValues[string], ordered: true,
 		name: func(_ *side, label *string) string { return *label },
 	}
 }
 
-func constraints() family[catalog.Constraint] {
-	return family[catalog.Constraint]{
+func constraints() partRules[catalog.Constraint] {
+	return partRules[catalog.Constraint]{
 		kind: Constraint, values: constraintValues,
 		name: func(_ *side, c *catalog.Constraint) string { return c.Name },
 		content: func(s *side, c *catalog.Constraint) string {
@@ -52,8 +52,8 @@ func constraints() family[catalog.Constraint] {
 	}
 }
 
-func indexes() family[catalog.Index] {
-	return family[catalog.Index]{
+func indexes() partRules[catalog.Index] {
+	return partRules[catalog.Index]{
 		kind: Index, values: indexValues,
 		name:    func(_ *side, index *catalog.Index) string { return index.Name },
 		content: func(_ *side, index *catalog.Index) string { return display.Index(*index).Text },
@@ -61,24 +61,24 @@ func indexes() family[catalog.Index] {
 	}
 }
 
-func triggers() family[catalog.Trigger] {
-	return family[catalog.Trigger]{
+func triggers() partRules[catalog.Trigger] {
+	return partRules[catalog.Trigger]{
 		kind: Trigger, values: triggerValues,
 		name:    func(_ *side, t *catalog.Trigger) string { return t.Name },
 		summary: func(_ *side, t *catalog.Trigger) string { return summarize(display.Trigger(*t)) },
 	}
 }
 
-func options() family[catalog.Option] {
-	return family[catalog.Option]{
+func options() partRules[catalog.Option] {
+	return partRules[catalog.Option]{
 		kind: Option, values: optionValues,
 		name:    func(_ *side, option *catalog.Option) string { return string(option.Name) },
 		summary: func(_ *side, option *catalog.Option) string { return display.Inline(option.Value) },
 	}
 }
 
-func foreignKeys(holder catalog.Ref) family[catalog.ForeignKey] {
-	return family[catalog.ForeignKey]{
+func foreignKeys(holder catalog.Ref) partRules[catalog.ForeignKey] {
+	return partRules[catalog.ForeignKey]{
 		kind: ForeignKey, values: keyValues,
 		name: func(_ *side, key *catalog.ForeignKey) string { return key.Name },
 		content: func(s *side, key *catalog.ForeignKey) string {
@@ -90,8 +90,8 @@ func foreignKeys(holder catalog.Ref) family[catalog.ForeignKey] {
 	}
 }
 
-func uses() family[catalog.Relation] {
-	return family[catalog.Relation]{
+func uses() partRules[catalog.Relation] {
+	return partRules[catalog.Relation]{
 		kind: Use, values: noValues[catalog.Relation],
 		name: func(s *side, used *catalog.Relation) string { return s.relation(*used) },
 	}
@@ -106,7 +106,7 @@ func summarize(part display.Part) string {
 }
 
 // compare lists the parts that were dropped, then those added or changed.
-func (f family[T]) compare(p *pairing, before, after []T) []Part {
+func (f partRules[T]) compare(p *pairing, before, after []T) []Part {
 	origins := f.match(p, before, after)
 	kept := make([]bool, len(before))
 	moved := f.moved(origins)
@@ -134,7 +134,7 @@ func (f family[T]) compare(p *pairing, before, after []T) []Part {
 }
 
 // match gives, for each part of after, the place of the same part in before, or -1.
-func (f family[T]) match(p *pairing, before, after []T) []int {
+func (f partRules[T]) match(p *pairing, before, after []T) []int {
 	type identity struct{ name, content string }
 	identify := func(s *side, part *T) identity {
 		if name := f.name(s, part); name != "" || f.content == nil {
@@ -159,7 +159,7 @@ func (f family[T]) match(p *pairing, before, after []T) []int {
 
 // moved picks the few parts whose moves explain the new order. Those that only
 // shift to make room have not moved.
-func (f family[T]) moved(origins []int) map[int]bool {
+func (f partRules[T]) moved(origins []int) map[int]bool {
 	current := slices.DeleteFunc(slices.Clone(origins), func(origin int) bool { return origin < 0 })
 	if !f.ordered || slices.IsSorted(current) {
 		return nil
@@ -180,7 +180,7 @@ func (f family[T]) moved(origins []int) map[int]bool {
 	return moved
 }
 
-func (f family[T]) whole(change metacache.ChangeType, s *side, part *T) Part {
+func (f partRules[T]) whole(change metacache.ChangeType, s *side, part *T) Part {
 	var fields []Field
 	for _, v := range f.values(s, part) {
 		switch {
@@ -194,7 +194,7 @@ func (f family[T]) whole(change metacache.ChangeType, s *side, part *T) Part {
 	return f.part(change, s, part, fields)
 }
 
-func (f family[T]) part(change metacache.ChangeType, s *side, part *T, fields []Field) Part {
+func (f partRules[T]) part(change metacache.ChangeType, s *side, part *T, fields []Field) Part {
 	result := Part{Change: change, What: f.kind, Name: f.name(s, part), Fields: fields}
 	if f.summary != nil && (change != metacache.Changed || result.Name == "") {
 		result.summary = f.summary(s, part)

@@ -141,19 +141,19 @@ func Caveat(details *catalog.Details, now time.Time) string {
 }
 
 // LinksState says why there may be more relationships than are listed, or is empty.
-func LinksState(slice metacache.LinksState, now time.Time) string {
-	if slice.Status == metacache.LinksComplete {
+func LinksState(state metacache.LinksState, now time.Time) string {
+	if state.Status == metacache.LinksComplete {
 		return ""
 	}
-	text := "relationships " + slice.Status.String()
-	if slice.Status == metacache.LinksFailed {
+	text := "relationships " + state.Status.String()
+	if state.Status == metacache.LinksFailed {
 		text = "relationships could not be read"
 	}
-	if slice.Cause != "" {
-		text += ": " + Inline(slice.Cause)
+	if state.Cause != "" {
+		text += ": " + Inline(state.Cause)
 	}
-	if !slice.ReadAt.IsZero() {
-		text += " (last read " + Ago(slice.ReadAt, now) + ")"
+	if !state.ReadAt.IsZero() {
+		text += " (last read " + Ago(state.ReadAt, now) + ")"
 	}
 	return text
 }

@@ -66,7 +66,7 @@ func Write(ctx context.Context, out io.Writer, engine string, snapshot *metacach
 		}
 		err := w.database(ctx, d, snapshot.Hidden(d))
 		if errors.Is(err, metacache.ErrDamaged) {
-			// Not ErrDamaged, on which a caller would mend the cache and write a second dump after this one.
+			// Not ErrDamaged, on which a caller would rebuild the cache and write a second dump after this one.
 			return nil, errors.New("the cache was damaged while the dump was being written; run it again")
 		}
 		if err != nil {

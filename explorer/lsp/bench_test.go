@@ -17,7 +17,7 @@ import (
 func BenchmarkCompletion(b *testing.B) {
 	for _, tables := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(tables), func(b *testing.B) {
-			e := startEditor(b, largeSite(b, tables).process(true), "prod")
+			e := startEditor(b, largeFixture(b, tables).process(true), "prod")
 			const filler = "select t.id, t.c1\nfrom s1.item_501 t\njoin item_7 u on u.id = t.parent_id\nwhere t.c2 > 'é';\n"
 			for _, test := range [][2]string{
 				{"any table", "select * from "},
@@ -41,9 +41,9 @@ func BenchmarkCompletion(b *testing.B) {
 	}
 }
 
-// largeSite caches schemas of 500 tables, each with 20 columns and a foreign key.
-func largeSite(b *testing.B, tables int) *site {
-	s := newSite(b)
+// largeFixture caches schemas of 500 tables, each with 20 columns and a foreign key.
+func largeFixture(b *testing.B, tables int) *fixture {
+	s := newFixture(b)
 	s.prod.Batch = 0
 	columns := []string{"id", "parent_id"}
 	for n := range 18 {

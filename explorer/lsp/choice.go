@@ -98,7 +98,7 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 			actions = append(actions, &protocol.Command{Title: display.Line(title), Command: command, Arguments: []protocol.LSPAny{document, argument}})
 		}
 	}
-	if standard := s.sources[""]; standard != nil && d.source != standard {
+	if standard := s.sessions[""]; standard != nil && d.session != standard {
 		offer("Use the default, "+standard.connection.Source().Name, useProfile, "")
 	}
 	for _, profile := range s.options.Workspace.ProfileNames() {
@@ -106,8 +106,8 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 			offer("Use profile "+profile, useProfile, profile)
 		}
 	}
-	if d.source != nil {
-		schema, most := d.source.schema(d.choice.database), len(actions)+maxOffered
+	if d.session != nil {
+		schema, most := d.session.schema(d.choice.database), len(actions)+maxOffered
 		for _, db := range schema.Snapshot.Databases {
 			if db.Name != schema.Database && !db.System && db.Denied == "" && len(actions) < most {
 				offer("Use database "+db.Name, useDatabase, db.Name)
@@ -119,7 +119,7 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 
 // profileOf gives the default its name, if it is a profile.
 func (s *server) profileOf(chosen string) string {
-	if standard := s.sources[""]; chosen == "" && standard != nil {
+	if standard := s.sessions[""]; chosen == "" && standard != nil {
 		return standard.connection.Source().Profile
 	}
 	return chosen
@@ -156,14 +156,14 @@ func (s *server) ExecuteCommand(_ context.Context, params *protocol.ExecuteComma
 	return protocol.LSPAny("null"), nil
 }
 
-// mistakenChoice says why a document's choice leads nowhere, if that is certain.
+// mistakenChoice is the error of a document's profile that cannot be opened, or of a database that does not exist.
 func (d *document) mistakenChoice() error {
-	if d.source == nil || d.choice.database == "" {
-		return d.unbound
+	if d.session == nil || d.choice.database == "" {
+		return d.bindErr
 	}
-	schema := d.source.schema(d.choice.database)
+	schema := d.session.schema(d.choice.database)
 	if schema.Snapshot.Listed && schema.Snapshot.Database(schema.Database) == nil {
-		return fmt.Errorf("no database %q in %s", dialects.ConcealName(d.choice.database), d.source.connection.Source().Name)
+		return fmt.Errorf("no database %q in %s", dialects.ConcealName(d.choice.database), d.session.connection.Source().Name)
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func (s *server) complete(d *document, schema *assist.Schema, offset int) (*prot
 	if !ok || replaced.Start.Line != replaced.End.Line {
 		return list, nil
 	}
-	candidates, more := schema.Complete(typing, &d.source.names)
+	candidates, more := schema.Complete(typing, &d.session.names)
 	// While the catalog loads, the next letter may find more.
 	list.IsIncomplete = more || !schema.Snapshot.Complete()
 	list.Items = make([]protocol.CompletionItem, len(candidates))

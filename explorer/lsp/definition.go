@@ -21,7 +21,7 @@ func (s *server) definitionsAt(d *document, schema *assist.Schema, offset int) (
 		locations = append(locations, protocol.Location{URI: d.uri, Range: d.text.between(cte.Name.Start, cte.Name.End())})
 	}
 	for _, object := range subject.Objects {
-		location, err := s.definition(d.source, d.choice.profile, schema, object.Ref, subject.Column)
+		location, err := s.definition(d.session, d.choice.profile, schema, object.Ref, subject.Column)
 		if err != nil {
 			return nil, err
 		}
@@ -34,12 +34,12 @@ func (s *server) definitionsAt(d *document, schema *assist.Schema, offset int) (
 
 // definition returns the place of an object, or of its column, in its DDL. It
 // is nil until the object's details are cached.
-func (s *server) definition(source *source, profile string, schema *assist.Schema, ref catalog.Ref, column string) (*protocol.Location, error) {
+func (s *server) definition(sess *session, profile string, schema *assist.Schema, ref catalog.Ref, column string) (*protocol.Location, error) {
 	object, err := schema.Definition(ref)
 	if object == nil || !object.IsDescribed {
 		return nil, err
 	}
-	ddl := source.connection.Dialect().DDL(object.Description) + "\n"
+	ddl := sess.connection.Dialect().DDL(object.Description) + "\n"
 	file, err := s.ddl.write(choice{profile, ref.Database}, ref.Name, ddl)
 	if err != nil {
 		return nil, err

@@ -21,10 +21,10 @@ type checkInput struct {
 }
 
 func (d *document) checkInput() (checkInput, *assist.Schema) {
-	if d.source == nil {
+	if d.session == nil {
 		return checkInput{text: d.text, choice: d.choice}, nil
 	}
-	schema := d.source.schema(d.choice.database)
+	schema := d.session.schema(d.choice.database)
 	return checkInput{d.text, d.choice, schema.Snapshot}, schema
 }
 
@@ -39,7 +39,7 @@ func (s *server) recheck() {
 func (s *server) publishDiagnostics() {
 	for {
 		select {
-		case <-s.life.Done():
+		case <-s.lifetime.Done():
 			return
 		case <-s.wake:
 		}
@@ -52,33 +52,34 @@ func (s *server) publishDiagnostics() {
 	}
 }
 
-// check drops a result that was overtaken. Whatever overtook it calls recheck.
+// check works out a document's diagnostics without holding mu. If an edit or a new snapshot
+// arrives meanwhile, the result is dropped: that event has called recheck, so another check follows.
 func (s *server) check(d *document) {
 	s.mu.Lock()
 	input, schema := d.checkInput()
-	isDone, source, problems := input == d.checked, d.source, d.headerProblems()
+	isDone, sess, problems := input == d.checked, d.session, d.headerProblems()
 	s.mu.Unlock()
 	if isDone {
 		return
 	}
 	if schema != nil {
-		source.names.Prepare(schema)
+		sess.names.Prepare(schema)
 	}
 	// A header that cannot be read may have meant another database.
 	if _, isDDL := s.ddl.origin(d.uri); schema != nil && !isDDL && len(problems) == 0 {
 		var err error
-		if problems, err = schema.Check(s.life, input.text.content); err != nil {
+		if problems, err = schema.Check(s.lifetime, input.text.content); err != nil {
 			return
 		}
 		// The file is checked again once they are read.
-		for _, ref := range source.loadsOnDemand(schema) {
-			source.connection.Prioritize(catalog.ObjectScope(ref))
+		for _, ref := range sess.loadsOnDemand(schema) {
+			sess.connection.Prioritize(catalog.ObjectScope(ref))
 		}
 	}
-	diagnostics, ruler := make([]protocol.Diagnostic, len(problems)), ruler{text: input.text}
+	diagnostics, positions := make([]protocol.Diagnostic, len(problems)), positionCounter{text: input.text}
 	for i, problem := range problems {
 		diagnostics[i] = protocol.Diagnostic{
-			Range: ruler.between(problem.Start, problem.End), Severity: protocol.DiagnosticSeverityWarning,
+			Range: positions.between(problem.Start, problem.End), Severity: protocol.DiagnosticSeverityWarning,
 			Source: protocol.NewOptional("schematree"), Message: protocol.String(problem.Message),
 		}
 	}
@@ -88,7 +89,7 @@ func (s *server) check(d *document) {
 	if latest, _ := d.checkInput(); latest == input && s.documents[d.uri] == d {
 		d.checked = input
 		// An editor that cannot be reached ends the read loop.
-		_ = s.client.PublishDiagnostics(s.life, &protocol.PublishDiagnosticsParams{URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: diagnostics})
+		_ = s.client.PublishDiagnostics(s.lifetime, &protocol.PublishDiagnosticsParams{URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: diagnostics})
 	}
 }
 

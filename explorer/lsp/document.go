@@ -23,9 +23,9 @@ type document struct {
 
 	header header
 	choice choice
-	// source is nil if the choice leads nowhere. Then unbound may say why.
-	source  *source
-	unbound error
+	// session is nil if no profile is chosen and there is no default, or if bindErr is set.
+	session *session
+	bindErr error
 
 	// checked is what the published diagnostics were worked out from.
 	checked checkInput
@@ -107,11 +107,11 @@ func answerAt[A any](s *server, at protocol.TextDocumentPositionParams, none A, 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	d := s.documents[at.TextDocument.URI]
-	if d == nil || d.source == nil {
+	if d == nil || d.session == nil {
 		return none, nil
 	}
 	s.latest = d
-	return withDetails(s.life, d.source, d.choice.database, func(schema *assist.Schema) (A, error) {
+	return withDetails(s.lifetime, d.session, d.choice.database, func(schema *assist.Schema) (A, error) {
 		return answer(d, schema, d.text.offset(at.Position))
 	})
 }

@@ -44,23 +44,23 @@ func table(database, name string, columns ...string) catalog.Description {
 	return fake.Object(catalog.Ref{Database: database, Schema: "public", Kind: catalog.Table, Name: name}, columns...)
 }
 
-// site is two servers with a profile each, and a cache.
-type site struct {
+// fixture is two servers with a profile each, and a cache.
+type fixture struct {
 	prod, staging *fake.Server
 	cache         string
 	watch         time.Duration
 	prefetch      config.Prefetch
 }
 
-func newSite(tb testing.TB) *site {
-	s := &site{prod: fake.New("shop"), staging: fake.New("trial"), cache: tb.TempDir()}
+func newFixture(tb testing.TB) *fixture {
+	s := &fixture{prod: fake.New("shop"), staging: fake.New("trial"), cache: tb.TempDir()}
 	s.prod.Put(table("shop", "orders", "id", "total"), table("mart", "facts", "id"))
 	s.staging.Put(table("trial", "drafts", "id"))
 	return s
 }
 
 // process returns a workspace that shares only the cache with the others.
-func (s *site) process(offline bool) *workspace.Workspace {
+func (s *fixture) process(offline bool) *workspace.Workspace {
 	settings := config.Default()
 	settings.Profiles = []config.Profile{{Name: "prod", URL: s.prod.Redacted(), Prefetch: s.prefetch}, {Name: "staging", URL: s.staging.Redacted()}}
 	return workspace.New(workspace.Settings{

@@ -24,7 +24,7 @@ var (
 
 func serve(t *testing.T, input string) (output string, err error) {
 	var out bytes.Buffer
-	err = lsp.Serve(t.Context(), lsp.Options{In: strings.NewReader(input), Out: &out, Workspace: newSite(t).process(true)})
+	err = lsp.Serve(t.Context(), lsp.Options{In: strings.NewReader(input), Out: &out, Workspace: newFixture(t).process(true)})
 	return out.String(), err
 }
 
@@ -59,13 +59,13 @@ func TestExitWithoutShutdownIsAFailure(t *testing.T) {
 }
 
 func TestNamesThatDifferOnlyInInvalidBytesAreToldApart(t *testing.T) {
-	site := newSite(t)
-	site.prod.Put(table("shop", "caf\xe8"), table("shop", "caf\xe9"))
-	site.prod.Put(table("old\xe8", "t"), table("old\xe9", "t"))
-	connection := must(site.process(false).Open("prod"))(t)
+	fixture := newFixture(t)
+	fixture.prod.Put(table("shop", "caf\xe8"), table("shop", "caf\xe9"))
+	fixture.prod.Put(table("old\xe8", "t"), table("old\xe9", "t"))
+	connection := must(fixture.process(false).Open("prod"))(t)
 	defer connection.Close()
 	must(connection.Refresh(t.Context(), explorer.Request{}))(t)
-	e := startEditor(t, site.process(true), "prod")
+	e := startEditor(t, fixture.process(true), "prod")
 	found := must(e.server.Symbols(t.Context(), &protocol.WorkspaceSymbolParams{Query: "caf"}))(t)
 	symbols := found.(protocol.SymbolInformationSlice)
 	if len(symbols) != 2 || symbols[0].Name == symbols[1].Name || symbols[0].Location.URI == symbols[1].Location.URI {

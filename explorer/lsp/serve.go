@@ -37,8 +37,8 @@ func Serve(ctx context.Context, options Options) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	s := &server{
-		options: options, life: ctx, stop: stop,
-		documents: map[uri.URI]*document{}, sources: map[string]*source{}, wake: make(chan struct{}, 1),
+		options: options, lifetime: ctx, stop: stop,
+		documents: map[uri.URI]*document{}, sessions: map[string]*session{}, wake: make(chan struct{}, 1),
 	}
 	// A read of standard input cannot be interrupted, but one of a pipe can.
 	in, feed := io.Pipe()
@@ -46,7 +46,7 @@ func Serve(ctx context.Context, options Options) error {
 	s.client = protocol.ClientDispatcher(conn)
 	defer s.close()
 	if options.Target != "" {
-		if err := s.addSource("", options.Target); err != nil {
+		if err := s.addSession("", options.Target); err != nil {
 			return err
 		}
 	}
@@ -71,22 +71,22 @@ func Serve(ctx context.Context, options Options) error {
 
 type server struct {
 	protocol.UnimplementedServer
-	options Options
-	client  protocol.Client
-	life    context.Context
-	stop    context.CancelCauseFunc
-	tasks   sync.WaitGroup
+	options  Options
+	client   protocol.Client
+	lifetime context.Context
+	stop     context.CancelCauseFunc
+	tasks    sync.WaitGroup
 	// wake tells publishDiagnostics that some document may need it.
 	wake chan struct{}
 	ddl  ddlFiles
 	// isShutDown belongs to the read loop.
 	isShutDown bool
 
-	// mu guards the rest, and the fields of documents and sources.
+	// mu guards the rest, and the fields of documents and sessions.
 	mu        sync.Mutex
 	documents map[uri.URI]*document
-	// sources are keyed by profile. That of Options.Target has the key "".
-	sources map[string]*source
+	// sessions are keyed by profile. That of Options.Target has the key "".
+	sessions map[string]*session
 	// latest is the document that the user last worked in.
 	latest         *document
 	hoverAsText    bool
@@ -97,8 +97,8 @@ func (s *server) close() {
 	s.stop(nil)
 	s.ddl.remove()
 	s.tasks.Wait()
-	for _, source := range s.sources {
-		source.connection.Close()
+	for _, sess := range s.sessions {
+		sess.connection.Close()
 	}
 }
 
@@ -136,9 +136,9 @@ func (s *server) Exit(context.Context) error {
 	return nil
 }
 
-// tell shows the user a message. An editor that cannot be reached ends the read loop.
-func (s *server) tell(kind protocol.MessageType, message string) {
-	_ = s.client.ShowMessage(s.life, &protocol.ShowMessageParams{Type: kind, Message: message})
+// showMessage shows the user a message. An editor that cannot be reached ends the read loop.
+func (s *server) showMessage(kind protocol.MessageType, message string) {
+	_ = s.client.ShowMessage(s.lifetime, &protocol.ShowMessageParams{Type: kind, Message: message})
 }
 
 // ignoringBadNotifications keeps one that cannot be read from ending the connection.

@@ -31,15 +31,15 @@ func want[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func inBubble(t *testing.T, test func(*testing.T, *site)) {
+func inBubble(t *testing.T, test func(*testing.T, *fixture)) {
 	// The JSON-RPC library pools channels, which belong to one bubble. Two collections empty a pool.
 	runtime.GC()
 	runtime.GC()
-	synctest.Test(t, func(t *testing.T) { test(t, newSite(t)) })
+	synctest.Test(t, func(t *testing.T) { test(t, newFixture(t)) })
 }
 
 func TestPositionsAreRightAfterNonASCIIText(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		b := startEditor(t, s.process(false), "prod").open(query, "-- ü\r\nselect 'é😀日本', o.tot from orders o, größe")
 		b.replace("日本", "😀\r\n😀")
 		diagnostics := b.diagnostics()
@@ -51,7 +51,7 @@ func TestPositionsAreRightAfterNonASCIIText(t *testing.T) {
 }
 
 func TestTypingSendsNothingAndSavingChecks(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		b := startEditor(t, s.process(false), "prod").open(query, "-- here\nselect * from refunds")
 		const missing = `no table or view "refunds" in database shop`
 		want(t, "at first", b.problems(), missing)
@@ -76,7 +76,7 @@ func TestTypingSendsNothingAndSavingChecks(t *testing.T) {
 }
 
 func TestAnotherProcessChangesTheDiagnosticsWithinTwoSeconds(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		other := must(s.process(false).Open("prod"))(t)
 		defer other.Close()
 		must(other.Refresh(t.Context(), explorer.Request{}))(t)
@@ -93,7 +93,7 @@ func TestAnotherProcessChangesTheDiagnosticsWithinTwoSeconds(t *testing.T) {
 }
 
 func TestOnlyTheLatestTextIsChecked(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		b := startEditor(t, s.process(false), "prod").open(query, "select * from orders")
 		b.diagnostics()
 		before := len(b.published[query])
@@ -111,7 +111,7 @@ func TestOnlyTheLatestTextIsChecked(t *testing.T) {
 }
 
 func TestEachDocumentChoosesAProfileAndADatabase(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		e := startEditor(t, s.process(false), "prod")
 		b := e.open(query, "select * from ")
 		other := e.open("file:///project/other.sql", "/* licence */\n-- schematree: profile = \"staging\"\nselect * from ")
@@ -138,7 +138,7 @@ func TestEachDocumentChoosesAProfileAndADatabase(t *testing.T) {
 }
 
 func TestADatabaseChosenInTheHeaderIsWatched(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		s.watch = 10 * time.Second
 		b := startEditor(t, s.process(false), "prod").open(query, "-- schematree: database=mart\nselect * from ")
 		b.diagnostics()
@@ -150,7 +150,7 @@ func TestADatabaseChosenInTheHeaderIsWatched(t *testing.T) {
 }
 
 func TestAHeaderNamesADatabaseInAnyCaseWhereCaseDoesNotCount(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		s.prod.Policy.Folding = catalog.IgnoreCase
 		b := startEditor(t, s.process(false), "prod").open(query, "-- schematree: database=MART\nselect * from ")
 		b.diagnostics()
@@ -159,7 +159,7 @@ func TestAHeaderNamesADatabaseInAnyCaseWhereCaseDoesNotCount(t *testing.T) {
 }
 
 func TestColumnsThatAreReadOnDemandAreReadOnceWhenNeeded(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		s.prefetch = config.PrefetchNames
 		s.prod.Put(table("shop", "refunds", "amount"), table("shop", "notes", "body"))
 		e := startEditor(t, s.process(false), "prod")
@@ -182,7 +182,7 @@ func TestColumnsThatAreReadOnDemandAreReadOnceWhenNeeded(t *testing.T) {
 }
 
 func TestADocumentCanOnlyNameAProfile(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		e, url := startEditor(t, s.process(false), "prod"), s.staging.Redacted()
 		refusal := `no profile "fake:…": the config file has prod, staging`
 		for header, problem := range map[string]string{
@@ -199,7 +199,7 @@ func TestADocumentCanOnlyNameAProfile(t *testing.T) {
 }
 
 func TestTheUserIsToldOnceWhyThereAreNoAnswers(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		s.prod.Fail(errors.New("no route to host"))
 		e := startEditor(t, s.process(false), "")
 		for _, text := range []string{"select * from nope", "-- schematree: profile=prod\nselect * from nope"} {
@@ -215,13 +215,13 @@ func TestTheUserIsToldOnceWhyThereAreNoAnswers(t *testing.T) {
 }
 
 func TestAWrongTargetFailsAtOnce(t *testing.T) {
-	if err := lsp.Serve(t.Context(), lsp.Options{Workspace: newSite(t).process(false), Target: "prud"}); err == nil || !strings.Contains(err.Error(), "prud") {
+	if err := lsp.Serve(t.Context(), lsp.Options{Workspace: newFixture(t).process(false), Target: "prud"}); err == nil || !strings.Contains(err.Error(), "prud") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestNamesAndCommentsStayText(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		odd := table("shop", "../`$1`", "id")
 		odd.Object.Comment = "```\n![x](y) \x1b[2J\xff"
 		s.prod.Put(odd, table("shop", "../\xff"))
@@ -245,7 +245,7 @@ func (b *buffer) definition(after string) protocol.Location {
 func TestADefinitionIsAPrivateFileThatGoesWithTheServer(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		name := "../../" + strings.Repeat("é", 200)
 		s.staging.Put(table("trial", name, "id", "size"))
 		e := startEditor(t, s.process(false), "prod")
@@ -272,7 +272,7 @@ func TestADefinitionIsAPrivateFileThatGoesWithTheServer(t *testing.T) {
 }
 
 func TestSymbolsLeadToTheDDL(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		b := startEditor(t, s.process(false), "prod").open(query, "select total from orders")
 		b.diagnostics()
 		result := must(b.server.Symbols(t.Context(), &protocol.WorkspaceSymbolParams{Query: "ord.tot"}))(t)
@@ -283,7 +283,7 @@ func TestSymbolsLeadToTheDDL(t *testing.T) {
 }
 
 func TestSymbolsLeaveOutAnEnginesOnlySchema(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *site) {
+	inBubble(t, func(t *testing.T, s *fixture) {
 		s.prod.Policy.Qualifier = catalog.Unqualified
 		b := startEditor(t, s.process(false), "prod").open(query, "select total from orders")
 		b.diagnostics()

@@ -43,7 +43,7 @@ func (s tolerantStream) Read(ctx context.Context) (jsonrpc2.Message, int64, erro
 		if err == nil {
 			return message, int64(len(body)), nil
 		}
-		if _, err := s.Write(ctx, refusalOf(body)); err != nil {
+		if _, err := s.Write(ctx, errorResponseTo(body)); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -74,8 +74,8 @@ func (s tolerantStream) readBody() ([]byte, error) {
 	}
 }
 
-// refusalOf is the reply to a body that is no message. It carries the id, if the body is a request with one.
-func refusalOf(body []byte) *jsonrpc2.Response {
+// errorResponseTo is the reply to a body that is no message. It carries the id, if the body is a request with one.
+func errorResponseTo(body []byte) *jsonrpc2.Response {
 	var fields map[string]any
 	if err := json.Unmarshal(body, &fields); err != nil && !errors.As(err, new(*json.SemanticError)) {
 		return jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, jsonrpc2.ErrParse)

@@ -14,32 +14,32 @@ import (
 // maxSymbols bounds a search, each of whose results needs its DDL in a file.
 const maxSymbols = 50
 
-// Symbols searches the source of the document that the user last worked in.
+// Symbols searches the connection of the document that the user last worked in.
 func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
 	s.mu.Lock()
-	source, profile := s.sources[""], ""
-	if s.latest != nil && s.latest.source != nil {
-		source, profile = s.latest.source, s.latest.choice.profile
+	sess, profile := s.sessions[""], ""
+	if s.latest != nil && s.latest.session != nil {
+		sess, profile = s.latest.session, s.latest.choice.profile
 	}
 	s.mu.Unlock()
-	if source == nil {
+	if sess == nil {
 		return protocol.SymbolInformationSlice{}, nil
 	}
 	// Building the index of a large catalog must not hold up typing.
 	jsonrpc2.Async(ctx)
-	return withDetails(s.life, source, "", func(schema *assist.Schema) (protocol.SymbolInformationSlice, error) {
-		return s.symbols(source, profile, schema, params.Query)
+	return withDetails(s.lifetime, sess, "", func(schema *assist.Schema) (protocol.SymbolInformationSlice, error) {
+		return s.symbols(sess, profile, schema, params.Query)
 	})
 }
 
-func (s *server) symbols(source *source, profile string, schema *assist.Schema, query string) (protocol.SymbolInformationSlice, error) {
+func (s *server) symbols(sess *session, profile string, schema *assist.Schema, query string) (protocol.SymbolInformationSlice, error) {
 	symbols := protocol.SymbolInformationSlice{}
-	results, err := source.symbols.Find(s.life, schema.Snapshot, query, maxSymbols)
+	results, err := sess.symbols.Find(s.lifetime, schema.Snapshot, query, maxSymbols)
 	if err != nil {
 		return nil, err
 	}
 	for _, match := range results.Matches {
-		location, err := s.definition(source, profile, schema, match.Ref, match.Column)
+		location, err := s.definition(sess, profile, schema, match.Ref, match.Column)
 		if err != nil {
 			return nil, err
 		}

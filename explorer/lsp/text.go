@@ -63,18 +63,18 @@ func (t *text) offset(position protocol.Position) int {
 }
 
 func (t *text) between(start, end int) protocol.Range {
-	return (&ruler{text: t}).between(start, end)
+	return (&positionCounter{text: t}).between(start, end)
 }
 
-// ruler measures on from its last offset, so that many places on one long line cost one pass.
-type ruler struct {
+// positionCounter measures on from its last offset, so that many places on one long line cost one pass.
+type positionCounter struct {
 	text *text
 	last int
 	// units is the column of last.
 	units int
 }
 
-func (r *ruler) position(offset int) protocol.Position {
+func (r *positionCounter) position(offset int) protocol.Position {
 	line := r.text.line(offset)
 	if start := r.text.lineStarts[line]; r.last < start || r.last > offset {
 		r.last, r.units = start, 0
@@ -86,6 +86,6 @@ func (r *ruler) position(offset int) protocol.Position {
 	return protocol.Position{Line: uint32(line), Character: uint32(r.units)}
 }
 
-func (r *ruler) between(start, end int) protocol.Range {
+func (r *positionCounter) between(start, end int) protocol.Range {
 	return protocol.Range{Start: r.position(start), End: r.position(end)}
 }

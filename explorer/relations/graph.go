@@ -37,55 +37,55 @@ type Edge struct {
 	Key *catalog.ForeignKey `json:"key,omitempty"`
 }
 
-// sketch is a graph being gathered.
-type sketch struct {
-	*web
+// graphBuilder is a graph being gathered.
+type graphBuilder struct {
+	*linkGraph
 	nodes  []Node
 	places map[catalog.Relation]int
 	links  []link
 }
 
-func newSketch(snapshot *metacache.Snapshot) *sketch {
-	return &sketch{web: newWeb(snapshot), places: map[catalog.Relation]int{}}
+func newGraphBuilder(snapshot *metacache.Snapshot) *graphBuilder {
+	return &graphBuilder{linkGraph: newLinkGraph(snapshot), places: map[catalog.Relation]int{}}
 }
 
-func (s *sketch) include(ctx context.Context, name catalog.Relation, distance int) error {
-	if _, known := s.places[name]; known {
+func (b *graphBuilder) include(ctx context.Context, name catalog.Relation, distance int) error {
+	if _, known := b.places[name]; known {
 		return nil
 	}
-	at, err := s.site(ctx, name)
+	at, err := b.node(ctx, name)
 	if err != nil {
 		return err
 	}
 	node := Node{Ref: name.As(""), Distance: distance, Unavailable: true}
 	if at.object != nil {
 		node = Node{Ref: at.object.Ref, Comment: at.object.Comment, Distance: distance}
-		s.links = append(s.links, at.outgoing...)
+		b.links = append(b.links, at.outgoing...)
 	}
-	s.places[name], s.nodes = len(s.nodes), append(s.nodes, node)
+	b.places[name], b.nodes = len(b.nodes), append(b.nodes, node)
 	return nil
 }
 
-func (s *sketch) includeEnds(ctx context.Context, links []link, distance int) error {
+func (b *graphBuilder) includeEnds(ctx context.Context, links []link, distance int) error {
 	for _, l := range links {
-		if err := cmp.Or(s.include(ctx, l.from.Relation(), distance), s.include(ctx, l.to, distance)); err != nil {
+		if err := cmp.Or(b.include(ctx, l.from.Relation(), distance), b.include(ctx, l.to, distance)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *sketch) graph(slice metacache.LinksState) *Graph {
-	slices.SortFunc(s.nodes, func(a, b Node) int {
+func (b *graphBuilder) build(state metacache.LinksState) *Graph {
+	slices.SortFunc(b.nodes, func(a, b Node) int {
 		return cmp.Or(cmp.Compare(a.Distance, b.Distance), catalog.CompareRefs(a.Ref, b.Ref))
 	})
-	for i, node := range s.nodes {
-		s.places[node.Ref.Relation()] = i
+	for i, node := range b.nodes {
+		b.places[node.Ref.Relation()] = i
 	}
-	g := &Graph{Nodes: append([]Node{}, s.nodes...), Edges: []Edge{}, LinksState: slice}
-	for _, l := range s.links {
-		if to, included := s.places[l.to]; included {
-			g.Edges = append(g.Edges, Edge{From: s.places[l.from.Relation()], To: to, Key: l.key})
+	g := &Graph{Nodes: append([]Node{}, b.nodes...), Edges: []Edge{}, LinksState: state}
+	for _, l := range b.links {
+		if to, included := b.places[l.to]; included {
+			g.Edges = append(g.Edges, Edge{From: b.places[l.from.Relation()], To: to, Key: l.key})
 		}
 	}
 	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Compare(a.From, b.From) })
@@ -95,40 +95,40 @@ func (s *sketch) graph(slice metacache.LinksState) *Graph {
 // Neighbourhood returns what lies within depth relationships of a table or
 // view, along keys and views' uses in both directions. It decodes no details.
 func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centre catalog.Ref, depth int) (*Graph, error) {
-	s := newSketch(snapshot)
-	if err := s.include(ctx, centre.Relation(), 0); err != nil {
+	b := newGraphBuilder(snapshot)
+	if err := b.include(ctx, centre.Relation(), 0); err != nil {
 		return nil, err
 	}
 	if depth > 0 {
-		if err := s.includeInherited(ctx, centre); err != nil {
+		if err := b.includeInherited(ctx, centre); err != nil {
 			return nil, err
 		}
 	}
-	for next := 0; next < len(s.nodes) && s.nodes[next].Distance < depth; next++ {
-		node := s.nodes[next]
+	for next := 0; next < len(b.nodes) && b.nodes[next].Distance < depth; next++ {
+		node := b.nodes[next]
 		if node.Unavailable {
 			continue
 		}
-		at, err := s.explore(ctx, node.Ref.Relation())
+		at, err := b.expand(ctx, node.Ref.Relation())
 		if err == nil {
-			err = s.includeEnds(ctx, slices.Concat(at.outgoing, at.incoming), node.Distance+1)
+			err = b.includeEnds(ctx, slices.Concat(at.outgoing, at.incoming), node.Distance+1)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	incoming, err := snapshot.Incoming(centre)
-	return s.graph(incoming.LinksState), err
+	return b.build(incoming.LinksState), err
 }
 
 // includeInherited puts a partition in its parents' place, at either end of their keys.
-func (s *sketch) includeInherited(ctx context.Context, partition catalog.Ref) error {
-	lineage, err := s.lineage(ctx, partition.Relation())
-	if len(lineage) == 0 {
+func (b *graphBuilder) includeInherited(ctx context.Context, partition catalog.Ref) error {
+	nodes, err := b.withParents(ctx, partition.Relation())
+	if len(nodes) == 0 {
 		return err
 	}
 	var inherited []link
-	for _, parent := range lineage[1:] {
+	for _, parent := range nodes[1:] {
 		for _, l := range parent.outgoing {
 			inherited = append(inherited, link{partition, l.to, l.key})
 		}
@@ -138,37 +138,37 @@ func (s *sketch) includeInherited(ctx context.Context, partition catalog.Ref) er
 			}
 		}
 	}
-	s.links = append(s.links, inherited...)
-	return s.includeEnds(ctx, inherited, 1)
+	b.links = append(b.links, inherited...)
+	return b.includeEnds(ctx, inherited, 1)
 }
 
 // Whole returns the tables of the prefetched databases, with their foreign keys.
 // Views, partitions and shadow tables are left out unless a key names them.
 func Whole(ctx context.Context, snapshot *metacache.Snapshot) (*Graph, error) {
-	s := newSketch(snapshot)
-	if err := s.readWhole(ctx); err != nil {
+	b := newGraphBuilder(snapshot)
+	if err := b.readWhole(ctx); err != nil {
 		return nil, err
 	}
 	drawn := map[string]bool{}
-	slice := metacache.LinksState{Status: metacache.LinksComplete}
+	state := metacache.LinksState{Status: metacache.LinksComplete}
 	for _, d := range slices.Backward(snapshot.Prefetched()) {
 		if drawn[d.Name] = true; d.LinksState.Status != metacache.LinksComplete {
-			slice = d.LinksState
+			state = d.LinksState
 		}
 	}
 	isUse := func(l link) bool { return l.key == nil }
-	for name, at := range s.sites {
+	for name, at := range b.byName {
 		if at.object == nil || !drawn[name.Database] {
 			continue
 		}
-		err := s.includeEnds(ctx, slices.DeleteFunc(slices.Clone(at.outgoing), isUse), 0)
+		err := b.includeEnds(ctx, slices.DeleteFunc(slices.Clone(at.outgoing), isUse), 0)
 		if err == nil && at.object.Parent == nil && !at.object.Ref.Kind.IsView() {
-			err = s.include(ctx, name, 0)
+			err = b.include(ctx, name, 0)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	s.links = slices.DeleteFunc(s.links, isUse)
-	return s.graph(slice), nil
+	b.links = slices.DeleteFunc(b.links, isUse)
+	return b.build(state), nil
 }

@@ -54,14 +54,14 @@ func (e *NoRouteError) Error() string {
 // Joins returns the tables one key away from ref: first those that it refers to,
 // then those that refer to it. A partition has its parent's keys too.
 func Joins(ctx context.Context, snapshot *metacache.Snapshot, ref catalog.Ref) ([]Join, error) {
-	w := newWeb(snapshot)
-	lineage, err := w.lineage(ctx, ref.Relation())
+	g := newLinkGraph(snapshot)
+	nodes, err := g.withParents(ctx, ref.Relation())
 	if err != nil || !ref.Kind.IsRelation() {
 		return nil, err
 	}
 	var joins []Join
-	for _, s := range lineage {
-		found, err := w.joins(ctx, s)
+	for _, n := range nodes {
+		found, err := g.joins(ctx, n)
 		if err != nil {
 			return nil, err
 		}
@@ -70,13 +70,13 @@ func Joins(ctx context.Context, snapshot *metacache.Snapshot, ref catalog.Ref) (
 	return joins, nil
 }
 
-func (w *web) joins(ctx context.Context, s *site) ([]Join, error) {
+func (g *linkGraph) joins(ctx context.Context, n *linkNode) ([]Join, error) {
 	var joins []Join
-	for _, l := range s.outgoing {
+	for _, l := range n.outgoing {
 		if !isJoinable(l.key) {
 			continue
 		}
-		target, err := w.site(ctx, l.to)
+		target, err := g.node(ctx, l.to)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +84,7 @@ func (w *web) joins(ctx context.Context, s *site) ([]Join, error) {
 			joins = append(joins, Join{Table: target.object.Ref, Key: *l.key})
 		}
 	}
-	for _, l := range s.incoming {
+	for _, l := range n.incoming {
 		if isJoinable(l.key) {
 			joins = append(joins, Join{Table: l.from, Key: *l.key, Incoming: true})
 		}
@@ -125,19 +125,19 @@ func selfReference(ctx context.Context, snapshot *metacache.Snapshot, from, to c
 	return nil, err
 }
 
-// arrival is how a walk first came to a table.
-type arrival struct {
+// pathStep is how a walk first came to a table.
+type pathStep struct {
 	table catalog.Ref
 	// join and previous are nil at the start. The table of join may be a parent of table.
 	join     *Join
-	previous *arrival
+	previous *pathStep
 }
 
-// walk goes breadth first, so the first arrival at a table is by a shortest route.
+// walk goes breadth first, so the first step to a table is by a shortest route.
 type walk struct {
-	*web
-	queue   []*arrival
-	arrived map[catalog.Ref]*arrival
+	*linkGraph
+	queue   []*pathStep
+	reached map[catalog.Ref]*pathStep
 	// A table's keys and partitions are gone through once, however many partitions or keys lead to it.
 	left, entered map[catalog.Ref]bool
 }
@@ -146,40 +146,40 @@ func shortest(ctx context.Context, snapshot *metacache.Snapshot, from, to catalo
 	if !from.Kind.IsRelation() || !to.Kind.IsRelation() {
 		return nil, nil
 	}
-	start := &arrival{table: from}
+	start := &pathStep{table: from}
 	w := walk{
-		web: newWeb(snapshot), queue: []*arrival{start}, arrived: map[catalog.Ref]*arrival{from: start},
+		linkGraph: newLinkGraph(snapshot), queue: []*pathStep{start}, reached: map[catalog.Ref]*pathStep{from: start},
 		left: map[catalog.Ref]bool{}, entered: map[catalog.Ref]bool{},
 	}
-	for next := 0; next < len(w.queue) && w.arrived[to] == nil; next++ {
+	for next := 0; next < len(w.queue) && w.reached[to] == nil; next++ {
 		if err := w.leave(ctx, w.queue[next]); err != nil {
 			return nil, err
 		}
 	}
 	var joins []Join
-	for a := w.arrived[to]; a != nil && a.join != nil; a = a.previous {
-		joins = append(joins, Join{Table: a.table, Key: a.join.Key, Incoming: a.join.Incoming})
+	for step := w.reached[to]; step != nil && step.join != nil; step = step.previous {
+		joins = append(joins, Join{Table: step.table, Key: step.join.Key, Incoming: step.join.Incoming})
 	}
 	slices.Reverse(joins)
 	return joins, nil
 }
 
-func (w *walk) leave(ctx context.Context, from *arrival) error {
-	lineage, err := w.lineage(ctx, from.table.Relation())
+func (w *walk) leave(ctx context.Context, from *pathStep) error {
+	nodes, err := w.withParents(ctx, from.table.Relation())
 	if err != nil {
 		return err
 	}
-	for _, s := range lineage {
-		if w.left[s.object.Ref] {
+	for _, n := range nodes {
+		if w.left[n.object.Ref] {
 			continue
 		}
-		w.left[s.object.Ref] = true
-		joins, err := w.joins(ctx, s)
+		w.left[n.object.Ref] = true
+		joins, err := w.joins(ctx, n)
 		if err != nil {
 			return err
 		}
 		for i := range joins {
-			if err := w.enter(ctx, arrival{joins[i].Table, &joins[i], from}); err != nil {
+			if err := w.enter(ctx, pathStep{joins[i].Table, &joins[i], from}); err != nil {
 				return err
 			}
 		}
@@ -187,21 +187,21 @@ func (w *walk) leave(ctx context.Context, from *arrival) error {
 	return nil
 }
 
-// enter arrives at a table, and by the same key at each of its partitions.
-func (w *walk) enter(ctx context.Context, a arrival) error {
-	if w.entered[a.table] {
+// enter steps to a table, and by the same key at each of its partitions.
+func (w *walk) enter(ctx context.Context, step pathStep) error {
+	if w.entered[step.table] {
 		return nil
 	}
-	w.entered[a.table] = true
-	if w.arrived[a.table] == nil {
-		w.arrived[a.table], w.queue = &a, append(w.queue, &a)
+	w.entered[step.table] = true
+	if w.reached[step.table] == nil {
+		w.reached[step.table], w.queue = &step, append(w.queue, &step)
 	}
-	s, err := w.explore(ctx, a.table.Relation())
-	if err != nil || s.object == nil {
+	n, err := w.expand(ctx, step.table.Relation())
+	if err != nil || n.object == nil {
 		return err
 	}
-	for _, partition := range s.partitions() {
-		if err := w.enter(ctx, arrival{partition.Ref, a.join, a.previous}); err != nil {
+	for _, partition := range n.partitions() {
+		if err := w.enter(ctx, pathStep{partition.Ref, step.join, step.previous}); err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,7 @@ func (r Route) SQL(policy catalog.Policy) string {
 	}
 	crossesDatabases := slices.ContainsFunc(tables, func(t catalog.Ref) bool { return t.Database != r.From.Database })
 	aliases := aliasesOf(tables)
-	source := func(i int) string {
+	fromItem := func(i int) string {
 		name := policy.Qualify(tables[i].Relation())
 		if crossesDatabases && policy.Qualifier == catalog.BySchema {
 			name = policy.Quote(tables[i].Database) + "." + name
@@ -45,9 +45,9 @@ func (r Route) SQL(policy catalog.Policy) string {
 		}
 		return name
 	}
-	lines := []string{"SELECT *", "FROM " + source(0)}
+	lines := []string{"SELECT *", "FROM " + fromItem(0)}
 	for i, join := range r.Joins {
-		lines = append(lines, "JOIN "+source(i+1)+" ON "+join.On(policy, policy.Quote(aliases[i+1]), policy.Quote(aliases[i])))
+		lines = append(lines, "JOIN "+fromItem(i+1)+" ON "+join.On(policy, policy.Quote(aliases[i+1]), policy.Quote(aliases[i])))
 	}
 	return strings.Join(lines, "\n") + ";"
 }

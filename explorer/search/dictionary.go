@@ -40,15 +40,15 @@ const checkEvery = 1 << 12
 // costs holds the cost of each text of a dictionary. It is nil if none matches.
 type costs []cost
 
-// match judges the texts that have every letter of needed. It stops early when ctx ends.
-func (d *dictionary) match(ctx context.Context, needed mask, judge func(text) cost) costs {
+// match gives a cost to the texts that have every letter of needed. It stops early when ctx ends.
+func (d *dictionary) match(ctx context.Context, needed mask, matchCost func(text) cost) costs {
 	var found costs
 	for first := 0; first < len(d.masks) && ctx.Err() == nil; first += checkEvery {
 		for i, has := range d.masks[first:min(first+checkEvery, len(d.masks))] {
 			if has&needed != needed {
 				continue
 			}
-			if c := judge(d.text(textID(first + i))); c != noMatch {
+			if c := matchCost(d.text(textID(first + i))); c != noMatch {
 				if found == nil {
 					found = make(costs, len(d.masks))
 				}

@@ -60,7 +60,7 @@ func (h Highlighted) String() string {
 	return line.String()
 }
 
-func (h Highlighted) with(plain string, matched marks) Highlighted {
+func (h Highlighted) with(plain string, matched matchedBytes) Highlighted {
 	for start := 0; start < len(plain); {
 		span, end := Span{Matched: matched != nil && matched[start]}, len(plain)
 		if matched != nil {
@@ -78,9 +78,9 @@ func (h Highlighted) with(plain string, matched marks) Highlighted {
 	return h
 }
 
-func (x *Index) spell(h hit, q *query) Match {
+func (x *Index) toMatch(h hit, q *query) Match {
 	d := &x.databases[h.database]
-	m := Match{Ref: d.objects.ref(d.name, h.object), InComment: h.reading == byComment, Close: h.rank < rank(commented)*tierUnit}
+	m := Match{Ref: d.objects.ref(d.name, h.object), InComment: h.interpretation == byComment, Close: h.rank < rank(commented)*tierUnit}
 	comment := d.objects.comments.text(d.objects.list[h.object].comment)
 	names := []string{qualifierOf(m.Ref), m.Name}
 	if h.column != noColumn {
@@ -88,13 +88,13 @@ func (x *Index) spell(h hit, q *query) Match {
 		m.Column, m.Type, comment = c.names.text(column.name).spelled, c.types.text(column.dataType).spelled, c.comments.text(column.comment)
 		names = append(names, m.Column)
 	}
-	var parts reading
-	var inComment marks
+	var parts interpretation
+	var inComment matchedBytes
 	if m.InComment {
-		inComment = make(marks, len(comment.spelled))
+		inComment = make(matchedBytes, len(comment.spelled))
 		q.whole.matchComment(comment, inComment)
 	} else {
-		parts = q.readings[h.reading]
+		parts = q.interpretations[h.interpretation]
 	}
 	switch isOwn := m.Kind.IsDatabaseLevel(); {
 	case len(parts) > len(names) || m.Database != x.current && (m.Schema != "" || isOwn):
@@ -109,12 +109,12 @@ func (x *Index) spell(h hit, q *query) Match {
 	return m
 }
 
-func label(names []string, parts reading) (h Highlighted) {
+func label(names []string, parts interpretation) (h Highlighted) {
 	for i, name := range names {
 		if i > 0 {
 			h = h.with(".", nil)
 		}
-		matched := make(marks, len(name))
+		matched := make(matchedBytes, len(name))
 		if part := len(names) - 1 - i; part < len(parts) {
 			parts[part].matchName(textOf(name), matched)
 		}
@@ -123,13 +123,13 @@ func label(names []string, parts reading) (h Highlighted) {
 	return h
 }
 
-func excerpt(comment string, matched marks) (h Highlighted) {
-	const lead = 30
+func excerpt(comment string, matched matchedBytes) (h Highlighted) {
+	const contextBytes = 30
 	comment = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(comment)
-	if first := slices.Index(matched, true); first > lead {
+	if first := slices.Index(matched, true); first > contextBytes {
 		start := first
-		if space := strings.IndexByte(comment[first-lead:first], ' '); space >= 0 {
-			start = first - lead + space + 1
+		if space := strings.IndexByte(comment[first-contextBytes:first], ' '); space >= 0 {
+			start = first - contextBytes + space + 1
 		}
 		h, comment, matched = h.with("…", nil), comment[start:], matched[start:]
 	}

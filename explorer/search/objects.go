@@ -19,7 +19,7 @@ type object struct {
 	group                    uint32
 }
 
-// group is what many objects have in common, so that a query judges it once.
+// group is what many objects have in common, so that a query ranks it once.
 type group struct {
 	// qualifier is the schema, or the database where the schema has no name. It is empty where there is no schema.
 	qualifier, schema textID

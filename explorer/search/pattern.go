@@ -28,10 +28,10 @@ func patternOf(id catalog.Ident) *pattern {
 	return p
 }
 
-// marks has an entry for each byte of a text, set where it matched. Nil records nothing.
-type marks []bool
+// matchedBytes has an entry for each byte of a text, set where it matched. Nil records nothing.
+type matchedBytes []bool
 
-func (m marks) set(start, length int) {
+func (m matchedBytes) set(start, length int) {
 	for i := start; i < min(start+length, len(m)); i++ {
 		m[i] = true
 	}
@@ -45,7 +45,7 @@ func (p *pattern) commentCost(comment text) cost {
 	return p.matchComment(comment, nil)
 }
 
-func (p *pattern) matchName(name text, matched marks) cost {
+func (p *pattern) matchName(name text, matched matchedBytes) cost {
 	if p.folded == "" {
 		return costOf(exact, 0)
 	}
@@ -68,7 +68,7 @@ func (p *pattern) matchName(name text, matched marks) cost {
 	return costOf(scattered, 4*skipped+len(name.folded))
 }
 
-func (p *pattern) matchUnbroken(name text, at int, matched marks) cost {
+func (p *pattern) matchUnbroken(name text, at int, matched matchedBytes) cost {
 	tier, penalty := inside, len(name.folded)
 	switch {
 	case name.spelled == p.spelled:
@@ -99,7 +99,7 @@ func (p *pattern) earliestEnd(name string) (end int) {
 }
 
 // abbreviates reports whether the letters are beginnings of words: "ordit" for order_items.
-func (p *pattern) abbreviates(name text, matched marks) bool {
+func (p *pattern) abbreviates(name text, matched matchedBytes) bool {
 	at := 0
 	for _, letter := range p.letters {
 		if !strings.HasPrefix(name.folded[at:], letter) {
@@ -114,7 +114,7 @@ func (p *pattern) abbreviates(name text, matched marks) bool {
 }
 
 // tighten matches backwards from the end of name, and counts the bytes between the letters.
-func (p *pattern) tighten(name string, matched marks) (skipped int) {
+func (p *pattern) tighten(name string, matched matchedBytes) (skipped int) {
 	for _, letter := range slices.Backward(p.letters) {
 		at := strings.LastIndex(name, letter)
 		matched.set(at, len(letter))
@@ -125,7 +125,7 @@ func (p *pattern) tighten(name string, matched marks) (skipped int) {
 }
 
 // matchComment wants every word unbroken, since scattered letters are found in any long text.
-func (p *pattern) matchComment(comment text, matched marks) cost {
+func (p *pattern) matchComment(comment text, matched matchedBytes) cost {
 	if len(p.words) == 0 {
 		return noMatch
 	}

@@ -20,16 +20,16 @@ const quotes = "\"`["
 
 // query is typed text, understood.
 type query struct {
-	// readings are the ways to take the dots, each of which may separate names or be part of one.
-	readings []reading
+	// interpretations are the ways to take the dots, each of which may separate names or be part of one.
+	interpretations []interpretation
 	// whole is matched against comments.
 	whole *pattern
 	filters
 }
 
-// reading is a dotted name, its last part first. So it stands for an object,
+// interpretation is a dotted name, its last part first. So it stands for an object,
 // schema and database, or for a column, object, schema and database.
-type reading []*pattern
+type interpretation []*pattern
 
 const maxParts = 4
 
@@ -88,16 +88,16 @@ func cutQuoted(text string) (inside, rest string, quoted bool) {
 
 func (q *query) read(name string) {
 	q.whole = patternOf(catalog.Ident{Text: name})
-	q.readings = []reading{{q.whole}}
+	q.interpretations = []interpretation{{q.whole}}
 	parts := splitDots(name)
 	if len(parts) > maxDots+1 {
 		return
 	}
 	patterns := map[catalog.Ident]*pattern{{Text: name}: q.whole}
-	var extend func(done reading, left []catalog.Ident)
-	extend = func(done reading, left []catalog.Ident) {
+	var extend func(done interpretation, left []catalog.Ident)
+	extend = func(done interpretation, left []catalog.Ident) {
 		if len(left) == 0 && done[0] != q.whole {
-			q.readings = append(q.readings, done)
+			q.interpretations = append(q.interpretations, done)
 		}
 		for start := len(left) - 1; start >= 0 && len(done) < maxParts; start-- {
 			id, ok := joinDots(left[start:])

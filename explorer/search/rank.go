@@ -80,15 +80,15 @@ func (g *group) tieBreak() (r rank) {
 	return r
 }
 
-// hit is a result before it is spelled out.
+// hit is a result before it is turned into a Match.
 type hit struct {
 	rank             rank
 	database, object uint32
 	// column is a place in columns.list, or noColumn.
 	column   uint32
 	position uint16
-	// reading is a place in query.readings, or byComment.
-	reading int16
+	// interpretation is a place in query.interpretations, or byComment.
+	interpretation int16
 }
 
 const (
@@ -103,33 +103,33 @@ func compareHits(a, b hit) int {
 	return cmp.Or(cmp.Compare(a.database, b.database), cmp.Compare(a.object, b.object), cmp.Compare(a.position, b.position))
 }
 
-// best keeps the first few of the hits offered, without sorting the rest.
-type best struct {
+// topHits keeps the first few of the hits offered, without sorting the rest.
+type topHits struct {
 	limit int
 	hits  []hit
 	// last is a hit that limit hits are known to equal or beat.
 	last hit
 }
 
-func newBest(limit int) best {
+func newTopHits(limit int) topHits {
 	if limit <= 0 {
 		limit = math.MaxInt
 	}
-	return best{limit: limit, last: hit{rank: unranked}}
+	return topHits{limit: limit, last: hit{rank: unranked}}
 }
 
 // wants is a quick test for whether a hit may be among the best. Databases are searched in order.
-func (b *best) wants(r rank, database, object uint32) bool {
+func (b *topHits) wants(r rank, database, object uint32) bool {
 	return r < b.last.rank || r == b.last.rank && database == b.last.database && object <= b.last.object
 }
 
-func (b *best) offer(h hit) {
+func (b *topHits) offer(h hit) {
 	if b.hits = append(b.hits, h); len(b.hits)/2 >= b.limit {
 		b.last = b.sorted()[b.limit-1]
 	}
 }
 
-func (b *best) sorted() []hit {
+func (b *topHits) sorted() []hit {
 	slices.SortFunc(b.hits, compareHits)
 	b.hits = b.hits[:min(len(b.hits), b.limit)]
 	return b.hits

@@ -21,12 +21,12 @@ func (x *Index) Search(ctx context.Context, typed string, limit int) (Results, e
 	if err != nil {
 		return Results{}, err
 	}
-	run := &run{index: x, query: q, passesSchema: q.schemaFilter(x), best: newBest(limit), judged: map[judgement]costs{}}
+	run := &searchRun{index: x, query: q, passesSchema: q.schemaFilter(x), best: newTopHits(limit), memo: map[memoKey]costs{}}
 	if q.whole.spelled != "" || !q.isEmpty() {
 		for place := range x.databases {
 			run.findObjects(ctx, uint32(place))
 			run.findColumns(ctx, uint32(place))
-			clear(run.judged)
+			clear(run.memo)
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -35,85 +35,85 @@ func (x *Index) Search(ctx context.Context, typed string, limit int) (Results, e
 	hits := run.best.sorted()
 	results := Results{Matches: make([]Match, len(hits)), Total: run.total}
 	for i, hit := range hits {
-		results.Matches[i] = x.spell(hit, q)
+		results.Matches[i] = x.toMatch(hit, q)
 	}
 	return results, nil
 }
 
-// run is the state of one search.
-type run struct {
+// searchRun is the state of one search.
+type searchRun struct {
 	index        *Index
 	query        *query
 	passesSchema func(text) bool
-	best         best
+	best         topHits
 	total        int
-	// judged saves matching one pattern twice, for objects and for their columns.
-	judged map[judgement]costs
+	// memo saves matching one pattern twice, for objects and for their columns.
+	memo map[memoKey]costs
 }
 
-type judgement struct {
+type memoKey struct {
 	names   *dictionary
 	pattern *pattern
 }
 
-func (r *run) match(ctx context.Context, names *dictionary, p *pattern) costs {
-	found, known := r.judged[judgement{names, p}]
+func (r *searchRun) match(ctx context.Context, names *dictionary, p *pattern) costs {
+	found, known := r.memo[memoKey{names, p}]
 	if !known {
 		found = names.match(ctx, p.needed, p.nameCost)
-		r.judged[judgement{names, p}] = found
+		r.memo[memoKey{names, p}] = found
 	}
 	return found
 }
 
-func (r *run) findObjects(ctx context.Context, place uint32) {
+func (r *searchRun) findObjects(ctx context.Context, place uint32) {
 	d := &r.index.databases[place]
-	routes := r.routes(ctx, d, &d.objects.names, &d.objects.comments, 1, r.groupRanks(d, func(g *group) rank {
+	plans := r.plans(ctx, d, &d.objects.names, &d.objects.comments, 1, r.groupRanks(d, func(g *group) rank {
 		if !r.query.passesObject(g.kind) {
 			return unranked
 		}
 		return g.class()
 	}))
-	if len(routes) == 0 {
+	if len(plans) == 0 {
 		return
 	}
 	for i, object := range d.objects.list {
 		least, by := unranked, int16(0)
-		for j := range routes {
-			if sum := routes[j].ownRank(object.name, object.comment) + routes[j].groups[object.group]; sum < least {
-				least, by = sum, routes[j].reading
+		for j := range plans {
+			if sum := plans[j].ownRank(object.name, object.comment) + plans[j].groups[object.group]; sum < least {
+				least, by = sum, plans[j].interpretation
 			}
 		}
 		if least < unranked {
 			if r.total++; r.best.wants(least, place, uint32(i)) {
-				r.best.offer(hit{rank: least, database: place, object: uint32(i), column: noColumn, reading: by})
+				r.best.offer(hit{rank: least, database: place, object: uint32(i), column: noColumn, interpretation: by})
 			}
 		}
 	}
 }
 
-// lead is a route by which one distinct column matches, whichever object has it.
-type lead struct {
-	*route
+// candidate is a plan by which one distinct column matches, whichever object has it.
+type candidate struct {
+	*matchPlan
 	rank rank
 }
 
-func (r *run) findColumns(ctx context.Context, place uint32) {
+func (r *searchRun) findColumns(ctx context.Context, place uint32) {
 	d := &r.index.databases[place]
 	c := d.columns
-	routes := r.routes(ctx, d, &c.names, &c.comments, 2, r.groupRanks(d, func(g *group) rank {
+	plans := r.plans(ctx, d, &c.names, &c.comments, 2, r.groupRanks(d, func(g *group) rank {
 		if !r.query.passesColumnsOf(g.kind) {
 			return unranked
 		}
 		return columnClass
 	}))
-	if len(routes) == 0 {
+	if len(plans) == 0 {
 		return
 	}
 	passes := make([]bool, len(c.types.masks))
 	for id := range passes {
 		passes[id] = r.query.passesType(c.types.text(textID(id)))
 	}
-	var leads []lead
+	var candidates []candidate
 	for i, column := range c.list {
 		if i%checkEvery == 0 && ctx.Err() != nil {
 			return
@@ -121,45 +121,45 @@ func (r *run) findColumns(ctx context.Context, place uint32) {
 		if !passes[column.dataType] {
 			continue
 		}
-		leads = leads[:0]
-		for j := range routes {
-			if own := routes[j].ownRank(column.name, column.comment); own < unranked {
-				leads = append(leads, lead{&routes[j], own})
+		candidates = candidates[:0]
+		for j := range plans {
+			if own := plans[j].ownRank(column.name, column.comment); own < unranked {
+				candidates = append(candidates, candidate{&plans[j], own})
 			}
 		}
-		if len(leads) > 0 {
-			r.findOccurrences(place, uint32(i), leads)
+		if len(candidates) > 0 {
+			r.findOccurrences(place, uint32(i), candidates)
 		}
 	}
 }
 
-func (r *run) findOccurrences(place, column uint32, leads []lead) {
+func (r *searchRun) findOccurrences(place, column uint32, candidates []candidate) {
 	d := &r.index.databases[place]
 	c := d.columns
-	floor, open := unranked, false
-	for _, lead := range leads {
-		floor, open = min(floor, lead.rank+lead.floor), open || lead.open
+	minRank, passesAll := unranked, false
+	for _, cand := range candidates {
+		minRank, passesAll = min(minRank, cand.rank+cand.minRank), passesAll || cand.passesAll
 	}
 	for i, end := c.starts[column], c.starts[column+1]; i < end; i++ {
-		if open && !r.best.wants(floor, place, c.owners[i]) {
+		if passesAll && !r.best.wants(minRank, place, c.owners[i]) {
 			// The rest all match, and come later still.
 			r.total += int(end - i)
 			return
 		}
 		owner := &d.objects.list[c.owners[i]]
 		least, by := unranked, int16(0)
-		for _, lead := range leads {
-			sum := lead.rank + lead.groups[owner.group]
-			if lead.owners != nil {
-				sum += lead.owners[owner.name].rank()
+		for _, cand := range candidates {
+			sum := cand.rank + cand.groups[owner.group]
+			if cand.owners != nil {
+				sum += cand.owners[owner.name].rank()
 			}
 			if sum < least {
-				least, by = sum, lead.reading
+				least, by = sum, cand.interpretation
 			}
 		}
 		if least < unranked {
 			if r.total++; r.best.wants(least, place, c.owners[i]) {
-				r.best.offer(hit{rank: least, database: place, object: c.owners[i], column: column, position: c.positions[i], reading: by})
+				r.best.offer(hit{rank: least, database: place, object: c.owners[i], column: column, position: c.positions[i], interpretation: by})
 			}
 		}
 	}

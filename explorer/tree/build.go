@@ -10,20 +10,20 @@ import (
 
 // Build flattens the tree. It may decode pages, and never touches a database.
 func Build(view View) *Rows {
-	b := &builder{View: view, rows: &Rows{}, singled: map[Node][]catalog.Ref{}, trail: map[Node]int{}}
+	b := &builder{View: view, rows: &Rows{}, ownRows: map[Node][]catalog.Ref{}, cursorScores: map[Node]int{}}
 	for node, unfolded := range view.Folds {
 		if unfolded && node.Level == AtObject {
-			b.singleOut(node)
+			b.giveOwnRow(node)
 		}
 	}
 	if view.Cursor.Level >= AtObject {
-		b.singleOut(view.Cursor)
+		b.giveOwnRow(view.Cursor)
 	}
 	for node := view.Cursor; node != (Node{}); node = node.Parent() {
-		b.trail[node] = int(AtLink) + 2 - len(b.trail)
+		b.cursorScores[node] = int(AtLink) + 2 - len(b.cursorScores)
 	}
-	for i, source := range view.Sources {
-		b.source = source
+	for i, conn := range view.Connections {
+		b.conn = conn
 		b.connection(NodeOf(i, catalog.Scope{}))
 	}
 	return b.rows
@@ -31,32 +31,32 @@ func Build(view View) *Rows {
 
 type builder struct {
 	View
-	rows   *Rows
-	source Connection
-	depth  int
-	// singled holds, by schema, the objects that need a row of their own.
-	singled map[Node][]catalog.Ref
-	// trail scores the cursor and its ancestors by nearness. The best so far is found.
-	trail map[Node]int
-	found int
+	rows  *Rows
+	conn  Connection
+	depth int
+	// ownRows holds, by schema, the objects that need a row of their own.
+	ownRows map[Node][]catalog.Ref
+	// cursorScores scores the cursor and its ancestors by nearness. bestScore is that of the nearest row so far.
+	cursorScores map[Node]int
+	bestScore    int
 }
 
-func (b *builder) singleOut(node Node) {
-	schema := NodeOf(node.Source, catalog.SchemaScope(node.Ref.Database, node.Ref.Schema))
-	b.singled[schema] = append(b.singled[schema], node.Ref)
+func (b *builder) giveOwnRow(node Node) {
+	schema := NodeOf(node.ConnIndex, catalog.SchemaScope(node.Ref.Database, node.Ref.Schema))
+	b.ownRows[schema] = append(b.ownRows[schema], node.Ref)
 }
 
 func (b *builder) add(row Row) {
 	row.Depth = b.depth
-	b.offer(row.Node, b.rows.len)
+	b.offerCursor(row.Node, b.rows.len)
 	b.rows.runs = append(b.rows.runs, run{Row: row, start: b.rows.len})
 	b.rows.len++
 }
 
-// offer puts the cursor at a place, if node is the nearest to it so far.
-func (b *builder) offer(node Node, place int) {
-	if score := b.trail[node]; score > b.found {
-		b.found, b.rows.Cursor = score, place
+// offerCursor puts the cursor at a place, if node is the nearest to it so far.
+func (b *builder) offerCursor(node Node, place int) {
+	if score := b.cursorScores[node]; score > b.bestScore {
+		b.bestScore, b.rows.Cursor = score, place
 	}
 }
 
@@ -78,17 +78,17 @@ func (b *builder) note(under Node, note Note) {
 	b.add(noteRow(under, 0, note))
 }
 
-// absent says why the contents of a node are not there, and asks for them.
-func (b *builder) absent(node Node) {
-	note := b.source.Absence(node.Scope())
+// notLoaded says why the contents of a node are not there, and asks for them.
+func (b *builder) notLoaded(node Node) {
+	note := b.conn.NotLoadedNote(node.Scope())
 	if note.Status == Loading {
-		b.rows.Wants = append(b.rows.Wants, node)
+		b.rows.ToLoad = append(b.rows.ToLoad, node)
 	}
 	b.note(node, note)
 }
 
 func (b *builder) connection(node Node) {
-	if len(b.Sources) == 1 {
+	if len(b.Connections) == 1 {
 		b.databases(node)
 		return
 	}
@@ -96,27 +96,27 @@ func (b *builder) connection(node Node) {
 }
 
 func (b *builder) databases(connection Node) {
-	snapshot := b.source.State.Snapshot
+	snapshot := b.conn.State.Snapshot
 	switch {
 	case !snapshot.Listed:
-		b.note(connection, b.source.Absence(connection.Scope()))
+		b.note(connection, b.conn.NotLoadedNote(connection.Scope()))
 	case len(snapshot.Databases) == 0:
 		b.note(connection, Note{Empty, "no databases"})
 	}
 	for _, db := range snapshot.Databases {
-		node := NodeOf(connection.Source, catalog.DatabaseScope(db.Name))
-		isHome := db.Name == snapshot.Current || len(snapshot.Databases) == 1
-		b.parent(Row{Node: node}, isHome, func() { b.schemas(node, db) })
+		node := NodeOf(connection.ConnIndex, catalog.DatabaseScope(db.Name))
+		isUnfoldedByDefault := db.Name == snapshot.Current || len(snapshot.Databases) == 1
+		b.parent(Row{Node: node}, isUnfoldedByDefault, func() { b.schemas(node, db) })
 	}
 }
 
 func (b *builder) schemas(database Node, db *metacache.Database) {
 	if !db.Listed {
-		b.absent(database)
+		b.notLoaded(database)
 		return
 	}
-	if !b.source.State.Snapshot.Prefetches(db) {
-		b.rows.Wants = append(b.rows.Wants, database)
+	if !b.conn.State.Snapshot.Prefetches(db) {
+		b.rows.ToLoad = append(b.rows.ToLoad, database)
 	}
 	if db.Denied != "" {
 		b.note(database, Note{Partial, display.Inline(db.Denied)})
@@ -127,16 +127,16 @@ func (b *builder) schemas(database Node, db *metacache.Database) {
 	current := db.CurrentSchema()
 	for i := range db.Schemas {
 		schema := &db.Schemas[i]
-		node := NodeOf(database.Source, catalog.SchemaScope(db.Name, schema.Name))
+		node := NodeOf(database.ConnIndex, catalog.SchemaScope(db.Name, schema.Name))
 		groups := func() { b.groups(node, db, schema, schema == current) }
-		if b.source.HasSchemas() {
+		if b.conn.HasSchemas() {
 			b.parent(Row{Node: node, Count: sizeOf(schema)}, schema == current, groups)
 		} else {
 			groups()
 		}
 	}
-	for _, group := range b.source.OwnGroups(db) {
-		node := NodeOf(database.Source, catalog.GroupScope(db.Name, "", group.Kind))
+	for _, group := range b.conn.OwnGroups(db) {
+		node := NodeOf(database.ConnIndex, catalog.GroupScope(db.Name, "", group.Kind))
 		b.parent(Row{Node: node, Count: Count{Known: group.Count}}, false, func() { b.group(node, db, group) })
 	}
 }
@@ -150,21 +150,21 @@ func sizeOf(schema *metacache.Schema) Count {
 }
 
 func (b *builder) groups(parent Node, db *metacache.Database, schema *metacache.Schema, isCurrent bool) {
-	for _, group := range b.source.Groups(schema) {
+	for _, group := range b.conn.Groups(schema) {
 		if !schema.HasLoaded(group.Kind) {
 			continue
 		}
-		node := NodeOf(parent.Source, catalog.GroupScope(db.Name, schema.Name, group.Kind))
-		isHome := isCurrent && group.Kind == catalog.Table
-		b.parent(Row{Node: node, Count: Count{Known: group.Count}}, isHome, func() {
-			if b.Cursor == (Node{}) && b.rows.Cursor == 0 && isHome && node.Source == 0 {
+		node := NodeOf(parent.ConnIndex, catalog.GroupScope(db.Name, schema.Name, group.Kind))
+		isUnfoldedByDefault := isCurrent && group.Kind == catalog.Table
+		b.parent(Row{Node: node, Count: Count{Known: group.Count}}, isUnfoldedByDefault, func() {
+			if b.Cursor == (Node{}) && b.rows.Cursor == 0 && isUnfoldedByDefault && node.ConnIndex == 0 {
 				b.rows.Cursor = b.rows.len
 			}
 			b.group(node, db, group)
 		})
 	}
 	if schema.Loaded != metacache.BothLists {
-		b.absent(parent)
+		b.notLoaded(parent)
 	}
 }
 
@@ -182,12 +182,12 @@ func (b *builder) group(node Node, db *metacache.Database, group metacache.Group
 	}
 }
 
-// objects adds a list as stretches, with a row between them for each object that is singled out.
+// objects adds a list as runs, with a row between them for each object that needs its own.
 func (b *builder) objects(parent Node, list *objectList) error {
-	singled := slices.Clone(b.singled[NodeOf(parent.Source, catalog.SchemaScope(parent.Ref.Database, parent.Ref.Schema))])
-	slices.SortFunc(singled, catalog.CompareRefs)
+	ownRows := slices.Clone(b.ownRows[NodeOf(parent.ConnIndex, catalog.SchemaScope(parent.Ref.Database, parent.Ref.Schema))])
+	slices.SortFunc(ownRows, catalog.CompareRefs)
 	next := 0
-	for _, ref := range slices.Compact(singled) {
+	for _, ref := range slices.Compact(ownRows) {
 		if parent.Level == AtGroup && ref.Kind != parent.Ref.Kind {
 			continue
 		}
@@ -201,19 +201,19 @@ func (b *builder) objects(parent Node, list *objectList) error {
 		}
 		switch {
 		case len(found) == 1 && found[0].Ref == ref:
-			b.stretch(parent, list, next, rank)
-			b.object(ObjectNode(parent.Source, ref, ""), found[0])
+			b.addRun(parent, list, next, rank)
+			b.object(ObjectNode(parent.ConnIndex, ref, ""), found[0])
 			next = rank + 1
-		case parent.Level == AtGroup && ref == b.Cursor.Ref && b.found == b.trail[parent] && b.found > 0:
-			// The cursor's object is gone, so the one that took its place has it.
+		case parent.Level == AtGroup && ref == b.Cursor.Ref && b.bestScore == b.cursorScores[parent] && b.bestScore > 0:
+			// The cursor's object is gone, so the cursor goes to the object that is now at its position.
 			b.rows.Cursor = b.rows.len + min(rank, list.len-1) - next
 		}
 	}
-	b.stretch(parent, list, next, list.len)
+	b.addRun(parent, list, next, list.len)
 	return nil
 }
 
-func (b *builder) stretch(parent Node, list *objectList, from, to int) {
+func (b *builder) addRun(parent Node, list *objectList, from, to int) {
 	if from < to {
 		b.rows.runs = append(b.rows.runs, run{Row: Row{Node: parent, Depth: b.depth}, start: b.rows.len, objects: list, from: from})
 		b.rows.len += to - from

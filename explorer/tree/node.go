@@ -11,11 +11,11 @@ import (
 )
 
 // Node names a place in the tree. It outlives the snapshot that it was found in.
-// The zero Node is wherever a newcomer should start.
+// The zero Node as a cursor asks for the default: the first table of the current schema.
 type Node struct {
-	// Source is the connection's place in the list given to Build.
-	Source int `json:"-"`
-	Level  Level
+	// ConnIndex is the connection's index in View.Connections.
+	ConnIndex int `json:"-"`
+	Level     Level
 	// Ref is filled as far down as Level goes.
 	Ref    catalog.Ref `json:",omitzero"`
 	Column string      `json:",omitempty"`
@@ -55,16 +55,16 @@ const (
 )
 
 // NodeOf returns the node of a scope.
-func NodeOf(source int, scope catalog.Scope) Node {
-	return Node{Source: source, Level: AtConnection + Level(scope.Level), Ref: scope.Ref}
+func NodeOf(connIndex int, scope catalog.Scope) Node {
+	return Node{ConnIndex: connIndex, Level: AtConnection + Level(scope.Level), Ref: scope.Ref}
 }
 
 // ObjectNode returns the node of an object, or of its column if one is named.
-func ObjectNode(source int, ref catalog.Ref, column string) Node {
+func ObjectNode(connIndex int, ref catalog.Ref, column string) Node {
 	if column != "" {
-		return Node{Source: source, Level: AtColumn, Ref: ref, Column: column}
+		return Node{ConnIndex: connIndex, Level: AtColumn, Ref: ref, Column: column}
 	}
-	return Node{Source: source, Level: AtObject, Ref: ref}
+	return Node{ConnIndex: connIndex, Level: AtObject, Ref: ref}
 }
 
 // Scope is the part of the catalog that the node is, or belongs to.
@@ -82,22 +82,22 @@ func (n Node) Parent() Node {
 	case n.Level == AtLink:
 		return n.branch(n.Branch)
 	case n.Level > AtObject:
-		return ObjectNode(n.Source, n.Ref, "")
+		return ObjectNode(n.ConnIndex, n.Ref, "")
 	case n.Level == AtObject:
-		return NodeOf(n.Source, catalog.GroupScope(n.Ref.Database, n.Ref.Schema, n.Ref.Kind))
+		return NodeOf(n.ConnIndex, catalog.GroupScope(n.Ref.Database, n.Ref.Schema, n.Ref.Kind))
 	case n.Level == AtGroup:
-		return NodeOf(n.Source, catalog.HolderScope(n.Ref))
+		return NodeOf(n.ConnIndex, catalog.HolderScope(n.Ref))
 	case n.Level == AtSchema:
-		return NodeOf(n.Source, catalog.DatabaseScope(n.Ref.Database))
+		return NodeOf(n.ConnIndex, catalog.DatabaseScope(n.Ref.Database))
 	case n.Level == AtDatabase:
-		return NodeOf(n.Source, catalog.Scope{})
+		return NodeOf(n.ConnIndex, catalog.Scope{})
 	default:
 		return Node{}
 	}
 }
 
 func (n Node) branch(branch Branch) Node {
-	return Node{Source: n.Source, Level: AtBranch, Ref: n.Ref, Branch: branch}
+	return Node{ConnIndex: n.ConnIndex, Level: AtBranch, Ref: n.Ref, Branch: branch}
 }
 
 // Folds holds the nodes that the user has unfolded (true) or folded (false). All

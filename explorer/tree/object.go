@@ -27,12 +27,12 @@ func (b *builder) object(node Node, object *catalog.Object) {
 }
 
 func (b *builder) columns(object Node) error {
-	described, err := b.source.State.Snapshot.Describe(object.Ref)
+	described, err := b.conn.State.Snapshot.Describe(object.Ref)
 	switch {
 	case err != nil:
 		return err
 	case described == nil:
-		b.absent(object)
+		b.notLoaded(object)
 		return nil
 	case described.Details.Error != "":
 		b.note(object, Note{Failed, display.Inline(described.Details.Error)})
@@ -43,17 +43,17 @@ func (b *builder) columns(object Node) error {
 	widths := widthsOf(columns)
 	b.rows.runs = slices.Grow(b.rows.runs, len(columns))
 	for i := range columns {
-		node := Node{Source: object.Source, Level: AtColumn, Ref: object.Ref, Column: described.Details.Columns[i].Name}
+		node := Node{ConnIndex: object.ConnIndex, Level: AtColumn, Ref: object.Ref, Column: described.Details.Columns[i].Name}
 		b.add(Row{Node: node, Field: &Field{Column: &columns[i], Widths: widths}})
 	}
 	return nil
 }
 
 func (b *builder) relationships(object Node) error {
-	bundles, err := b.source.Bundles(object.Ref)
-	for _, bundle := range bundles {
-		if len(bundle.Links) > 0 || bundle.Branch.isExpectedOf(object.Ref.Kind) {
-			b.branch(object.branch(bundle.Branch), bundle)
+	groups, err := b.conn.LinkGroups(object.Ref)
+	for _, group := range groups {
+		if len(group.Links) > 0 || group.Branch.isExpectedOf(object.Ref.Kind) {
+			b.branch(object.branch(group.Branch), group)
 		}
 	}
 	return err
@@ -67,12 +67,12 @@ func (b Branch) isExpectedOf(kind catalog.Kind) bool {
 	return kind.IsView()
 }
 
-func (b *builder) branch(node Node, bundle Bundle) {
-	count := Count{Known: len(bundle.Links), Partial: bundle.LinksState.Status != metacache.LinksComplete}
+func (b *builder) branch(node Node, group LinkGroup) {
+	count := Count{Known: len(group.Links), Partial: group.LinksState.Status != metacache.LinksComplete}
 	b.parent(Row{Node: node, Count: count}, 0 < count.Known && count.Known <= shortBranch, func() {
-		b.links(node, bundle.Links)
+		b.links(node, group.Links)
 		if count.Partial {
-			b.note(node, Note{Partial, display.LinksState(bundle.LinksState, b.Now)})
+			b.note(node, Note{Partial, display.LinksState(group.LinksState, b.Now)})
 		} else if count.Known == 0 {
 			b.note(node, Note{Empty, "none"})
 		}
@@ -91,7 +91,7 @@ func (b *builder) links(branch Node, links []lookup.Link) {
 // children nests the partitions and shadow tables of the object's own schema.
 // Those of other schemas have their place there, and are links here.
 func (b *builder) children(object Node) error {
-	children, err := b.source.State.Snapshot.Children(object.Ref)
+	children, err := b.conn.State.Snapshot.Children(object.Ref)
 	if len(children) == 0 {
 		return err
 	}

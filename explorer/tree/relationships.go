@@ -6,8 +6,8 @@ import (
 	"schematree/metacache"
 )
 
-// Bundle is the links of one branch.
-type Bundle struct {
+// LinkGroup is the links of one branch.
+type LinkGroup struct {
 	Branch Branch
 	Links  []lookup.Link
 	// LinksState, unless complete, may lack further links.
@@ -19,13 +19,13 @@ func (b Branch) IsIncoming() bool {
 	return b == ReferencedBy || b == UsedBy
 }
 
-// Bundles returns the four bundles of a listed table or view. It decodes no details.
-func (s Connection) Bundles(ref catalog.Ref) ([]Bundle, error) {
-	links, err := s.Catalog().Relationships(ref)
+// LinkGroups returns the four groups of links of a listed table or view. It decodes no details.
+func (c Connection) LinkGroups(ref catalog.Ref) ([]LinkGroup, error) {
+	links, err := c.Catalog().Relationships(ref)
 	if err != nil {
 		return nil, err
 	}
-	return []Bundle{
+	return []LinkGroup{
 		{References, links.References, links.Outgoing}, {ReferencedBy, links.ReferencedBy, links.Incoming},
 		{Uses, links.Uses, links.Outgoing}, {UsedBy, links.UsedBy, links.Incoming},
 	}, nil

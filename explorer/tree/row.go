@@ -61,14 +61,14 @@ func widthsOf(columns []display.Column) Widths {
 }
 
 // Destination is the node that a link leads to, if any. Going there opens its database.
-func Destination(source int, l lookup.Link) (Node, bool) {
+func Destination(connIndex int, l lookup.Link) (Node, bool) {
 	switch {
 	case l.Kind != "":
-		return ObjectNode(source, l.Target.As(l.Kind), ""), true
+		return ObjectNode(connIndex, l.Target.As(l.Kind), ""), true
 	case l.Unopened && l.Key != nil:
-		return ObjectNode(source, l.Target.As(catalog.Table), ""), true
+		return ObjectNode(connIndex, l.Target.As(catalog.Table), ""), true
 	case l.Unopened: // It may be a table or a view.
-		return NodeOf(source, catalog.DatabaseScope(l.Target.Database)), true
+		return NodeOf(connIndex, catalog.DatabaseScope(l.Target.Database)), true
 	default:
 		return Node{}, false
 	}
@@ -97,5 +97,5 @@ func (r Row) Destination() (Node, bool) {
 	if r.Link == nil {
 		return Node{}, false
 	}
-	return Destination(r.Source, *r.Link)
+	return Destination(r.ConnIndex, *r.Link)
 }

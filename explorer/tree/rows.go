@@ -12,20 +12,20 @@ import (
 type Rows struct {
 	// Cursor is the place of View.Cursor.
 	Cursor int
-	// Wants are the nodes that show and whose contents should be loaded.
-	Wants []Node
+	// ToLoad are the nodes that show and whose contents should be loaded.
+	ToLoad []Node
 
 	runs []run
 	len  int
 }
 
-// run is one row or, if objects is set, a stretch of folded objects that are
-// not decoded yet. Row then gives their source and depth.
+// run is one row or, if objects is set, a range of folded objects that are
+// not decoded yet. Row then gives their connection and depth.
 type run struct {
 	Row
 	start   int
 	objects *objectList
-	// from is the place in objects at which the stretch begins.
+	// from is the place in objects at which the range begins.
 	from int
 }
 
@@ -71,7 +71,7 @@ func (r *run) appendRows(rows []Row, from, to int) []Row {
 	objects, err := r.objects.window(from+offset, to+offset)
 	for i := range to - from {
 		if i < len(objects) {
-			rows = append(rows, Row{Node: ObjectNode(r.Source, objects[i].Ref, ""), Depth: r.Depth, Fold: foldOf(objects[i], false), Object: objects[i]})
+			rows = append(rows, Row{Node: ObjectNode(r.ConnIndex, objects[i].Ref, ""), Depth: r.Depth, Fold: foldOf(objects[i], false), Object: objects[i]})
 			continue
 		}
 		if err == nil {

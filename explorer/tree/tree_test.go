@@ -57,12 +57,12 @@ func nodes(rows []tree.Row) (nodes []tree.Node) {
 
 func TestAnyWindowOfAnyFoldsListsEachTableOnceAndInOrder(t *testing.T) {
 	const tables = 700
-	source := cache(t, serverOf(tables, "a", "public", "z"))()
+	conn := cache(t, serverOf(tables, "a", "public", "z"))()
 	seeded.Check(t, func(t *rapid.T) {
 		// Odd numbers name tables that do not exist.
 		anyTable := rapid.Map(rapid.IntRange(0, 2*tables), func(n int) tree.Node { return tree.ObjectNode(0, table("public", n), "") })
 		unfolded, cursor := rapid.SliceOfN(anyTable, 0, 6).Draw(t, "unfolded"), anyTable.Draw(t, "cursor")
-		rows := tree.Build(tree.View{Sources: []tree.Connection{source}, Folds: tree.Folds{}.With(true, unfolded...), Cursor: cursor})
+		rows := tree.Build(tree.View{Connections: []tree.Connection{conn}, Folds: tree.Folds{}.With(true, unfolded...), Cursor: cursor})
 		all := rows.Window(0, rows.Len())
 
 		var listed []catalog.Ref
@@ -91,15 +91,15 @@ func TestAnyWindowOfAnyFoldsListsEachTableOnceAndInOrder(t *testing.T) {
 }
 
 func TestOnlyAnUnfoldedTableDecodesDetails(t *testing.T) {
-	source := cache(t, serverOf(700, "public"))()
-	view := tree.View{Sources: []tree.Connection{source}}
+	conn := cache(t, serverOf(700, "public"))()
+	view := tree.View{Connections: []tree.Connection{conn}}
 	tree.Build(view).Window(0, 700)
-	if _, err := source.Bundles(table("public", 4)); err != nil || source.State.Snapshot.DetailDecodes() != 0 {
-		t.Fatalf("%d pages of details were decoded (%v)", source.State.Snapshot.DetailDecodes(), err)
+	if _, err := conn.LinkGroups(table("public", 4)); err != nil || conn.State.Snapshot.DetailDecodes() != 0 {
+		t.Fatalf("%d pages of details were decoded (%v)", conn.State.Snapshot.DetailDecodes(), err)
 	}
 	view.Folds = view.Folds.With(true, tree.ObjectNode(0, table("public", 400), ""))
-	if tree.Build(view); source.State.Snapshot.DetailDecodes() != 1 {
-		t.Errorf("one table decoded %d pages", source.State.Snapshot.DetailDecodes())
+	if tree.Build(view); conn.State.Snapshot.DetailDecodes() != 1 {
+		t.Errorf("one table decoded %d pages", conn.State.Snapshot.DetailDecodes())
 	}
 }
 
@@ -112,8 +112,8 @@ func TestPartitionsNestUnderTheirParentAndAreRevealedThere(t *testing.T) {
 		partition.Object.Parent = new(pair[1].Relation())
 		server.Put(partition)
 	}
-	source, deepest := cache(t, server)(), tree.ObjectNode(0, table("public", 2), "")
-	rows := tree.Build(tree.View{Sources: []tree.Connection{source}, Folds: tree.Reveal(source, nil, deepest), Cursor: deepest})
+	conn, deepest := cache(t, server)(), tree.ObjectNode(0, table("public", 2), "")
+	rows := tree.Build(tree.View{Connections: []tree.Connection{conn}, Folds: tree.Reveal(conn, nil, deepest), Cursor: deepest})
 	var got []string
 	for place, row := range rows.Window(0, rows.Len()) {
 		if destination, leadsOn := row.Destination(); leadsOn && row.Branch == tree.Partitions {
@@ -133,11 +133,11 @@ func BenchmarkTree(b *testing.B) {
 		reopen := cache(b, serverOf(tables, "public"))
 		b.Run(fmt.Sprint("launch/", tables), func(b *testing.B) {
 			for b.Loop() {
-				tree.Build(tree.View{Sources: []tree.Connection{reopen()}}).Window(0, 50)
+				tree.Build(tree.View{Connections: []tree.Connection{reopen()}}).Window(0, 50)
 			}
 		})
 		node := tree.ObjectNode(0, table("public", 100), "")
-		view := tree.View{Sources: []tree.Connection{reopen()}, Folds: tree.Folds{node: true}, Cursor: node}
+		view := tree.View{Connections: []tree.Connection{reopen()}, Folds: tree.Folds{node: true}, Cursor: node}
 		b.Run(fmt.Sprint("unfold/", tables), func(b *testing.B) {
 			for b.Loop() {
 				tree.Build(view).Window(30, 80)
@@ -150,8 +150,8 @@ func TestGroupsOfNoSchemaShowUnderTheDatabaseAfterItsSchemas(t *testing.T) {
 	geo := catalog.Ref{Database: "shop", Kind: catalog.Extension, Name: "geo"}
 	server := serverOf(1, "", "public")
 	server.Put(fake.Object(geo))
-	source, object := cache(t, server)(), tree.ObjectNode(0, geo, "")
-	rows := tree.Build(tree.View{Sources: []tree.Connection{source}, Folds: tree.Reveal(source, nil, object), Cursor: object})
+	conn, object := cache(t, server)(), tree.ObjectNode(0, geo, "")
+	rows := tree.Build(tree.View{Connections: []tree.Connection{conn}, Folds: tree.Reveal(conn, nil, object), Cursor: object})
 	last := rows.Window(rows.Len()-2, rows.Len())
 	if diff := cmp.Diff([]tree.Node{object.Parent(), object}, nodes(last)); diff != "" || last[1].Fold != tree.Leaf || rows.Cursor != rows.Len()-1 {
 		t.Errorf("the last rows are %+v, with the cursor at %d: %s", last, rows.Cursor, diff)

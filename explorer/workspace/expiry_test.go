@@ -9,7 +9,7 @@ import (
 
 func TestARememberedPasswordExpires(t *testing.T) {
 	now := time.Now()
-	command := newGuardedTarget(nil, config.Profile{PasswordCommand: "echo $$"}, &terminal{}).password
+	command := newProfileTarget(nil, config.Profile{PasswordCommand: "echo $$"}, &terminal{}).password
 	command.now = func() time.Time { return now }
 	tokens := map[string]bool{}
 	for range 3 {

@@ -28,9 +28,9 @@ func inOwnSession(cmd *exec.Cmd) {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 }
 
-// watchOver ends a started program and removes dir should this process die
+// endWithThisProcess ends a started program and removes dir should this process die
 // first, however it dies: a shell waits for the end of a pipe that only we hold.
-func watchOver(cmd *exec.Cmd, dir string) (release func(), err error) {
+func endWithThisProcess(cmd *exec.Cmd, dir string) (release func(), err error) {
 	watcher := exec.Command("/bin/sh", "-c", `read -r _; kill "$1"; rm -rf -- "$2"`, "schematree-tunnel", strconv.Itoa(cmd.Process.Pid), dir)
 	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if _, err = watcher.StdinPipe(); err == nil {

@@ -70,7 +70,7 @@ func (s *sshSession) supervise(cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	release, err := watchOver(cmd, s.dir)
+	release, err := endWithThisProcess(cmd, s.dir)
 	if err != nil {
 		s.stop()
 		return errors.Join(err, cmd.Wait())

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	// loginRefused matches what ssh says of a login that trying again would not mend.
+	// loginRefused matches what ssh says of a login that trying again would not fix.
 	loginRefused = regexp.MustCompile(`(?m)^.*(Permission denied \(|Host key verification failed|Too many authentication failures).*$`)
 	// setupWrong matches what it says of its own settings.
 	setupWrong     = regexp.MustCompile(`(?m)^.*(Bad configuration option|Bad owner or permissions|contains invalid characters|too long for Unix domain socket).*$`)
@@ -23,7 +23,7 @@ var (
 type sshLog struct {
 	mu   sync.Mutex
 	text string
-	// next is settled when ssh next fails to reach the far end of a forward.
+	// next is filled in, and its channel closed, when ssh next fails to reach the far end of a forward.
 	next *refusal
 }
 

@@ -92,7 +92,7 @@ func (w *Workspace) source(text string, r resolver) (explorer.Source, error) {
 			err = errors.New("the profile's ssh holds a password, which ssh cannot take from there; remove it")
 		}
 		if err != nil {
-			return explorer.Source{}, cfg.Blame(profile, err)
+			return explorer.Source{}, cfg.ProfileError(profile, err)
 		}
 		return w.sourceOf(target, profile), nil
 	}
@@ -115,8 +115,8 @@ func (w *Workspace) sourceOf(target dialects.Target, profile config.Profile) exp
 		ColumnConnections: cmp.Or(profile.ColumnConnections, w.settings.Config.ColumnConnections),
 	}
 	if address.File == "" && (profile.SSH != "" || profile.PasswordCommand != "") {
-		guarded := newGuardedTarget(target, profile, &w.terminal)
-		source.Target, source.Access, source.Close = guarded, guarded.access, guarded.close
+		wrapped := newProfileTarget(target, profile, &w.terminal)
+		source.Target, source.Access, source.Close = wrapped, wrapped.access, wrapped.close
 	}
 	return source
 }

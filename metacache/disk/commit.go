@@ -23,14 +23,16 @@ type Commit struct {
 // Commit stores a snapshot. If it fails, the one before is still current.
 func (l *Lease) Commit(ctx context.Context, commit Commit) (Head, error) {
 	slot := l.slot
-	// A clear raises the generation before it removes files. Once past the lock,
-	// it has finished, and any later one will have this commit rejected.
+	// A clear raises the generation and then removes files, both under the writer lock.
+	// Without this wait: the clear raises the generation, our reads begin under the new one,
+	// we write payloads, the clear removes them, and we commit a manifest that names missing
+	// files. A clear that starts after the wait raises the generation again, which rejects us.
 	if err := slot.store.withWriterLock(ctx, func(*index) error { return nil }); err != nil {
 		return Head{}, err
 	}
 	stored, err := commit.Snapshot.Store(slot.writePayload)
 	if err != nil {
-		// A clear or a successor may have swept files from under this write.
+		// If a clear, or the next holder of the lease, removed files during the write, that is the cause to report.
 		if !l.mayCommit(slot.store.readIndex(), commit) {
 			err = ErrRejected
 		}
@@ -48,7 +50,8 @@ func (l *Lease) Commit(ctx context.Context, commit Commit) (Head, error) {
 		if !l.mayCommit(x, commit) {
 			return ErrRejected
 		}
-		// The manifest is written under the lock, so that none exists that was not entitled to commit.
+		// The manifest is written under the lock, after mayCommit: a lost index is rebuilt
+		// from the newest manifest, which must never be that of a rejected commit.
 		x.Revision = max(x.Revision, slot.newestRevision()) + 1
 		name := sequenced(x.Revision, rand.Text()[:8]+manifestSuffix)
 		if err := slot.store.write(filepath.Join(slot.dir, name), record); err != nil {

@@ -40,7 +40,8 @@ func (s *Slot) History() []Version {
 
 // LoadVersion returns a version from History as a successor of base.
 func (s *Slot) LoadVersion(version Version, base *metacache.Snapshot) (*metacache.Snapshot, error) {
-	// Any commit since the history was read may have moved the version to a newer manifest.
+	// The caller read the history, then a commit with the same schema moved the version
+	// to a new manifest and swept the old one. So the version is looked up again.
 	for _, current := range s.History() {
 		if current.Number == version.Number && current.SeenAt.Equal(version.SeenAt) {
 			version = current

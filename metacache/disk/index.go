@@ -16,7 +16,7 @@ type index struct {
 	AllClearedAt uint64            `cbor:"4,keyasint,omitempty"`
 	Connections  map[ID]indexEntry `cbor:"5,keyasint,omitempty"`
 
-	// rebuilt says that the file was lost, so nothing may be swept on this index's word.
+	// rebuilt says that the file was lost. What it named is then a guess, so a commit sweeps nothing.
 	rebuilt bool
 }
 

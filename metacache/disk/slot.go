@@ -55,7 +55,8 @@ func (s *Slot) Load(base *metacache.Snapshot, onDamage func()) (*metacache.Snaps
 }
 
 func (s *Slot) open(name string, base *metacache.Snapshot, onDamage func()) (*metacache.Snapshot, *flock.Flock, error) {
-	// The pin comes first: a manifest that can be read after it will not be swept.
+	// The pin comes first. Otherwise we could read the manifest, another process commit and
+	// sweep it with its payloads, and we be left with a snapshot whose files are gone.
 	pin, err := pinManifest(inside(s.dir, name))
 	if err != nil {
 		return nil, nil, err
@@ -67,7 +68,7 @@ func (s *Slot) open(name string, base *metacache.Snapshot, onDamage func()) (*me
 	}
 	return base.Restore(m.Snapshot, func(payload pages.Payload) pages.PayloadReader {
 		open := func() (*io.SectionReader, error) { return openPayload(inside(s.dir, payloadFile(payload))) }
-		return &payloadSource{contents: sync.OnceValues(open), pin: pin, onDamage: onDamage}
+		return &payloadReader{contents: sync.OnceValues(open), pin: pin, onDamage: onDamage}
 	}), pin, nil
 }
 
@@ -100,15 +101,15 @@ func openPayload(path string) (*io.SectionReader, error) {
 	return io.NewSectionReader(file, 0, info.Size()), err
 }
 
-// payloadSource opens its file at the first read and keeps it until it is
+// payloadReader opens its file at the first read and keeps it until it is
 // garbage, so that not even a clear can cut short a read that has begun.
-type payloadSource struct {
+type payloadReader struct {
 	contents func() (*io.SectionReader, error)
 	pin      *flock.Flock
 	onDamage func()
 }
 
-func (p *payloadSource) Read(offset, size int64) ([]byte, error) {
+func (p *payloadReader) Read(offset, size int64) ([]byte, error) {
 	defer runtime.KeepAlive(p.pin)
 	contents, err := p.contents()
 	if err != nil {
@@ -122,7 +123,7 @@ func (p *payloadSource) Read(offset, size int64) ([]byte, error) {
 	return data, err
 }
 
-func (p *payloadSource) Damaged() {
+func (p *payloadReader) Damaged() {
 	if p.onDamage != nil {
 		p.onDamage()
 	}

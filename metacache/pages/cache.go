@@ -67,19 +67,19 @@ func NewPageCache[V any](layout Layout[V]) *PageCache[V] {
 }
 
 // Empty returns a table with no rows.
-func (s *PageCache[V]) Empty() *Table[V] {
-	return s.table(nil, new(atomic.Bool))
+func (c *PageCache[V]) Empty() *Table[V] {
+	return c.table(nil, new(atomic.Bool))
 }
 
 // Decodes counts the pages decoded so far.
-func (s *PageCache[V]) Decodes() int {
-	return int(s.decodes.Load())
+func (c *PageCache[V]) Decodes() int {
+	return int(c.decodes.Load())
 }
 
-func (s *PageCache[V]) key(row *V) catalog.Ref {
-	return *s.layout.Key(row)
+func (c *PageCache[V]) key(row *V) catalog.Ref {
+	return *c.layout.Key(row)
 }
 
-func (s *PageCache[V]) endsPage(key catalog.Ref) bool {
-	return HashRef(key)%s.layout.PageRows == 0
+func (c *PageCache[V]) endsPage(key catalog.Ref) bool {
+	return HashRef(key)%c.layout.PageRows == 0
 }

@@ -45,10 +45,10 @@ type keyRun struct {
 	Names  []string    `cbor:"2,keyasint"`
 }
 
-func (s *PageCache[V]) encode(rows []V) ([]byte, error) {
+func (c *PageCache[V]) encode(rows []V) ([]byte, error) {
 	var keys Keys
 	for i := range rows {
-		shared := s.key(&rows[i])
+		shared := c.key(&rows[i])
 		name := shared.Name
 		shared.Name = ""
 		if len(keys) == 0 || keys[len(keys)-1].Shared != shared {
@@ -57,12 +57,12 @@ func (s *PageCache[V]) encode(rows []V) ([]byte, error) {
 		run := &keys[len(keys)-1]
 		run.Names = append(run.Names, name)
 	}
-	return s.layout.Codec.Encode(keys, rows)
+	return c.layout.Codec.Encode(keys, rows)
 }
 
-func (s *PageCache[V]) decode(data []byte) ([]V, error) {
-	s.decodes.Add(1)
-	keys, rows, err := s.layout.Codec.Decode(data)
+func (c *PageCache[V]) decode(data []byte) ([]V, error) {
+	c.decodes.Add(1)
+	keys, rows, err := c.layout.Codec.Decode(data)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (s *PageCache[V]) decode(data []byte) ([]V, error) {
 	next := 0
 	for _, run := range keys {
 		for _, name := range run.Names {
-			key := s.layout.Key(&rows[next])
+			key := c.layout.Key(&rows[next])
 			*key = run.Shared
 			key.Name = name
 			next++

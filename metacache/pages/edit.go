@@ -54,10 +54,10 @@ func (t *Table[V]) Edit(puts []V, deletes []catalog.Ref) (*Table[V], error) {
 	return t.cache.table(edited, t.damaged), nil
 }
 
-func (s *PageCache[V]) sortedEdits(puts []V, deletes []catalog.Ref) []edit[V] {
+func (c *PageCache[V]) sortedEdits(puts []V, deletes []catalog.Ref) []edit[V] {
 	edits := make([]edit[V], 0, len(puts)+len(deletes))
 	for i := range puts {
-		edits = append(edits, edit[V]{s.key(&puts[i]), &puts[i]})
+		edits = append(edits, edit[V]{c.key(&puts[i]), &puts[i]})
 	}
 	for _, key := range deletes {
 		edits = append(edits, edit[V]{key: key})

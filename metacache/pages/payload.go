@@ -36,13 +36,13 @@ type Storable interface {
 	Damaged() bool
 }
 
-// Open returns the table stored in source. Nothing is read until it is used.
-func (s *PageCache[V]) Open(payload Payload, source PayloadReader) *Table[V] {
+// Open returns the table that reader holds. Nothing is read until it is used.
+func (c *PageCache[V]) Open(payload Payload, reader PayloadReader) *Table[V] {
 	if payload.Rows <= 0 {
-		return s.Empty()
+		return c.Empty()
 	}
-	t := &Table[V]{cache: s, rows: payload.Rows, stored: &payload, damaged: new(atomic.Bool)}
-	t.head = func() ([]byte, error) { return t.read(source, 0, payload.HeadSize, payload.Hash) }
+	t := &Table[V]{cache: c, rows: payload.Rows, stored: &payload, damaged: new(atomic.Bool)}
+	t.head = func() ([]byte, error) { return t.read(reader, 0, payload.HeadSize, payload.Hash) }
 	t.pages = sync.OnceValues(func() ([]page, error) {
 		head, err := t.head()
 		if err != nil {
@@ -50,11 +50,11 @@ func (s *PageCache[V]) Open(payload Payload, source PayloadReader) *Table[V] {
 		}
 		decoded, err := block.Decode[[]page](head)
 		if err != nil {
-			return nil, t.fail(source, err)
+			return nil, t.fail(reader, err)
 		}
 		pages, offset := *decoded, payload.HeadSize
 		for i := range pages {
-			pages[i].source, pages[i].offset = source, offset
+			pages[i].reader, pages[i].offset = reader, offset
 			offset += pages[i].Size
 		}
 		return pages, nil

@@ -38,9 +38,9 @@ type page struct {
 	// Tags are sorted, tagSize bytes each, so that loading a head is one copy.
 	Tags []byte `cbor:"5,keyasint,omitempty"`
 
-	// A page's bytes are either in data, or at offset in source.
+	// A page's bytes are either in data, or at offset in the payload that reader holds.
 	data   []byte
-	source PayloadReader
+	reader PayloadReader
 	offset int64
 }
 
@@ -50,8 +50,8 @@ const (
 	maxPresized = 1 << 16
 )
 
-func (s *PageCache[V]) table(pages []page, damaged *atomic.Bool) *Table[V] {
-	t := &Table[V]{cache: s, pages: func() ([]page, error) { return pages, nil }, damaged: damaged}
+func (c *PageCache[V]) table(pages []page, damaged *atomic.Bool) *Table[V] {
+	t := &Table[V]{cache: c, pages: func() ([]page, error) { return pages, nil }, damaged: damaged}
 	t.head = sync.OnceValues(t.encodeHead)
 	for i := range pages {
 		t.rows += pages[i].Rows
@@ -168,32 +168,32 @@ func (t *Table[V]) rowsOf(p *page) ([]V, error) {
 	}
 	rows, err := t.cache.decode(data)
 	if err != nil {
-		return nil, t.fail(p.source, err)
+		return nil, t.fail(p.reader, err)
 	}
 	return rows, nil
 }
 
 func (t *Table[V]) bytesOf(p *page) ([]byte, error) {
-	if p.source == nil {
+	if p.reader == nil {
 		return p.data, nil
 	}
-	return t.read(p.source, p.offset, p.Size, p.Hash)
+	return t.read(p.reader, p.offset, p.Size, p.Hash)
 }
 
-func (t *Table[V]) read(source PayloadReader, offset, size int64, hash uint64) ([]byte, error) {
-	data, err := source.Read(offset, size)
+func (t *Table[V]) read(reader PayloadReader, offset, size int64, hash uint64) ([]byte, error) {
+	data, err := reader.Read(offset, size)
 	if err == nil && xxh3.Hash(data) != hash {
 		err = errors.New("a block does not match its hash")
 	}
 	if err != nil {
-		return nil, t.fail(source, err)
+		return nil, t.fail(reader, err)
 	}
 	return data, nil
 }
 
-func (t *Table[V]) fail(source PayloadReader, cause error) error {
-	if !t.damaged.Swap(true) && source != nil {
-		source.Damaged()
+func (t *Table[V]) fail(reader PayloadReader, cause error) error {
+	if !t.damaged.Swap(true) && reader != nil {
+		reader.Damaged()
 	}
 	return fmt.Errorf("%w: %w", ErrDamaged, cause)
 }
@@ -206,14 +206,14 @@ func (p *page) mentions(tag Tag) bool {
 	return found
 }
 
-func (s *PageCache[V]) tagsOf(rows []V) []byte {
-	if s.layout.Mentions == nil {
+func (c *PageCache[V]) tagsOf(rows []V) []byte {
+	if c.layout.Mentions == nil {
 		return nil
 	}
 	var tags []Tag
 	mention := func(tag Tag) { tags = append(tags, tag) }
 	for i := range rows {
-		s.layout.Mentions(&rows[i], mention)
+		c.layout.Mentions(&rows[i], mention)
 	}
 	slices.Sort(tags)
 	var packed []byte

@@ -52,8 +52,8 @@ func must[T any](value T, err error) T {
 
 func reopen(table *pages.Table[row], cache *pages.PageCache[row]) (*pages.Table[row], *memory) {
 	payload, _, _ := table.Payload()
-	source := &memory{data: must(table.Bytes())}
-	return cache.Open(payload, source), source
+	reader := &memory{data: must(table.Bytes())}
+	return cache.Open(payload, reader), reader
 }
 
 func scan(table *pages.Table[row]) (rows []row, err error) {
@@ -157,12 +157,12 @@ func TestOneRowCostsOnePageAndDecodedPagesAreBounded(t *testing.T) {
 func TestEveryFlippedByteIsDamageAndIsReportedOnce(t *testing.T) {
 	whole := must(newPageCache().Empty().Edit(numbered(20), nil))
 	for i := range must(whole.Bytes()) {
-		table, source := reopen(whole, newPageCache())
-		source.data[i] ^= 1
+		table, reader := reopen(whole, newPageCache())
+		reader.data[i] ^= 1
 		_, first := scan(table)
 		_, again := table.Bytes()
-		if !errors.Is(first, pages.ErrDamaged) || !errors.Is(again, pages.ErrDamaged) || !table.Damaged() || source.damaged != 1 {
-			t.Fatalf("byte %d: %v, %v, %d reports", i, first, again, source.damaged)
+		if !errors.Is(first, pages.ErrDamaged) || !errors.Is(again, pages.ErrDamaged) || !table.Damaged() || reader.damaged != 1 {
+			t.Fatalf("byte %d: %v, %v, %d reports", i, first, again, reader.damaged)
 		}
 	}
 }

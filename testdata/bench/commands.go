@@ -11,20 +11,20 @@ import (
 	"time"
 )
 
-var fullRead = &metric{"Full read, stored", seconds, func(s *site) (float64, error) {
-	return s.median(s.repeats, func(int) (time.Duration, error) { return s.readFully() })
+var fullRead = &metric{"Full read, stored", seconds, func(f *fixture) (float64, error) {
+	return f.median(f.repeats, func(int) (time.Duration, error) { return f.readFully() })
 }}
 
-var readMemory = &metric{"Peak memory of a full read", size, func(s *site) (float64, error) {
-	err := s.warm()
-	return s.readPeak, err
+var readMemory = &metric{"Peak memory of a full read", size, func(f *fixture) (float64, error) {
+	err := f.warm()
+	return f.readPeak, err
 }}
 
-var cacheSize = &metric{"Cache on disk", size, func(s *site) (total float64, err error) {
-	if err := s.warm(); err != nil {
+var cacheSize = &metric{"Cache on disk", size, func(f *fixture) (total float64, err error) {
+	if err := f.warm(); err != nil {
 		return 0, err
 	}
-	err = filepath.Walk(s.cacheDir(), func(_ string, info fs.FileInfo, err error) error {
+	err = filepath.Walk(f.cacheDir(), func(_ string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
 			total += float64(info.Size())
 		}
@@ -33,66 +33,66 @@ var cacheSize = &metric{"Cache on disk", size, func(s *site) (total float64, err
 	return total, err
 }}
 
-var idleCheck = &metric{"Check, nothing changed", seconds, func(s *site) (float64, error) {
-	return s.refreshesAfter(nil, false)
+var idleCheck = &metric{"Check, nothing changed", seconds, func(f *fixture) (float64, error) {
+	return f.refreshesAfter(nil, false)
 }}
 
 // busyCheck follows a transaction that changed no schema, which only a scan of the catalogs can tell.
-var busyCheck = &metric{"Check, nothing changed, busy server", seconds, func(s *site) (float64, error) {
-	return s.refreshesAfter(func() string { return "SELECT pg_current_xact_id()" }, false)
+var busyCheck = &metric{"Check, nothing changed, busy server", seconds, func(f *fixture) (float64, error) {
+	return f.refreshesAfter(func() string { return "SELECT pg_current_xact_id()" }, false)
 }}
 
-var oneTableRefresh = &metric{"Refresh, one table changed", seconds, func(s *site) (float64, error) {
-	table := s.tables[0]
-	return s.refreshesAfter(func() string {
+var oneTableRefresh = &metric{"Refresh, one table changed", seconds, func(f *fixture) (float64, error) {
+	table := f.tables[0]
+	return f.refreshesAfter(func() string {
 		return fmt.Sprintf("ALTER TABLE %s ALTER %s SET DEFAULT '%s'", table.Name, table.Own, rand.Text())
 	}, true)
 }}
 
 // refreshesAfter times refreshes that each follow a statement, and holds that they notice just what they should.
-func (s *site) refreshesAfter(statement func() string, changes bool) (float64, error) {
-	if err := s.warm(); err != nil {
+func (f *fixture) refreshesAfter(statement func() string, changes bool) (float64, error) {
+	if err := f.warm(); err != nil {
 		return 0, err
 	}
-	return s.median(s.repeats, func(int) (time.Duration, error) {
+	return f.median(f.repeats, func(int) (time.Duration, error) {
 		if statement != nil {
-			if err := s.db.exec(databaseName, statement()); err != nil {
+			if err := f.db.exec(databaseName, statement()); err != nil {
 				return 0, err
 			}
 		}
-		done, err := s.refresh()
-		if err == nil && strings.Contains(done.output, s.tables[0].Name) != changes {
+		done, err := f.refresh()
+		if err == nil && strings.Contains(done.output, f.tables[0].Name) != changes {
 			err = fmt.Errorf("an unexpected report: %s", done.output)
 		}
 		return done.elapsed, err
 	})
 }
 
-// warm leaves the site's cache complete and up to date.
-func (s *site) warm() (err error) {
-	if s.readPeak == 0 {
-		_, err = s.readFully()
+// warm leaves the fixture's cache complete and up to date.
+func (f *fixture) warm() (err error) {
+	if f.readPeak == 0 {
+		_, err = f.readFully()
 	} else {
-		_, err = s.refresh()
+		_, err = f.refresh()
 	}
 	return err
 }
 
-func (s *site) readFully() (time.Duration, error) {
-	done, err := s.refresh("--full")
+func (f *fixture) readFully() (time.Duration, error) {
+	done, err := f.refresh("--full")
 	if err == nil {
-		s.readPeak = max(s.readPeak, done.peak)
+		f.readPeak = max(f.readPeak, done.peak)
 	}
 	return done.elapsed, err
 }
 
-func (s *site) refresh(flags ...string) (finished, error) {
-	return finish(s.schematree(s.cacheDir(), append([]string{"refresh", s.target}, flags...)...), true)
+func (f *fixture) refresh(flags ...string) (finished, error) {
+	return finish(f.schematree(f.cacheDir(), append([]string{"refresh", f.target}, flags...)...), true)
 }
 
-func (s *site) schematree(cacheDir string, args ...string) *exec.Cmd {
-	cmd := exec.Command(s.binary, args...)
-	cmd.Env = s.environment(cacheDir)
+func (f *fixture) schematree(cacheDir string, args ...string) *exec.Cmd {
+	cmd := exec.Command(f.binary, args...)
+	cmd.Env = f.environment(cacheDir)
 	return cmd
 }
 

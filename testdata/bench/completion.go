@@ -37,13 +37,13 @@ var (
 
 // completion times an edit of a file's last line and the completion that follows it, as an editor sends them.
 func completion(name string, lines int, line func(generate.Table) typed) *metric {
-	return &metric{name, seconds, func(s *site) (float64, error) {
-		if err := s.warm(); err != nil {
+	return &metric{name, seconds, func(f *fixture) (float64, error) {
+		if err := f.warm(); err != nil {
 			return 0, err
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), ourLimit)
 		defer cancel()
-		server, stop, err := s.languageServer(ctx)
+		server, stop, err := f.languageServer(ctx)
 		if err != nil {
 			return 0, err
 		}
@@ -51,23 +51,23 @@ func completion(name string, lines int, line func(generate.Table) typed) *metric
 
 		var text strings.Builder
 		for i := range lines - 1 {
-			fmt.Fprintf(&text, "SELECT t.id, t.%s FROM %s t WHERE t.id > %d;\n", s.table(i).Own, s.table(i).Name, i)
+			fmt.Fprintf(&text, "SELECT t.id, t.%s FROM %s t WHERE t.id > %d;\n", f.table(i).Own, f.table(i).Name, i)
 		}
 		item := protocol.TextDocumentItem{URI: document, LanguageID: "sql", Text: text.String()}
 		if err := server.DidOpen(ctx, &protocol.DidOpenTextDocumentParams{TextDocument: item}); err != nil {
 			return 0, err
 		}
 		editor := &editor{server: server, line: uint32(lines - 1)}
-		return s.median(s.repeats, func(i int) (time.Duration, error) {
+		return f.median(f.repeats, func(i int) (time.Duration, error) {
 			// The pace of fast typing, which the server's diagnostics share the machine with.
 			time.Sleep(60 * time.Millisecond)
-			return editor.complete(ctx, line(s.table(i)))
+			return editor.complete(ctx, line(f.table(i)))
 		})
 	}}
 }
 
-func (s *site) languageServer(ctx context.Context) (server protocol.Server, stop func(), err error) {
-	cmd := s.schematree(s.cacheDir(), "lsp", s.target)
+func (f *fixture) languageServer(ctx context.Context) (server protocol.Server, stop func(), err error) {
+	cmd := f.schematree(f.cacheDir(), "lsp", f.target)
 	cmd.Stderr = os.Stderr
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()

@@ -16,11 +16,11 @@ import (
 
 const roundTrip = 20 * time.Millisecond
 
-// metric is something that can be measured on a site.
+// metric is something that can be measured on a fixture.
 type metric struct {
 	name    string
 	unit    unit
-	measure func(*site) (float64, error)
+	measure func(*fixture) (float64, error)
 }
 
 // probe is a metric on one dataset, reached one way.
@@ -40,23 +40,23 @@ type lab struct {
 	options
 	outcomes  map[probe]outcome
 	databases map[dataset]*database
-	// sites are keyed by probes without a metric.
-	sites    map[probe]*site
+	// fixtures are keyed by probes without a metric.
+	fixtures map[probe]*fixture
 	cleanups []func()
 }
 
 func newLab(o options) *lab {
-	return &lab{options: o, outcomes: map[probe]outcome{}, databases: map[dataset]*database{}, sites: map[probe]*site{}}
+	return &lab{options: o, outcomes: map[probe]outcome{}, databases: map[dataset]*database{}, fixtures: map[probe]*fixture{}}
 }
 
 func (l *lab) measure(p probe) (float64, error) {
 	o, known := l.outcomes[p]
 	if !known {
-		var s *site
-		if s, o.err = l.site(probe{data: p.data, remote: p.remote}); o.err == nil {
-			o.value, o.err = p.metric.measure(s)
+		var f *fixture
+		if f, o.err = l.fixture(probe{data: p.data, remote: p.remote}); o.err == nil {
+			o.value, o.err = p.metric.measure(f)
 		}
-		if _, excused := errors.AsType[excuse](o.err); o.err != nil && !excused {
+		if _, isExpected := errors.AsType[noFigure](o.err); o.err != nil && !isExpected {
 			log.Printf("%s, %s: %v", p.data, p.metric.name, o.err)
 		}
 		l.outcomes[p] = o
@@ -81,51 +81,51 @@ func (l *lab) database(d dataset) (db *database, err error) {
 	return db, err
 }
 
-func (l *lab) site(key probe) (*site, error) {
-	if s := l.sites[key]; s != nil {
-		return s, nil
+func (l *lab) fixture(key probe) (*fixture, error) {
+	if f := l.fixtures[key]; f != nil {
+		return f, nil
 	}
 	db, err := l.database(key.data)
 	if err != nil {
 		return nil, err
 	}
-	s := &site{options: l.options, db: db, target: db.target(db.port), tables: db.catalog.SortedTables(0, max(l.repeats+1, browsedTables))}
+	f := &fixture{options: l.options, db: db, target: db.target(db.port), tables: db.catalog.SortedTables(0, max(l.repeats+1, browsedTables))}
 	if !slices.Contains([]dataset{small, large, huge}, key.data) {
-		s.repeats = (s.repeats + 2) / 3
+		f.repeats = (f.repeats + 2) / 3
 	}
 	// Under a fixed name, what an interrupted run has left goes with the next.
-	s.home = filepath.Join(l.dir, fmt.Sprintf("home-%s-%t", key.data, key.remote))
-	if err := cmp.Or(os.RemoveAll(s.home), os.Mkdir(s.home, 0o700)); err != nil {
+	f.home = filepath.Join(l.dir, fmt.Sprintf("home-%s-%t", key.data, key.remote))
+	if err := cmp.Or(os.RemoveAll(f.home), os.Mkdir(f.home, 0o700)); err != nil {
 		return nil, err
 	}
-	l.cleanups = append(l.cleanups, func() { _ = os.RemoveAll(s.home) })
+	l.cleanups = append(l.cleanups, func() { _ = os.RemoveAll(f.home) })
 	if key.remote {
-		if s.proxy, err = servers.StartProxy(db.port); err != nil {
+		if f.proxy, err = servers.StartProxy(db.port); err != nil {
 			return nil, err
 		}
-		s.proxy.SetDelay(roundTrip)
-		s.target, l.cleanups = db.target(s.proxy.Port), append(l.cleanups, s.proxy.Close)
+		f.proxy.SetDelay(roundTrip)
+		f.target, l.cleanups = db.target(f.proxy.Port), append(l.cleanups, f.proxy.Close)
 	}
-	l.sites[key] = s
-	return s, nil
+	l.fixtures[key] = f
+	return f, nil
 }
 
-// closeSites stops the servers, so that the next dataset has the machine to itself.
-func (l *lab) closeSites() {
+// closeFixtures stops the servers, so that the next dataset has the machine to itself.
+func (l *lab) closeFixtures() {
 	for _, cleanup := range slices.Backward(l.cleanups) {
 		cleanup()
 	}
 	l.cleanups = nil
 	clear(l.databases)
-	clear(l.sites)
+	clear(l.fixtures)
 }
 
-// site is a database behind one address, with a cache of it.
-type site struct {
+// fixture is a database behind one address, with a cache of it.
+type fixture struct {
 	options
 	db     *database
 	target string
-	// proxy is set if the site is remote.
+	// proxy is set if the fixture is remote.
 	proxy *servers.Proxy
 	// tables are the first that a screen lists.
 	tables []generate.Table
@@ -138,21 +138,21 @@ type site struct {
 	idle *idleness
 }
 
-func (s *site) cacheDir() string {
-	return filepath.Join(s.home, "cache")
+func (f *fixture) cacheDir() string {
+	return filepath.Join(f.home, "cache")
 }
 
 // environment keeps the user's own settings out of a program's run.
-func (s *site) environment(cacheDir string) []string {
-	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.home, "LANG=C.UTF-8", "SCHEMATREE_CACHE_DIR=" + cacheDir}
+func (f *fixture) environment(cacheDir string) []string {
+	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + f.home, "LANG=C.UTF-8", "SCHEMATREE_CACHE_DIR=" + cacheDir}
 }
 
 // median takes up to most samples, fewer if they outlast the budget, and returns their median in seconds.
-func (s *site) median(most int, sample func(i int) (time.Duration, error)) (float64, error) {
+func (f *fixture) median(most int, sample func(i int) (time.Duration, error)) (float64, error) {
 	const fewest = 3
 	var samples []time.Duration
 	hasTime := func(spent time.Duration) bool {
-		return spent < s.budget || len(samples) < fewest && spent < fewest*s.budget
+		return spent < f.budget || len(samples) < fewest && spent < fewest*f.budget
 	}
 	for start := time.Now(); len(samples) == 0 || len(samples) < most && hasTime(time.Since(start)); {
 		elapsed, err := sample(len(samples))

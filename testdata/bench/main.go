@@ -92,7 +92,7 @@ func run(o options) error {
 				fmt.Printf("| %s | %s | %s | %s |\n", d, r.title(), strings.Join(cells, " | "), result)
 			}
 		}
-		l.closeSites()
+		l.closeFixtures()
 	}
 	fmt.Printf("\n%d met, %d missed, %d without a peer to judge by.\n", results[met], results[missed], results[unjudged])
 	if results[failed] > 0 {

@@ -17,41 +17,41 @@ import (
 )
 
 // peerCommand times a program whose output goes nowhere.
-func (s *site) peerCommand(program string, args ...string) (float64, error) {
-	return s.median(s.repeats, func(int) (time.Duration, error) {
-		ctx, cancel := context.WithTimeout(context.Background(), s.limit)
+func (f *fixture) peerCommand(program string, args ...string) (float64, error) {
+	return f.median(f.repeats, func(int) (time.Duration, error) {
+		ctx, cancel := context.WithTimeout(context.Background(), f.limit)
 		defer cancel()
 		cmd := exec.CommandContext(ctx, program, args...)
-		cmd.Env = s.environment("")
+		cmd.Env = f.environment("")
 		done, err := finish(cmd, false)
 		switch {
 		case err != nil && ctx.Err() != nil:
-			return 0, over(s.limit)
+			return 0, over(f.limit)
 		case err != nil && strings.Contains(err.Error(), "max_locks_per_transaction"):
-			return 0, excuse("runs out of locks")
+			return 0, noFigure("runs out of locks")
 		}
 		return done.elapsed, err
 	})
 }
 
 func over(limit time.Duration) error {
-	return excuse(fmt.Sprintf("over %g s", limit.Seconds()))
+	return noFigure(fmt.Sprintf("over %g s", limit.Seconds()))
 }
 
-var pgDump = &metric{"pg_dump -s", seconds, func(s *site) (float64, error) {
+var pgDump = &metric{"pg_dump -s", seconds, func(f *fixture) (float64, error) {
 	program, err := servers.FindPostgres("pg_dump")
 	if err != nil {
 		return 0, err
 	}
-	return s.peerCommand(program, "--schema-only", s.target)
+	return f.peerCommand(program, "--schema-only", f.target)
 }}
 
-var mariaDBDump = &metric{"mariadb-dump --no-data", seconds, func(s *site) (float64, error) {
+var mariaDBDump = &metric{"mariadb-dump --no-data", seconds, func(f *fixture) (float64, error) {
 	program, err := servers.FindMySQL("mariadb-dump", "mysqldump")
 	if err != nil {
 		return 0, err
 	}
-	return s.peerCommand(program, "--no-defaults", "--no-data", "-h", servers.Host, "-P", strconv.Itoa(s.db.port), "-u", servers.MySQLRoot, databaseName)
+	return f.peerCommand(program, "--no-defaults", "--no-data", "-h", servers.Host, "-P", strconv.Itoa(f.db.port), "-u", servers.MySQLRoot, databaseName)
 }}
 
 // These print the objects, columns, keys and indexes of a file.
@@ -67,16 +67,16 @@ const (
 		SELECT table_name, index_name, sql FROM duckdb_indexes()`
 )
 
-var engineShell = &metric{"the engine's shell", seconds, func(s *site) (float64, error) {
+var engineShell = &metric{"the engine's shell", seconds, func(f *fixture) (float64, error) {
 	shell, rows := "sqlite3", sqliteRows
-	if s.db.engine == generate.DuckDB {
+	if f.db.engine == generate.DuckDB {
 		shell, rows = "duckdb", duckDBRows
 	}
 	program, err := findPeer(shell)
 	if err != nil {
 		return 0, err
 	}
-	return s.peerCommand(program, "-readonly", "-list", s.target, rows)
+	return f.peerCommand(program, "-readonly", "-list", f.target, rows)
 }}
 
 const searchQuery = `SELECT n.nspname, c.relname, a.attname
@@ -84,16 +84,16 @@ const searchQuery = `SELECT n.nspname, c.relname, a.attname
 	WHERE a.attnum > 0 AND NOT a.attisdropped AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND a.attname ILIKE '%%%s%%'`
 
 // searchSQL is timed on a connection that is already open.
-var searchSQL = &metric{"SQL that searches all columns", seconds, func(s *site) (float64, error) {
+var searchSQL = &metric{"SQL that searches all columns", seconds, func(f *fixture) (float64, error) {
 	ctx := context.Background()
-	conn, err := pgconn.Connect(ctx, s.target)
+	conn, err := pgconn.Connect(ctx, f.target)
 	if err != nil {
 		return 0, err
 	}
 	defer conn.Close(ctx)
-	return s.median(s.repeats, func(i int) (time.Duration, error) {
+	return f.median(f.repeats, func(i int) (time.Duration, error) {
 		start := time.Now()
-		results, err := conn.Exec(ctx, fmt.Sprintf(searchQuery, s.table(i).Word)).ReadAll()
+		results, err := conn.Exec(ctx, fmt.Sprintf(searchQuery, f.table(i).Word)).ReadAll()
 		if err == nil && len(results[0].Rows) == 0 {
 			err = errors.New("it found nothing")
 		}
@@ -105,43 +105,43 @@ var searchSQL = &metric{"SQL that searches all columns", seconds, func(s *site) 
 const screenShare = 8
 
 // rainfrog starts the peer explorer, and waits for table names.
-func (s *site) rainfrog() (*screen, error) {
+func (f *fixture) rainfrog() (*screen, error) {
 	program, err := findPeer("rainfrog")
 	if err != nil {
 		return nil, err
 	}
-	if s.db.tooSlow != nil {
-		return nil, s.db.tooSlow
+	if f.db.tooSlow != nil {
+		return nil, f.db.tooSlow
 	}
 	// Without a password in the URL it asks for one. The server ignores it.
-	cmd := exec.Command(program, "--url", strings.Replace(s.target, "@", ":unused@", 1))
-	cmd.Env = s.environment("")
-	screen, err := s.launch(cmd, s.limit/screenShare)
+	cmd := exec.Command(program, "--url", strings.Replace(f.target, "@", ":unused@", 1))
+	cmd.Env = f.environment("")
+	screen, err := f.launch(cmd, f.limit/screenShare)
 	if errors.Is(err, terminaltest.ErrTimeout) {
-		s.db.tooSlow = over(s.limit / screenShare)
-		return nil, s.db.tooSlow
+		f.db.tooSlow = over(f.limit / screenShare)
+		return nil, f.db.tooSlow
 	}
 	return screen, err
 }
 
-var rainfrogLaunch = &metric{"rainfrog", seconds, func(s *site) (float64, error) {
-	return s.launches(s.rainfrog)
+var rainfrogLaunch = &metric{"rainfrog", seconds, func(f *fixture) (float64, error) {
+	return f.launches(f.rainfrog)
 }}
 
-var rainfrogColumns = &metric{"rainfrog", seconds, func(s *site) (float64, error) {
+var rainfrogColumns = &metric{"rainfrog", seconds, func(f *fixture) (float64, error) {
 	// Its list of schemas squeezes out the menu that leads to columns.
-	if s.db.catalog.Schemas > screenHeight {
-		return 0, excuse("not timed: too many schemas")
+	if f.db.catalog.Schemas > screenHeight {
+		return 0, noFigure("not timed: too many schemas")
 	}
-	return s.median(s.repeats, func(int) (time.Duration, error) {
+	return f.median(f.repeats, func(int) (time.Duration, error) {
 		// Showing columns takes the focus from its list, so each sample starts afresh.
-		screen, err := s.rainfrog()
+		screen, err := f.rainfrog()
 		if err != nil {
 			return 0, err
 		}
 		defer screen.Close()
 		// It starts in the list of schemas, if there are several.
-		if s.db.catalog.Schemas > 1 {
+		if f.db.catalog.Schemas > 1 {
 			if _, err := screen.press(terminaltest.Enter, "[<enter>] rows"); err != nil {
 				return 0, err
 			}
@@ -151,8 +151,8 @@ var rainfrogColumns = &metric{"rainfrog", seconds, func(s *site) (float64, error
 	})
 }}
 
-var rainfrogMemory = &metric{"rainfrog, names only", size, func(s *site) (float64, error) {
-	screen, err := s.rainfrog()
+var rainfrogMemory = &metric{"rainfrog, names only", size, func(f *fixture) (float64, error) {
+	screen, err := f.rainfrog()
 	if err != nil {
 		return 0, err
 	}
@@ -163,7 +163,7 @@ var rainfrogMemory = &metric{"rainfrog, names only", size, func(s *site) (float6
 func findPeer(name string) (string, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {
-		return "", excuse("missing")
+		return "", noFigure("missing")
 	}
 	return path, nil
 }

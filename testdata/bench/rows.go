@@ -160,8 +160,8 @@ func (p probe) format(value float64, err error) string {
 	if _, missing := errors.AsType[*servers.MissingError](err); missing {
 		return "missing"
 	}
-	if excuse, known := errors.AsType[excuse](err); known {
-		return string(excuse)
+	if noFigure, known := errors.AsType[noFigure](err); known {
+		return string(noFigure)
 	}
 	if err != nil {
 		return "failed"
@@ -169,10 +169,10 @@ func (p probe) format(value float64, err error) string {
 	return p.metric.unit(value)
 }
 
-// excuse is a few words on why a peer has no figure.
-type excuse string
+// noFigure is a few words on why a peer has no figure.
+type noFigure string
 
-func (e excuse) Error() string { return string(e) }
+func (e noFigure) Error() string { return string(e) }
 
 // unit writes a figure.
 type unit func(float64) string

@@ -25,8 +25,8 @@ const (
 )
 
 // table picks one of the first tables for a sample.
-func (s *site) table(i int) generate.Table {
-	return s.tables[i%len(s.tables)]
+func (f *fixture) table(i int) generate.Table {
+	return f.tables[i%len(f.tables)]
 }
 
 // screen is an explorer, ours or a peer, that shows table names.
@@ -36,12 +36,12 @@ type screen struct {
 	launched time.Duration
 }
 
-func (s *site) launch(cmd *exec.Cmd, limit time.Duration) (*screen, error) {
+func (f *fixture) launch(cmd *exec.Cmd, limit time.Duration) (*screen, error) {
 	terminal, err := terminaltest.Start(cmd, terminaltest.Options{Width: screenWidth, Height: screenHeight, Timeout: limit})
 	if err != nil {
 		return nil, err
 	}
-	shown, err := terminal.WaitFor(s.tables[0].Name, s.tables[1].Name)
+	shown, err := terminal.WaitFor(f.tables[0].Name, f.tables[1].Name)
 	if err != nil {
 		terminal.Close()
 		return nil, err
@@ -49,8 +49,8 @@ func (s *site) launch(cmd *exec.Cmd, limit time.Duration) (*screen, error) {
 	return &screen{terminal, shown.Sub(terminal.Started)}, nil
 }
 
-func (s *site) launches(start func() (*screen, error)) (float64, error) {
-	return s.median(s.repeats, func(int) (time.Duration, error) {
+func (f *fixture) launches(start func() (*screen, error)) (float64, error) {
+	return f.median(f.repeats, func(int) (time.Duration, error) {
 		screen, err := start()
 		if err != nil {
 			return 0, err
@@ -80,23 +80,23 @@ func (s *screen) pressUntil(key, what string, holds func(screen string) bool) (t
 }
 
 // explore uses our explorer on a complete cache, once its check at launch is over.
-func (s *site) explore(use func(*screen) (float64, error)) (float64, error) {
-	if err := s.warm(); err != nil {
+func (f *fixture) explore(use func(*screen) (float64, error)) (float64, error) {
+	if err := f.warm(); err != nil {
 		return 0, err
 	}
-	screen, err := s.launch(s.schematree(s.cacheDir(), s.target), ourLimit)
+	screen, err := f.launch(f.schematree(f.cacheDir(), f.target), ourLimit)
 	if err != nil {
 		return 0, err
 	}
 	defer screen.Close()
-	if err := cmp.Or(screen.settle(), s.db.awaitNoSession()); err != nil {
+	if err := cmp.Or(screen.awaitIdle(), f.db.awaitNoSession()); err != nil {
 		return 0, err
 	}
 	return use(screen)
 }
 
-// settle waits for a period in which the program does next to nothing.
-func (s *screen) settle() error {
+// awaitIdle waits for a period in which the program does next to nothing.
+func (s *screen) awaitIdle() error {
 	const period = 250 * time.Millisecond
 	for deadline := time.Now().Add(ourLimit); time.Now().Before(deadline); {
 		if load, err := s.load(period); err != nil || load < 3 {
@@ -114,43 +114,43 @@ func (s *screen) load(period time.Duration) (float64, error) {
 	return 100 * (after - before).Seconds() / period.Seconds(), cmp.Or(err, laterErr)
 }
 
-var cachedLaunch = &metric{"Launch to table names, cached", seconds, func(s *site) (float64, error) {
-	if err := s.warm(); err != nil {
+var cachedLaunch = &metric{"Launch to table names, cached", seconds, func(f *fixture) (float64, error) {
+	if err := f.warm(); err != nil {
 		return 0, err
 	}
-	return s.launches(func() (*screen, error) { return s.launch(s.schematree(s.cacheDir(), s.target), ourLimit) })
+	return f.launches(func() (*screen, error) { return f.launch(f.schematree(f.cacheDir(), f.target), ourLimit) })
 }}
 
-var firstLaunch = &metric{"Launch to table names, no cache", seconds, func(s *site) (float64, error) {
-	return s.launches(func() (*screen, error) {
-		empty, err := os.MkdirTemp(s.home, "")
+var firstLaunch = &metric{"Launch to table names, no cache", seconds, func(f *fixture) (float64, error) {
+	return f.launches(func() (*screen, error) {
+		empty, err := os.MkdirTemp(f.home, "")
 		if err != nil {
 			return nil, err
 		}
 		// The server may still be answering the last launch, which was killed in mid-read.
-		if err := s.db.awaitNoSession(); err != nil {
+		if err := f.db.awaitNoSession(); err != nil {
 			return nil, err
 		}
-		return s.launch(s.schematree(empty, s.target), ourLimit)
+		return f.launch(f.schematree(empty, f.target), ourLimit)
 	})
 }}
 
 // moveTo steps from the table before, and is timed until the detail pane shows the columns.
-func (s *site) moveTo(screen *screen, table int) (time.Duration, error) {
-	return screen.press("j", s.tables[table].Own)
+func (f *fixture) moveTo(screen *screen, table int) (time.Duration, error) {
+	return screen.press("j", f.tables[table].Own)
 }
 
-var keyToColumns = &metric{"Cursor move to a table's columns, cached", seconds, func(s *site) (float64, error) {
-	return s.explore(func(screen *screen) (float64, error) {
-		return s.median(min(s.repeats, len(s.tables)-1), func(i int) (time.Duration, error) { return s.moveTo(screen, i+1) })
+var keyToColumns = &metric{"Cursor move to a table's columns, cached", seconds, func(f *fixture) (float64, error) {
+	return f.explore(func(screen *screen) (float64, error) {
+		return f.median(min(f.repeats, len(f.tables)-1), func(i int) (time.Duration, error) { return f.moveTo(screen, i+1) })
 	})
 }}
 
-var unfold = &metric{"Unfold a table", seconds, func(s *site) (float64, error) {
-	return s.explore(func(screen *screen) (float64, error) {
-		return s.median(min(s.repeats, len(s.tables)-1), func(i int) (time.Duration, error) {
-			own := s.tables[i+1].Own
-			if _, err := s.moveTo(screen, i+1); err != nil {
+var unfold = &metric{"Unfold a table", seconds, func(f *fixture) (float64, error) {
+	return f.explore(func(screen *screen) (float64, error) {
+		return f.median(min(f.repeats, len(f.tables)-1), func(i int) (time.Duration, error) {
+			own := f.tables[i+1].Own
+			if _, err := f.moveTo(screen, i+1); err != nil {
 				return 0, err
 			}
 			// The detail pane shows the column once already.
@@ -165,8 +165,8 @@ var unfold = &metric{"Unfold a table", seconds, func(s *site) (float64, error) {
 }}
 
 // browse walks down the tables as fast as they show.
-func (s *site) browse(screen *screen) error {
-	for _, table := range s.tables[1:] {
+func (f *fixture) browse(screen *screen) error {
+	for _, table := range f.tables[1:] {
 		if _, err := screen.Send("j"); err != nil {
 			return err
 		}
@@ -177,49 +177,49 @@ func (s *site) browse(screen *screen) error {
 	return nil
 }
 
-var browsingMemory = &metric{"Peak memory, browsing", size, func(s *site) (float64, error) {
-	return s.explore(func(screen *screen) (float64, error) {
-		if err := s.browse(screen); err != nil {
+var browsingMemory = &metric{"Peak memory, browsing", size, func(f *fixture) (float64, error) {
+	return f.explore(func(screen *screen) (float64, error) {
+		if err := f.browse(screen); err != nil {
 			return 0, err
 		}
 		return peakMemory(screen.Process())
 	})
 }}
 
-var browsingTrips = &metric{"Round trips while browsing", count, func(s *site) (float64, error) {
-	return s.explore(func(screen *screen) (float64, error) {
-		before := s.proxy.RoundTrips()
-		err := s.browse(screen)
-		return float64(s.proxy.RoundTrips() - before), err
+var browsingTrips = &metric{"Round trips while browsing", count, func(f *fixture) (float64, error) {
+	return f.explore(func(screen *screen) (float64, error) {
+		before := f.proxy.RoundTrips()
+		err := f.browse(screen)
+		return float64(f.proxy.RoundTrips() - before), err
 	})
 }}
 
 // idleness is what the explorer does when it is left alone.
 type idleness struct{ trips, load float64 }
 
-func (s *site) observeIdle() (idleness, error) {
-	if s.idle != nil {
-		return *s.idle, nil
+func (f *fixture) observeIdle() (idleness, error) {
+	if f.idle != nil {
+		return *f.idle, nil
 	}
 	var seen idleness
 	var err error
-	seen.load, err = s.explore(func(screen *screen) (float64, error) {
-		before := s.proxy.RoundTrips()
-		defer func() { seen.trips = float64(s.proxy.RoundTrips() - before) }()
+	seen.load, err = f.explore(func(screen *screen) (float64, error) {
+		before := f.proxy.RoundTrips()
+		defer func() { seen.trips = float64(f.proxy.RoundTrips() - before) }()
 		return screen.load(idlePeriod)
 	})
 	if err == nil {
-		s.idle = &seen
+		f.idle = &seen
 	}
 	return seen, err
 }
 
-var idleTrips = &metric{"Round trips while idle", count, func(s *site) (float64, error) {
-	seen, err := s.observeIdle()
+var idleTrips = &metric{"Round trips while idle", count, func(f *fixture) (float64, error) {
+	seen, err := f.observeIdle()
 	return seen.trips, err
 }}
 
-var idleCPU = &metric{"Share of a core while idle", percent, func(s *site) (float64, error) {
-	seen, err := s.observeIdle()
+var idleCPU = &metric{"Share of a core while idle", percent, func(f *fixture) (float64, error) {
+	seen, err := f.observeIdle()
 	return seen.load, err
 }}

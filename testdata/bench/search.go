@@ -18,30 +18,30 @@ func (s *screen) find(keys, query, result string) (time.Duration, error) {
 }
 
 // findOwn looks for the column that only one table has.
-func (s *site) findOwn(screen *screen, keys string, i int) (time.Duration, error) {
-	return screen.find(keys, s.table(i).Word, "."+s.table(i).Own)
+func (f *fixture) findOwn(screen *screen, keys string, i int) (time.Duration, error) {
+	return screen.find(keys, f.table(i).Word, "."+f.table(i).Own)
 }
 
 // searching is explore with the search open and its index built.
-func (s *site) searching(use func(*screen) (float64, error)) (float64, error) {
-	return s.explore(func(screen *screen) (float64, error) {
-		if _, err := s.findOwn(screen, "/", 0); err != nil {
+func (f *fixture) searching(use func(*screen) (float64, error)) (float64, error) {
+	return f.explore(func(screen *screen) (float64, error) {
+		if _, err := f.findOwn(screen, "/", 0); err != nil {
 			return 0, err
 		}
 		return use(screen)
 	})
 }
 
-var firstSearch = &metric{"First search after a launch", seconds, func(s *site) (float64, error) {
-	return s.explore(func(screen *screen) (float64, error) {
-		elapsed, err := s.findOwn(screen, "/", 0)
+var firstSearch = &metric{"First search after a launch", seconds, func(f *fixture) (float64, error) {
+	return f.explore(func(screen *screen) (float64, error) {
+		elapsed, err := f.findOwn(screen, "/", 0)
 		return elapsed.Seconds(), err
 	})
 }}
 
-var searchRare = &metric{"Key to search results, one column", seconds, func(s *site) (float64, error) {
-	return s.searching(func(screen *screen) (float64, error) {
-		return s.median(s.repeats, func(i int) (time.Duration, error) { return s.findOwn(screen, "", i+1) })
+var searchRare = &metric{"Key to search results, one column", seconds, func(f *fixture) (float64, error) {
+	return f.searching(func(screen *screen) (float64, error) {
+		return f.median(f.repeats, func(i int) (time.Duration, error) { return f.findOwn(screen, "", i+1) })
 	})
 }}
 
@@ -51,19 +51,19 @@ func findCommon(screen *screen, i int) (time.Duration, error) {
 	return screen.find("", column[:len(column)-1-i%2], "."+column)
 }
 
-var searchCommon = &metric{"Key to search results, in every table", seconds, func(s *site) (float64, error) {
-	return s.searching(func(screen *screen) (float64, error) {
-		return s.median(s.repeats, func(i int) (time.Duration, error) { return findCommon(screen, i) })
+var searchCommon = &metric{"Key to search results, in every table", seconds, func(f *fixture) (float64, error) {
+	return f.searching(func(screen *screen) (float64, error) {
+		return f.median(f.repeats, func(i int) (time.Duration, error) { return findCommon(screen, i) })
 	})
 }}
 
-var searchMemory = &metric{"Peak memory, browsing and searching", size, func(s *site) (float64, error) {
-	return s.explore(func(screen *screen) (float64, error) {
-		err := s.browse(screen)
+var searchMemory = &metric{"Peak memory, browsing and searching", size, func(f *fixture) (float64, error) {
+	return f.explore(func(screen *screen) (float64, error) {
+		err := f.browse(screen)
 		if err == nil {
-			_, err = s.findOwn(screen, "/", 0)
+			_, err = f.findOwn(screen, "/", 0)
 		}
-		for i := 0; i < s.repeats && err == nil; i++ {
+		for i := 0; i < f.repeats && err == nil; i++ {
 			_, err = findCommon(screen, i)
 		}
 		if err != nil {

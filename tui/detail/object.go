@@ -12,29 +12,29 @@ import (
 	"schematree/tui/paint"
 )
 
-// hang is the indent of what is said about the line above.
-const hang = 2
+// hangingIndent is the indent of what is said about the line above.
+const hangingIndent = 2
 
 func (w *writer) object() error {
 	ref := w.Node.Ref
-	w.Title = paint.Strong.Text(display.QualifiedName(w.source.Traits.Policy, ref))
-	w.Tabs, w.Tab = tabsOf(ref.Kind, w.subject.Tab)
+	w.Title = paint.Strong.Text(display.QualifiedName(w.conn.Traits.Policy, ref))
+	w.Tabs, w.Tab = tabsOf(ref.Kind, w.input.Tab)
 	definition, err := w.catalog.Definition(ref)
 	if definition == nil {
 		return err
 	}
-	w.Aside, w.gaps = paint.Muted.Text(display.Kind(&definition.Object)), definition.Gaps
+	w.Subtitle, w.gaps = paint.Muted.Text(display.Kind(&definition.Object)), definition.Gaps
 	var unread string
 	if definition.IsDescribed {
 		unread = cmp.Or(w.gaps.Of(lookup.Blocked, lookup.Undescribable, lookup.LinksUnread).Whys()...)
-		w.Description, w.Doubt = &definition.Description, cmp.Or(unread, strings.Join(w.gaps.Of(lookup.Withheld).Whys(), "; "))
+		w.Description, w.Caveat = &definition.Description, cmp.Or(unread, strings.Join(w.gaps.Of(lookup.Withheld).Whys(), "; "))
 	}
 	switch {
 	case w.Tab == Relations:
 		return w.relations()
 	case w.Description == nil:
 		w.paragraph(paint.Plain, definition.Object.Comment)
-		w.absent()
+		w.notLoaded()
 	case w.Tab == Indexes:
 		w.indexes(&w.Description.Details)
 	case w.Tab == DDL:
@@ -48,16 +48,16 @@ func (w *writer) object() error {
 
 func (w *writer) definition() {
 	w.withheld(w.gaps.Of(lookup.Withheld).Whys())
-	w.gap()
-	w.add(paint.Reflow(SQL(w.source.Traits.Policy, w.subject.Connection.Dialect().DDL(*w.Description)), w.width)...)
+	w.blankLine()
+	w.add(paint.Reflow(SQL(w.conn.Traits.Policy, w.input.Connection.Dialect().DDL(*w.Description)), w.width)...)
 }
 
 func (w *writer) caveat(details *catalog.Details) {
-	ink := paint.Warning
+	style := paint.Warning
 	if details.Error != "" {
-		ink = paint.Bad
+		style = paint.Bad
 	}
-	w.paragraph(ink, display.Caveat(details, w.now))
+	w.paragraph(style, display.Caveat(details, w.now))
 }
 
 func (w *writer) summary(d *catalog.Description) error {
@@ -75,8 +75,8 @@ func (w *writer) summary(d *catalog.Description) error {
 	unlabelled := d.Details
 	unlabelled.Labels = nil
 	w.facts(display.Facts(&d.Object, &unlabelled))
-	w.parts("Constraints", wordAll(d.Details.Constraints, display.Constraint))
-	w.parts("Triggers", wordAll(d.Details.Triggers, display.Trigger))
+	w.parts("Constraints", formatAll(d.Details.Constraints, display.Constraint))
+	w.parts("Triggers", formatAll(d.Details.Triggers, display.Trigger))
 	if w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0 {
 		w.definition()
 	}
@@ -96,7 +96,7 @@ func (w *writer) columns(d *catalog.Description) error {
 			badges = max(badges, len(keys)+1)
 		}
 	}
-	w.gap()
+	w.blankLine()
 	lines := paint.Table(rows, w.width-badges)
 	// One long type must not push every column's notes off their line.
 	aligned := paint.Widest(slices.DeleteFunc(slices.Clone(lines), func(line paint.Line) bool { return line.Width() > (w.width-badges)*3/4 }))
@@ -108,13 +108,13 @@ func (w *writer) columns(d *catalog.Description) error {
 		line := paint.Join(keys, lines[i], paint.Space(aligned-lines[i].Width()))
 		if lines[i].Width() > w.width-badges || !strings.HasPrefix(lines[i].String(), c.Name) {
 			// What would be cut short shows in full, with the type below the name.
-			whole := append([]paint.Line{paint.Join(keys, rows[i][0])}, paint.Indent(badges+hang, paint.Type.Wrap(c.Type, w.width-badges-hang))...)
+			whole := append([]paint.Line{paint.Join(keys, rows[i][0])}, paint.Indent(badges+hangingIndent, paint.Type.Wrap(c.Type, w.width-badges-hangingIndent))...)
 			w.add(whole[:len(whole)-1]...)
 			line = whole[len(whole)-1]
 		}
-		w.annotated(line, notes, badges+hang)
+		w.annotated(line, notes, badges+hangingIndent)
 		w.link(w.columnLines[name], links[name])
-		w.remark(badges+hang, c.Comment)
+		w.remark(badges+hangingIndent, c.Comment)
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func (w *writer) linksOf(keys []catalog.ForeignKey) (map[string]lookup.Link, err
 	byColumn := map[string]lookup.Link{}
 	for _, link := range links {
 		for _, column := range link.Key.Columns {
-			if _, leadsOn := tree.Destination(0, byColumn[column]); !leadsOn {
+			if _, hasTarget := tree.Destination(0, byColumn[column]); !hasTarget {
 				byColumn[column] = link
 			}
 		}
@@ -139,17 +139,17 @@ func (w *writer) indexes(details *catalog.Details) {
 		w.paragraph(paint.Muted, "no indexes")
 	}
 	for _, index := range details.Indexes {
-		w.gap()
+		w.blankLine()
 		w.part(display.Index(index))
 	}
 }
 
-func wordAll[T any](parts []T, word func(T) display.Part) []display.Part {
-	worded := make([]display.Part, len(parts))
+func formatAll[T any](parts []T, format func(T) display.Part) []display.Part {
+	formatted := make([]display.Part, len(parts))
 	for i, part := range parts {
-		worded[i] = word(part)
+		formatted[i] = format(part)
 	}
-	return worded
+	return formatted
 }
 
 func (w *writer) parts(title string, parts []display.Part) {
@@ -165,15 +165,15 @@ func (w *writer) parts(title string, parts []display.Part) {
 func (w *writer) part(p display.Part) {
 	bullet, text := paint.Rule.Text("•"), paint.Type.Text(p.Text)
 	if line := paint.Words(bullet, paint.Between(paint.Space(2), paint.Plain.Text(p.Name), text)); line.Width() <= w.width {
-		w.annotated(line, paint.Muted.Text(p.Remarks()), hang)
+		w.annotated(line, paint.Muted.Text(p.Remarks()), hangingIndent)
 	} else {
-		lines := paint.Type.Wrap(p.Text, w.width-hang)
+		lines := paint.Type.Wrap(p.Text, w.width-hangingIndent)
 		if p.Name != "" {
 			lines = slices.Insert(lines, 0, paint.Plain.Text(p.Name))
 		}
 		w.add(paint.Words(bullet, lines[0]))
-		w.add(paint.Indent(hang, lines[1:])...)
-		w.remark(hang, p.Remarks())
+		w.add(paint.Indent(hangingIndent, lines[1:])...)
+		w.remark(hangingIndent, p.Remarks())
 	}
-	w.remark(hang, p.Comment)
+	w.remark(hangingIndent, p.Comment)
 }

@@ -18,7 +18,7 @@ func (w *writer) overview() {
 	switch {
 	case w.Node.Level == tree.AtConnection || db == nil:
 		w.connection()
-	case w.Node.Level == tree.AtDatabase || !w.source.HasSchemas() || db.IsOwn(w.Node.Ref):
+	case w.Node.Level == tree.AtDatabase || !w.conn.HasSchemas() || db.IsOwn(w.Node.Ref):
 		w.database(db)
 	default:
 		w.schema(db.Schema(w.Node.Ref.Schema))
@@ -27,33 +27,33 @@ func (w *writer) overview() {
 }
 
 func (w *writer) connection() {
-	source := w.subject.Connection.Source()
-	w.Title, w.Aside = paint.Strong.Text(source.Name), paint.Muted.Text("connection")
-	facts := []display.Fact{{Label: "engine", Value: w.source.Traits.Title}, w.address()}
+	source := w.input.Connection.Source()
+	w.Title, w.Subtitle = paint.Strong.Text(source.Name), paint.Muted.Text("connection")
+	facts := []display.Fact{{Label: "engine", Value: w.conn.Traits.Title}, w.address()}
 	if w.snapshot.Listed {
 		facts = append(facts, display.Fact{Label: "databases", Value: Number(len(w.snapshot.Databases))})
 	}
 	w.facts(facts)
-	w.troubles()
+	w.connectionErrors()
 }
 
 func (w *writer) address() display.Fact {
-	return display.Fact{Label: "address", Value: workspace.Where(w.subject.Connection.Source().Identity())}
+	return display.Fact{Label: "address", Value: workspace.Where(w.input.Connection.Source().Identity())}
 }
 
-// troubles has room for the whole of what the notice line may cut short.
-func (w *writer) troubles() {
-	if err := w.source.State.Err; err != nil {
+// connectionErrors has room for the whole of what the notice line may cut short.
+func (w *writer) connectionErrors() {
+	if err := w.conn.State.Err; err != nil {
 		w.paragraph(paint.Bad, err.Error())
 	}
-	if err := w.source.State.Unsaved; err != nil {
+	if err := w.conn.State.Unsaved; err != nil {
 		w.paragraph(paint.Warning, "the cache cannot be saved: "+err.Error())
 	}
 }
 
 func (w *writer) database(db *metacache.Database) {
-	w.Title, w.Aside = paint.Strong.Text(db.Name), paint.Muted.Text("database")
-	w.troubles()
+	w.Title, w.Subtitle = paint.Strong.Text(db.Name), paint.Muted.Text("database")
+	w.connectionErrors()
 	w.paragraph(paint.Warning, db.Denied)
 	if !db.Listed {
 		// Looking at a database's row must not load it: unfolding does.
@@ -66,16 +66,16 @@ func (w *writer) database(db *metacache.Database) {
 	if len(db.Own.Groups) > 0 {
 		holders = append(slices.Clip(holders), db.Own)
 	}
-	w.census(holders)
+	w.countsByKind(holders)
 	facts := []display.Fact{w.address()}
-	if w.source.HasSchemas() {
+	if w.conn.HasSchemas() {
 		facts = append(facts, display.Fact{Label: "schemas", Value: Number(len(db.Schemas))})
 		if len(db.SearchPath) > 0 {
 			facts = append(facts, display.Fact{Label: "search path", Value: strings.Join(db.SearchPath, ", ")})
 		}
 	}
 	if !db.ReadAt.IsZero() {
-		facts = append(facts, display.Fact{Label: "read in full", Value: db.ReadAt.In(w.now.Location()).Format(Moment)})
+		facts = append(facts, display.Fact{Label: "read in full", Value: db.ReadAt.In(w.now.Location()).Format(TimeLayout)})
 	}
 	w.facts(facts)
 	w.paragraph(paint.Warning, display.LinksState(db.LinksState, w.now))
@@ -87,27 +87,27 @@ func (w *writer) withheld(lines []string) {
 	w.paragraph(paint.Muted, strings.Join(lines, "\n"))
 }
 
-// Moment is the layout of a date and time.
-const Moment = "2006-01-02 15:04"
+// TimeLayout is the layout of a date and time.
+const TimeLayout = "2006-01-02 15:04"
 
 func (w *writer) schema(schema *metacache.Schema) {
-	w.Title, w.Aside = paint.Strong.Text(schema.Name), paint.Muted.Text("schema")
+	w.Title, w.Subtitle = paint.Strong.Text(schema.Name), paint.Muted.Text("schema")
 	w.paragraph(paint.Plain, schema.Comment)
 	if schema.Loaded != 0 {
-		w.census([]metacache.Schema{*schema})
+		w.countsByKind([]metacache.Schema{*schema})
 	}
 	if schema.Loaded != metacache.BothLists {
-		w.absent()
+		w.notLoaded()
 	}
 }
 
-// census counts the objects of each kind, as a bar chart.
-func (w *writer) census(schemas []metacache.Schema) {
+// countsByKind counts the objects of each kind, as a bar chart.
+func (w *writer) countsByKind(schemas []metacache.Schema) {
 	const longestBar = 24
 	counts, most := map[catalog.Kind]int{}, 1
 	var kinds []catalog.Kind
 	for i := range schemas {
-		for _, group := range w.source.Groups(&schemas[i]) {
+		for _, group := range w.conn.Groups(&schemas[i]) {
 			if _, isKnown := counts[group.Kind]; !isKnown {
 				kinds = append(kinds, group.Kind)
 			}
@@ -117,13 +117,13 @@ func (w *writer) census(schemas []metacache.Schema) {
 	}
 	rows := make([][]paint.Line, len(kinds))
 	for i, kind := range kinds {
-		ink, count := paint.Accent, Number(counts[kind])
+		style, count := paint.Accent, Number(counts[kind])
 		if w.Node.Level == tree.AtGroup && kind != w.Node.Ref.Kind {
-			ink = paint.Rule
+			style = paint.Rule
 		}
-		bar := ink.Repeat("■", (min(longestBar, w.width/3)*counts[kind]+most-1)/most)
+		bar := style.Repeat("■", (min(longestBar, w.width/3)*counts[kind]+most-1)/most)
 		rows[i] = []paint.Line{paint.Plain.Text(kind.Heading()), paint.Join(paint.Space(len(Number(most))-len(count)), paint.Plain.Text(count)), bar}
 	}
-	w.gap()
+	w.blankLine()
 	w.add(paint.Table(rows, w.width)...)
 }

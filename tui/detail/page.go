@@ -31,8 +31,8 @@ const (
 	About Tab = "About"
 )
 
-// Subject is all that a page depends on.
-type Subject struct {
+// Input is all that a page depends on.
+type Input struct {
 	Connection *explorer.Connection
 	State      *explorer.State
 	Stopped    bool
@@ -44,39 +44,39 @@ type Subject struct {
 
 // Page is what the pane shows of one node. It never changes.
 type Page struct {
-	Node         tree.Node
-	Title, Aside paint.Line
+	Node            tree.Node
+	Title, Subtitle paint.Line
 	// Tab is the one of Tabs that Lines belong to. Only objects have tabs.
 	Tabs  []Tab
 	Tab   Tab
 	Lines []paint.Line
-	// Links holds where some of the lines lead, by their places.
+	// Links holds where some of the lines lead, by their indexes.
 	Links map[int]tree.Node
 	// Description is set for an object whose details are loaded.
 	Description *catalog.Description
-	// Doubt says why the description may be less than the whole truth.
-	Doubt string
-	// Wants says that the node is not loaded, and could be.
-	Wants bool
+	// Caveat says why the description may be less than the whole truth.
+	Caveat string
+	// NeedsLoad says that the node is not loaded, and could be.
+	NeedsLoad bool
 
-	subject Subject
-	// columnLines holds the place in Lines of each column.
+	input Input
+	// columnLines holds the index in Lines of each column.
 	columnLines map[string]int
 }
 
-// Turn returns the page of a subject, which is p if that is still it. p may be
-// nil. Turn may decode pages of the cache, and never touches a database.
-func (p *Page) Turn(subject Subject, now time.Time) *Page {
-	if p != nil && p.subject == subject {
+// Update returns the page for an input: p itself if the input is unchanged. p may
+// be nil. Update may decode pages of the cache, and never touches a database.
+func (p *Page) Update(input Input, now time.Time) *Page {
+	if p != nil && p.input == input {
 		return p
 	}
 	w := &writer{
-		Page:     &Page{Node: subject.Node, subject: subject, Links: map[int]tree.Node{}, columnLines: map[string]int{}},
-		source:   tree.Connection{Traits: subject.Connection.Dialect().Traits(), State: subject.State, Stopped: subject.Stopped},
-		snapshot: subject.State.Snapshot, width: subject.Width, now: now,
+		Page:     &Page{Node: input.Node, input: input, Links: map[int]tree.Node{}, columnLines: map[string]int{}},
+		conn:     tree.Connection{Traits: input.Connection.Dialect().Traits(), State: input.State, Stopped: input.Stopped},
+		snapshot: input.State.Snapshot, width: input.Width, now: now,
 	}
-	w.catalog = lookup.Catalog{Snapshot: w.snapshot, Policy: w.source.Traits.Policy, Now: now}
-	if subject.Node.Level != tree.AtObject {
+	w.catalog = lookup.Catalog{Snapshot: w.snapshot, Policy: w.conn.Traits.Policy, Now: now}
+	if input.Node.Level != tree.AtObject {
 		w.overview()
 	} else if err := w.object(); err != nil {
 		w.paragraph(paint.Bad, err.Error())
@@ -93,7 +93,7 @@ func (p *Page) LineOf(column string) (int, bool) {
 // writer adds lines to a page.
 type writer struct {
 	*Page
-	source   tree.Connection
+	conn     tree.Connection
 	snapshot *metacache.Snapshot
 	catalog  lookup.Catalog
 	// gaps are those of the object's definition.
@@ -106,17 +106,17 @@ func (w *writer) add(lines ...paint.Line) {
 	w.Lines = append(w.Lines, lines...)
 }
 
-// gap leaves one blank line after whatever came before.
-func (w *writer) gap() {
+// blankLine leaves one blank line after whatever came before.
+func (w *writer) blankLine() {
 	if len(w.Lines) > 0 && w.Lines[len(w.Lines)-1] != nil {
 		w.add(nil)
 	}
 }
 
-func (w *writer) paragraph(ink paint.Ink, text string) {
+func (w *writer) paragraph(style paint.Style, text string) {
 	if text != "" {
-		w.gap()
-		w.add(ink.Wrap(text, w.width)...)
+		w.blankLine()
+		w.add(style.Wrap(text, w.width)...)
 	}
 }
 
@@ -141,25 +141,25 @@ func (w *writer) annotated(line, notes paint.Line, indent int) {
 }
 
 func (w *writer) heading(title string, count int) {
-	w.gap()
+	w.blankLine()
 	label := paint.Words(paint.Strong.Text(title), paint.Muted.Text(Number(count)))
 	w.add(paint.Words(label, paint.Rule.Repeat("─", w.width-label.Width()-1)))
 }
 
-// link makes the lines from a place on lead where a link does, if anywhere.
+// link makes every line from the given index on open the link's target, if it has one.
 func (w *writer) link(from int, link lookup.Link) {
-	if destination, leadsOn := tree.Destination(w.Node.Source, link); leadsOn {
+	if destination, hasTarget := tree.Destination(w.Node.ConnIndex, link); hasTarget {
 		for line := from; line < len(w.Lines); line++ {
 			w.Links[line] = destination
 		}
 	}
 }
 
-// absent says why the node's contents are not there.
-func (w *writer) absent() {
-	note := w.source.Absence(w.Node.Scope())
-	w.Wants = note.Status == tree.Loading
-	w.paragraph(NoteInk(note.Status), note.Text)
+// notLoaded says why the node's contents are not there.
+func (w *writer) notLoaded() {
+	note := w.conn.NotLoadedNote(w.Node.Scope())
+	w.NeedsLoad = note.Status == tree.Loading
+	w.paragraph(NoteStyle(note.Status), note.Text)
 }
 
 // facts adds a table of labels and values. Long values wrap beneath themselves.
@@ -169,7 +169,7 @@ func (w *writer) facts(facts []display.Fact) {
 		labels = max(labels, paint.Width(fact.Label)+2)
 	}
 	if len(facts) > 0 {
-		w.gap()
+		w.blankLine()
 	}
 	labels = min(labels, w.width/2)
 	for _, fact := range facts {
@@ -204,12 +204,12 @@ func Number(n int) string {
 	return humanize.Comma(int64(n))
 }
 
-// NoteInk is the ink of a note.
-func NoteInk(status tree.Status) paint.Ink {
-	return [...]paint.Ink{tree.Empty: paint.Muted, tree.Loading: paint.Muted, tree.Partial: paint.Warning, tree.Failed: paint.Bad}[status]
+// NoteStyle is the style of a note.
+func NoteStyle(status tree.Status) paint.Style {
+	return [...]paint.Style{tree.Empty: paint.Muted, tree.Loading: paint.Muted, tree.Partial: paint.Warning, tree.Failed: paint.Bad}[status]
 }
 
-// Badges marks the keys that a column is part of, each in its ink.
+// Badges marks the keys that a column is part of, each in its style.
 func Badges(keys display.Keys) paint.Line {
 	return paint.Words(
 		paint.Key.Text(display.Keys{Primary: keys.Primary}.String()),

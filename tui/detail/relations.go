@@ -12,28 +12,28 @@ import (
 
 // relations reads no details, so it works before the columns have loaded.
 func (w *writer) relations() error {
-	bundles, err := w.source.Bundles(w.Node.Ref)
+	groups, err := w.conn.LinkGroups(w.Node.Ref)
 	if err != nil {
 		return err
 	}
 	var from, to []lookup.Link
-	var doubt string
-	for _, bundle := range bundles {
-		if bundle.Branch.IsIncoming() {
-			from, doubt = append(from, bundle.Links...), display.LinksState(bundle.LinksState, w.now)
+	var caveat string
+	for _, linkGroup := range groups {
+		if linkGroup.Branch.IsIncoming() {
+			from, caveat = append(from, linkGroup.Links...), display.LinksState(linkGroup.LinksState, w.now)
 		} else {
-			to = append(to, bundle.Links...)
+			to = append(to, linkGroup.Links...)
 		}
 	}
-	w.paragraph(paint.Warning, doubt)
+	w.paragraph(paint.Warning, caveat)
 	if len(from)+len(to) > 0 {
-		w.gap()
+		w.blankLine()
 		w.add(neighbourhood(paint.Heading.Text(w.Node.Ref.Name), w.neighbours(from), w.neighbours(to), w.width)...)
-	} else if doubt == "" {
+	} else if caveat == "" {
 		w.paragraph(paint.Muted, "no relationships")
 	}
-	for _, bundle := range bundles {
-		w.bundle(bundle)
+	for _, linkGroup := range groups {
+		w.linkGroup(linkGroup)
 	}
 	return nil
 }
@@ -56,13 +56,13 @@ func (w *writer) neighbours(links []lookup.Link) []paint.Line {
 }
 
 func (w *writer) nameOf(link lookup.Link) paint.Line {
-	ink := paint.Plain
+	style := paint.Plain
 	if link.Kind == "" {
-		ink = paint.Warning
+		style = paint.Warning
 	} else if link.Key == nil {
-		ink = paint.Type
+		style = paint.Type
 	}
-	return ink.Text(display.ShortName(link.Target, w.Node.Ref))
+	return style.Text(display.ShortName(link.Target, w.Node.Ref))
 }
 
 // Arrow shows which way the links of a branch point.
@@ -73,21 +73,21 @@ func Arrow(branch tree.Branch) paint.Line {
 	return paint.Link.Text("→")
 }
 
-func (w *writer) bundle(bundle tree.Bundle) {
-	if len(bundle.Links) == 0 {
+func (w *writer) linkGroup(linkGroup tree.LinkGroup) {
+	if len(linkGroup.Links) == 0 {
 		return
 	}
-	w.heading(string(bundle.Branch), len(bundle.Links))
-	rows := make([][]paint.Line, len(bundle.Links))
-	for i, link := range bundle.Links {
+	w.heading(string(linkGroup.Branch), len(linkGroup.Links))
+	rows := make([][]paint.Line, len(linkGroup.Links))
+	for i, link := range linkGroup.Links {
 		how := link.Kind.Noun()
 		if key := link.Key; key != nil {
 			how = display.List(key.Columns) + " → " + display.List(key.TargetColumns)
 		}
-		rows[i] = []paint.Line{paint.Words(Arrow(bundle.Branch), w.nameOf(link)), paint.Muted.Text(strings.TrimSuffix(how, " → "))}
+		rows[i] = []paint.Line{paint.Words(Arrow(linkGroup.Branch), w.nameOf(link)), paint.Muted.Text(strings.TrimSuffix(how, " → "))}
 	}
 	for i, line := range paint.Table(rows, w.width) {
-		link, key := bundle.Links[i], catalog.ForeignKey{}
+		link, key := linkGroup.Links[i], catalog.ForeignKey{}
 		if link.Key != nil {
 			key = *link.Key
 		}
@@ -96,8 +96,8 @@ func (w *writer) bundle(bundle tree.Bundle) {
 			notes = paint.Warning.Text(absence)
 		}
 		first := len(w.Lines)
-		w.annotated(line, notes, 2*hang)
+		w.annotated(line, notes, 2*hangingIndent)
 		w.link(first, link)
-		w.remark(2*hang, key.Comment)
+		w.remark(2*hangingIndent, key.Comment)
 	}
 }

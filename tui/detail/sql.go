@@ -24,32 +24,32 @@ func SQL(policy catalog.Policy, text string) []paint.Line {
 	text = strings.TrimSpace(text)
 	keywords, types := catalog.NewWords(ddlWords), catalog.NewWords(typeWords)
 	lines, end := []paint.Line{nil}, 0
-	write := func(ink paint.Ink, text string) {
+	write := func(style paint.Style, text string) {
 		for i, piece := range display.Lines(text) {
 			if i > 0 {
 				lines = append(lines, nil)
 			}
-			lines[len(lines)-1] = append(lines[len(lines)-1], ink.Text(piece)...)
+			lines[len(lines)-1] = append(lines[len(lines)-1], style.Text(piece)...)
 		}
 	}
 	for token := range sqltext.Scan(policy, text) {
-		var ink paint.Ink
+		var style paint.Style
 		switch isWord := token.Kind == sqltext.Word; {
 		case token.Kind == sqltext.Comment:
-			ink = paint.Muted
+			style = paint.Muted
 		case token.Kind == sqltext.String:
-			ink = paint.Literal
+			style = paint.Literal
 		case token.Kind == sqltext.Number:
-			ink = paint.Key
+			style = paint.Key
 		case isWord && types.Has(token.Text):
-			ink = paint.Type
+			style = paint.Type
 		case isWord && (keywords.Has(token.Text) || policy.Reserved.Has(token.Text)):
-			ink = paint.Keyword
+			style = paint.Keyword
 		default:
 			continue
 		}
 		write(paint.Plain, text[end:token.Start])
-		write(ink, token.Text)
+		write(style, token.Text)
 		end = token.End()
 	}
 	write(paint.Plain, text[end:])

@@ -10,11 +10,11 @@ import (
 // Box is a bordered pane.
 type Box struct {
 	Title Line
-	// Aside follows the title if there is room. Footer sits in the lower border.
-	Aside, Footer Line
-	Body          []Line
-	Focused       bool
-	Scroll        Scroll
+	// Subtitle follows the title if there is room. Footer sits in the lower border.
+	Subtitle, Footer Line
+	Body             []Line
+	Focused          bool
+	Scroll           Scroll
 }
 
 // Scroll says which part of a longer body is showing.
@@ -29,24 +29,24 @@ func Inside(area image.Rectangle) image.Rectangle {
 
 // Draw returns the box as lines of exactly the given size.
 func (b Box) Draw(size image.Point) []Line {
-	ink := Rule
+	style := Rule
 	if b.Focused {
-		ink = Accent
+		style = Accent
 	}
 	width, height := size.X-2, size.Y-2
 	label := func(text Line) Line {
 		if len(text) == 0 {
 			return nil
 		}
-		return Join(ink.Text("─ "), text.Cut(width-4), Space(1))
+		return Join(style.Text("─ "), text.Cut(width-4), Space(1))
 	}
-	title, aside, footer := label(b.Title), label(b.Aside), label(b.Footer)
-	if title.Width()+aside.Width() < width {
-		title = Join(title, aside)
+	title, subtitle, footer := label(b.Title), label(b.Subtitle), label(b.Footer)
+	if title.Width()+subtitle.Width() < width {
+		title = Join(title, subtitle)
 	}
 
-	lines := []Line{Join(ink.Text("╭"), title, ink.Repeat("─", width-title.Width()), ink.Text("╮"))}
-	edge, thumb := ink.Text("│"), ink.Text("┃")
+	lines := []Line{Join(style.Text("╭"), title, style.Repeat("─", width-title.Width()), style.Text("╮"))}
+	edge, thumb := style.Text("│"), style.Text("┃")
 	thumbTop, thumbEnd := b.Scroll.thumb(height)
 	for y := range height {
 		var body Line
@@ -59,7 +59,7 @@ func (b Box) Draw(size image.Point) []Line {
 		}
 		lines = append(lines, Join(edge, body.Fit(width), right))
 	}
-	return append(lines, Join(ink.Text("╰"), ink.Repeat("─", width-footer.Width()-1), footer, ink.Text("─╯")))
+	return append(lines, Join(style.Text("╰"), style.Repeat("─", width-footer.Width()-1), footer, style.Text("─╯")))
 }
 
 func (s Scroll) thumb(height int) (top, end int) {
@@ -140,7 +140,7 @@ func squeeze(widths []int, width int) {
 // Reflow breaks the lines that are too wide between words. What is carried over
 // is indented further than its line. A word that cannot fit stays whole.
 func Reflow(lines []Line, width int) []Line {
-	const hang = 4
+	const hangingIndent = 4
 	var flowed []Line
 	for _, line := range lines {
 		if line.Width() <= width {
@@ -148,7 +148,7 @@ func Reflow(lines []Line, width int) []Line {
 			continue
 		}
 		text := line.String()
-		indent := min(len(text)-len(strings.TrimLeft(text, " "))+hang, width/2)
+		indent := min(len(text)-len(strings.TrimLeft(text, " "))+hangingIndent, width/2)
 		var current Line
 		for word := range line.words() {
 			if used := current.Width(); used > indent && used+Width(strings.TrimRight(word.String(), " ")) > width {
@@ -176,7 +176,7 @@ func (l Line) words() iter.Seq[Line] {
 					}
 					word = nil
 				}
-				word = append(word, span{piece, Width(piece), s.ink, s.ground})
+				word = append(word, span{piece, Width(piece), s.style, s.background})
 			}
 		}
 		yield(word)

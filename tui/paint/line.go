@@ -15,29 +15,29 @@ import (
 type Line []span
 
 type span struct {
-	text   string
-	width  int
-	ink    Ink
-	ground Ground
+	text       string
+	width      int
+	style      Style
+	background Background
 }
 
 const ellipsis = "…"
 
-// Text makes a line in one ink. Control characters become visible escapes.
-func (ink Ink) Text(text string) Line {
+// Text makes a line in one style. Control characters become visible escapes.
+func (style Style) Text(text string) Line {
 	if text == "" {
 		return nil
 	}
 	text = display.Line(text)
-	return Line{{text: text, width: Width(text), ink: ink}}
+	return Line{{text: text, width: Width(text), style: style}}
 }
 
 // Wrap makes lines of at most the given width, broken between words where possible.
-func (ink Ink) Wrap(text string, width int) []Line {
+func (style Style) Wrap(text string, width int) []Line {
 	var lines []Line
 	for _, paragraph := range display.Lines(text) {
 		for line := range strings.SplitSeq(ansi.WrapWc(paragraph, max(width, 1), ""), "\n") {
-			lines = append(lines, ink.Text(line))
+			lines = append(lines, style.Text(line))
 		}
 	}
 	return lines
@@ -54,11 +54,11 @@ func Space(cells int) Line {
 }
 
 // Repeat makes a line of a glyph that is one cell wide.
-func (ink Ink) Repeat(glyph string, cells int) Line {
+func (style Style) Repeat(glyph string, cells int) Line {
 	if cells <= 0 {
 		return nil
 	}
-	return Line{{text: strings.Repeat(glyph, cells), width: cells, ink: ink}}
+	return Line{{text: strings.Repeat(glyph, cells), width: cells, style: style}}
 }
 
 // Join puts lines side by side.
@@ -111,7 +111,7 @@ func (l Line) Cut(width int) Line {
 	}
 	kept := l.Slice(0, width-1)
 	last := l[max(len(kept), 1)-1]
-	return append(kept, span{text: ellipsis, width: 1, ink: last.ink, ground: last.ground})
+	return append(kept, span{text: ellipsis, width: 1, style: last.style, background: last.background})
 }
 
 // Fit cuts or pads the line to exactly the width.
@@ -151,20 +151,20 @@ func sliceCells(text string, from, to int) string {
 	return kept.String()
 }
 
-// On returns the line on another ground.
-func (l Line) On(ground Ground) Line {
+// On returns the line on another background.
+func (l Line) On(background Background) Line {
 	l = slices.Clone(l)
 	for i := range l {
-		l[i].ground = ground
+		l[i].background = background
 	}
 	return l
 }
 
-// In returns the line in one ink.
-func (l Line) In(ink Ink) Line {
+// In returns the line in one style.
+func (l Line) In(style Style) Line {
 	l = slices.Clone(l)
 	for i := range l {
-		l[i].ink = ink
+		l[i].style = style
 	}
 	return l
 }

@@ -20,7 +20,7 @@ func TestABoxHasItsSizeOnTheTerminalWhateverItHolds(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		size := image.Pt(rapid.IntRange(12, 40).Draw(t, "width"), 4)
 		line := paint.Join(text.Draw(t, "left"), text.Draw(t, "right"))
-		screen := paint.Box{Title: line, Aside: line, Footer: line, Body: []paint.Line{line, line.Slice(3, 99)}}.Draw(size)
+		screen := paint.Box{Title: line, Subtitle: line, Footer: line, Body: []paint.Line{line, line.Slice(3, 99)}}.Draw(size)
 		paint.Place(screen, []paint.Line{line.Fit(5)}, image.Pt(rapid.IntRange(0, 6).Draw(t, "x"), 1))
 		for _, row := range screen {
 			sent := paint.Dark().Render([]paint.Line{row})
@@ -67,7 +67,7 @@ func TestAnUnfocusedCursorStaysGreyIn256Colours(t *testing.T) {
 	for _, theme := range []*paint.Theme{paint.Dark(), paint.Light()} {
 		var rounded strings.Builder
 		writer := colorprofile.Writer{Forward: &rounded, Profile: colorprofile.ANSI256}
-		_, err := writer.WriteString(theme[paint.Plain][paint.Trace])
+		_, err := writer.WriteString(theme[paint.Plain][paint.InactiveCursor])
 		if greys := regexp.MustCompile(`48;5;2(3[2-9]|[45]\d)m`); err != nil || !greys.MatchString(rounded.String()) {
 			t.Errorf("got %q, %v", rounded.String(), err)
 		}

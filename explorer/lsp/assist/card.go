@@ -29,7 +29,7 @@ type Card struct {
 func (s *Schema) Cards(subject Subject) []Card {
 	if subject.derived != nil {
 		var rows []string
-		for _, column := range s.shapes().of(subject.derived).columns {
+		for _, column := range s.columnResolver().of(subject.derived).columns {
 			if row := display.Line(column.name); column.origin != nil {
 				rows = append(rows, row+"\t"+display.Line(column.origin.Type))
 			} else if row != "" {

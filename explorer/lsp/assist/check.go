@@ -51,7 +51,7 @@ func (s *Schema) Check(ctx context.Context, text string) ([]Problem, error) {
 		if statement.Understood {
 			problems = append(problems, c.check(statement)...)
 		}
-		if statement.Unsettles || slices.ContainsFunc(statement.Invokes, c.isOwnRoutine) || len(problems) >= maxProblems {
+		if statement.ChangesResolution || slices.ContainsFunc(statement.Invokes, c.isOwnRoutine) || len(problems) >= maxProblems {
 			break
 		}
 	}
@@ -69,8 +69,8 @@ type checker struct {
 }
 
 func (c *checker) check(statement *sqlscope.Statement) []Problem {
-	shapes := c.shapes()
-	shapes.isInDoubt = c.isInDoubt
+	resolver := c.columnResolver()
+	resolver.isInDoubt = c.isInDoubt
 	bare := map[string]bool{}
 	for _, reference := range statement.References {
 		if reference.Role == sqlscope.Value && len(reference.Parts) == 1 {
@@ -88,7 +88,7 @@ func (c *checker) check(statement *sqlscope.Statement) []Problem {
 			message = c.checkTable(parts)
 		// A lambda's parameter may hide a table's alias.
 		case reference.Role == sqlscope.Value && len(parts) > 1 && (!c.isLoose() || !bare[catalog.Lower(first.Ident().Text)]):
-			message, first = c.checkColumn(reference, shapes), last
+			message, first = c.checkColumn(reference, resolver), last
 		}
 		if message != "" {
 			problems = append(problems, Problem{first.Start, last.End(), message})
@@ -173,35 +173,35 @@ func (c *checker) mayBeFile(name catalog.Name) bool {
 		slices.Contains(strings.Fields("csv tsv json jsonl ndjson parquet xlsx avro gz zst db duckdb"), catalog.Lower(name.Object.Text)))
 }
 
-func (c *checker) checkColumn(reference sqlscope.Reference, shapes *shapes) string {
+func (c *checker) checkColumn(reference sqlscope.Reference, resolver *columnResolver) string {
 	parts := reference.Parts
 	qualifier, name := parts[:len(parts)-1], parts[len(parts)-1].Ident()
-	sources := c.sourcesNamed(reference.Scope, qualifier)
-	if len(sources) == 0 || c.System.HasColumn(name.Text) || c.defined[catalog.Lower(name.Text)] {
+	items := c.itemsNamed(reference.Scope, qualifier)
+	if len(items) == 0 || c.System.HasColumn(name.Text) || c.defined[catalog.Lower(name.Text)] {
 		return ""
 	}
-	for _, source := range sources {
-		shape := shapes.of(source)
-		if _, found := shapes.findIn(shape, name); found || !shape.closed || source.Implicit {
+	for _, item := range items {
+		set := resolver.of(item)
+		if _, found := resolver.findIn(set, name); found || !set.isComplete || item.Implicit {
 			return ""
 		}
 	}
-	if c.mayBeField(reference, shapes) || c.mayBeObject(parts) {
+	if c.mayBeField(reference, resolver) || c.mayBeObject(parts) {
 		return ""
 	}
-	owner := sources[0].Name.Text
-	if object := c.relation(sources[0].Table); object != nil {
+	owner := items[0].Name.Text
+	if object := c.relation(items[0].Table); object != nil {
 		owner = display.QualifiedName(c.Policy, object.Ref)
 	}
 	return display.Line(fmt.Sprintf("no column %s in %s", c.quoted(name), owner))
 }
 
 // mayBeField reports whether the qualifier may be a column with fields rather than a table.
-func (c *checker) mayBeField(reference sqlscope.Reference, shapes *shapes) bool {
+func (c *checker) mayBeField(reference sqlscope.Reference, resolver *columnResolver) bool {
 	first := reference.Parts[0].Ident()
-	for source := range reference.Scope.Visible() {
-		shape := shapes.of(source.FromItem)
-		if _, found := shapes.findIn(shape, first); found || c.isLoose() && !shape.closed {
+	for item := range reference.Scope.Visible() {
+		set := resolver.of(item.FromItem)
+		if _, found := resolver.findIn(set, first); found || c.isLoose() && !set.isComplete {
 			return true
 		}
 	}

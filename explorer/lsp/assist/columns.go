@@ -11,7 +11,7 @@ import (
 // maxColumns is more than any engine lets one query return.
 const maxColumns = 1 << 15
 
-// column is one column of a source.
+// column is one column of a FROM item.
 type column struct {
 	name string
 	// origin is the catalog's column whose values it has, in the given table. It may be nil.
@@ -19,48 +19,48 @@ type column struct {
 	table  *catalog.Object
 }
 
-// shape is the columns of a source.
-type shape struct {
+// columnSet is the columns of a FROM item.
+type columnSet struct {
 	columns []column
-	// closed says that there are certainly no others.
-	closed bool
+	// isComplete says that there are certainly no others.
+	isComplete bool
 }
 
-// shapes works out the columns of the sources of one statement, each once.
-type shapes struct {
+// columnResolver works out the columns of the FROM items of one statement, each once.
+type columnResolver struct {
 	*Schema
-	sources map[*sqlscope.FromItem]shape
-	queries map[*sqlscope.Query]shape
+	items   map[*sqlscope.FromItem]columnSet
+	queries map[*sqlscope.Query]columnSet
 	// isInDoubt, if set, marks tables that may not be what the catalog says.
 	isInDoubt func(table sqltext.Tokens, object *catalog.Object) bool
 }
 
-func (s *Schema) shapes() *shapes {
-	return &shapes{Schema: s, sources: map[*sqlscope.FromItem]shape{}, queries: map[*sqlscope.Query]shape{}}
+func (s *Schema) columnResolver() *columnResolver {
+	return &columnResolver{Schema: s, items: map[*sqlscope.FromItem]columnSet{}, queries: map[*sqlscope.Query]columnSet{}}
 }
 
-func (s *shapes) of(source *sqlscope.FromItem) shape {
-	result, known := s.sources[source]
+func (s *columnResolver) of(item *sqlscope.FromItem) columnSet {
+	result, known := s.items[item]
 	if known {
 		return result
 	}
-	if source.Query != nil {
-		result = s.ofQuery(source.Query)
-	} else if object := s.relation(source.Table); object != nil {
+	if item.Query != nil {
+		result = s.ofQuery(item.Query)
+	} else if object := s.relation(item.Table); object != nil {
 		result = s.ofTable(object)
-		result.closed = result.closed && (s.isInDoubt == nil || !s.isInDoubt(source.Table, object))
+		result.isComplete = result.isComplete && (s.isInDoubt == nil || !s.isInDoubt(item.Table, object))
 	}
-	result = s.renamed(result, source.Renames)
-	result.closed = result.closed && !source.Reshaped
-	s.sources[source] = result
+	result = s.renamed(result, item.Renames)
+	result.isComplete = result.isComplete && !item.Reshaped
+	s.items[item] = result
 	return result
 }
 
-func (s *shapes) ofTable(object *catalog.Object) shape {
+func (s *columnResolver) ofTable(object *catalog.Object) columnSet {
 	details, _ := s.Snapshot.Details(object.Ref)
 	if details == nil {
 		s.Undescribed = append(s.Undescribed, object.Ref)
-		return shape{}
+		return columnSet{}
 	}
 	columns := make([]column, len(details.Columns))
 	for i := range details.Columns {
@@ -68,25 +68,25 @@ func (s *shapes) ofTable(object *catalog.Object) shape {
 	}
 	// Other kinds, such as virtual tables, may have hidden columns.
 	isPlain := slices.Contains([]catalog.Kind{catalog.Table, catalog.View, catalog.MaterializedView, catalog.ForeignTable}, object.Ref.Kind)
-	return shape{columns, isPlain && !details.IsPartial() && len(columns) > 0}
+	return columnSet{columns, isPlain && !details.IsPartial() && len(columns) > 0}
 }
 
-func (s *shapes) ofQuery(query *sqlscope.Query) shape {
+func (s *columnResolver) ofQuery(query *sqlscope.Query) columnSet {
 	result, known := s.queries[query]
 	if known {
 		return result
 	}
 	// A recursive query sees this much of itself meanwhile.
-	s.queries[query] = s.renamed(shape{}, query.Renames)
-	result.closed = !query.Open
+	s.queries[query] = s.renamed(columnSet{}, query.Renames)
+	result.isComplete = !query.Open
 	seen := map[string]bool{}
 	for _, output := range query.Outputs {
 		part := s.ofOutput(output, query.Scope)
-		result.closed = result.closed && part.closed
+		result.isComplete = result.isComplete && part.isComplete
 		for _, column := range part.columns {
 			// Some engines number a repeated name.
 			if key := catalog.Lower(column.name); key != "" && seen[key] || len(result.columns) == maxColumns {
-				result.closed = false
+				result.isComplete = false
 			} else {
 				seen[key], result.columns = true, append(result.columns, column)
 			}
@@ -97,76 +97,76 @@ func (s *shapes) ofQuery(query *sqlscope.Query) shape {
 	return result
 }
 
-func (s *shapes) ofOutput(output sqlscope.Output, scope *sqlscope.Scope) shape {
+func (s *columnResolver) ofOutput(output sqlscope.Output, scope *sqlscope.Scope) columnSet {
 	if !output.Star {
 		found, _ := s.find(scope, output.Column)
 		found.name = s.Policy.Spelling(output.Name)
-		return shape{[]column{found}, found.name != ""}
+		return columnSet{[]column{found}, found.name != ""}
 	}
-	sources := scope.Sources
+	items := scope.FromItems
 	if output.Column != nil {
-		sources = s.sourcesNamed(scope, output.Column)
-		sources = sources[:min(1, len(sources))]
+		items = s.itemsNamed(scope, output.Column)
+		items = items[:min(1, len(items))]
 	}
-	result := shape{closed: len(sources) > 0}
-	for _, source := range sources {
-		part := s.of(source)
-		result = shape{append(result.columns, part.columns...), result.closed && part.closed}
+	result := columnSet{isComplete: len(items) > 0}
+	for _, item := range items {
+		part := s.of(item)
+		result = columnSet{append(result.columns, part.columns...), result.isComplete && part.isComplete}
 	}
 	return result
 }
 
 // renamed gives the first columns other names.
-func (s *shapes) renamed(before shape, names sqltext.Tokens) shape {
+func (s *columnResolver) renamed(before columnSet, names sqltext.Tokens) columnSet {
 	if len(names) == 0 {
 		return before
 	}
 	columns := make([]column, max(len(names), len(before.columns)))
 	copy(columns, before.columns)
 	for i, name := range names {
-		if !before.closed {
+		if !before.isComplete {
 			// Which column stands at which place is not certain.
 			columns[i] = column{}
 		}
 		columns[i].name = s.Policy.Spelling(name.Ident())
 	}
-	return shape{columns, before.closed}
+	return columnSet{columns, before.isComplete}
 }
 
 // find returns the column that a dotted name means.
-func (s *shapes) find(scope *sqlscope.Scope, parts sqltext.Tokens) (column, bool) {
+func (s *columnResolver) find(scope *sqlscope.Scope, parts sqltext.Tokens) (column, bool) {
 	if len(parts) == 0 {
 		return column{}, false
 	}
 	qualifier, name := parts[:len(parts)-1], parts[len(parts)-1].Ident()
-	var sources []*sqlscope.FromItem
+	var items []*sqlscope.FromItem
 	if len(qualifier) > 0 {
-		sources = s.sourcesNamed(scope, qualifier)
+		items = s.itemsNamed(scope, qualifier)
 	} else {
-		sources = unqualified(scope)
+		items = unqualified(scope)
 	}
-	for _, source := range sources {
-		if found, ok := s.findIn(s.of(source), name); ok {
+	for _, item := range items {
+		if found, ok := s.findIn(s.of(item), name); ok {
 			return found, true
 		}
 	}
 	return column{}, false
 }
 
-func (s *shapes) findIn(shape shape, name catalog.Ident) (column, bool) {
-	if i := slices.IndexFunc(shape.columns, func(c column) bool { return s.isColumn(name, c.name) }); i >= 0 {
-		return shape.columns[i], true
+func (s *columnResolver) findIn(set columnSet, name catalog.Ident) (column, bool) {
+	if i := slices.IndexFunc(set.columns, func(c column) bool { return s.isColumn(name, c.name) }); i >= 0 {
+		return set.columns[i], true
 	}
 	return column{}, false
 }
 
-// unqualified returns the sources whose columns need no qualifier, the nearest first.
+// unqualified returns the FROM items whose columns need no qualifier, the nearest first.
 func unqualified(scope *sqlscope.Scope) []*sqlscope.FromItem {
-	var sources []*sqlscope.FromItem
-	for source := range scope.Visible() {
-		if !source.Sibling && !source.Implicit {
-			sources = append(sources, source.FromItem)
+	var items []*sqlscope.FromItem
+	for item := range scope.Visible() {
+		if !item.Sibling && !item.Implicit {
+			items = append(items, item.FromItem)
 		}
 	}
-	return sources
+	return items
 }

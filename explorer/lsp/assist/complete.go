@@ -41,7 +41,7 @@ type Candidate struct {
 // Complete returns the best candidates in order, and whether there are more.
 // Names that begin with what was typed come before those that only contain it.
 func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Candidate, more bool) {
-	c := &completion{shapes: s.shapes(), typing: typing, typed: strings.ToLower(typing.Typed), names: names, related: map[catalog.Ref]bool{}}
+	c := &completion{columnResolver: s.columnResolver(), typing: typing, typed: strings.ToLower(typing.Typed), names: names, related: map[catalog.Ref]bool{}}
 	qualifier := typing.Parts[:typing.Part]
 	isLast := typing.Part == len(typing.Parts)-1
 	switch {
@@ -49,7 +49,7 @@ func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Ca
 		if isLast {
 			c.addJoins()
 			c.addCTEs()
-			c.addEntries(c.home().relations)
+			c.addEntries(c.currentNames().relations)
 		}
 		c.addNamespaces()
 	case typing.Role == sqlscope.Table:
@@ -57,8 +57,8 @@ func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Ca
 	case len(qualifier) == 0:
 		c.addValues(isLast)
 	default:
-		if sources := s.sourcesNamed(typing.Scope, qualifier); len(sources) > 0 {
-			c.addColumns(sources[0], nil)
+		if items := s.itemsNamed(typing.Scope, qualifier); len(items) > 0 {
+			c.addColumns(items[0], nil)
 		} else {
 			c.addMembers(qualifier, func(list *nameList) []entry { return list.routines })
 		}
@@ -68,7 +68,7 @@ func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Ca
 }
 
 type completion struct {
-	*shapes
+	*columnResolver
 	typing sqlscope.Typing
 	typed  string
 	names  *Names
@@ -116,7 +116,7 @@ func (c *completion) quote(name string) string {
 	return c.Policy.Quote(name)
 }
 
-func (c *completion) home() *nameList {
+func (c *completion) currentNames() *nameList {
 	return c.names.of(c.Policy, c.Snapshot.Database(c.Database))
 }
 
@@ -204,29 +204,29 @@ func (c *completion) addValues(isLast bool) {
 	scope := c.typing.Scope
 	if c.typing.Role == sqlscope.Value && isLast {
 		c.addConditions()
-		sources := unqualified(scope)
+		items := unqualified(scope)
 		uses := map[string]int{}
-		for _, source := range sources {
-			for _, column := range c.of(source).columns {
+		for _, item := range items {
+			for _, column := range c.of(item).columns {
 				uses[column.name]++
 			}
 		}
 		c.addResults(uses)
-		for _, source := range sources {
-			c.addColumns(source, uses)
+		for _, item := range items {
+			c.addColumns(item, uses)
 		}
 	}
-	for source := range scope.Visible() {
-		name := c.Policy.Spelling(source.Name)
-		if !source.Sibling && (!scope.ColumnsOnly || len(scope.Sources) > 1) {
-			c.offer(name, func() Candidate { return Candidate{Kind: Alias, SQL: c.quote(name), Detail: c.noun(source.FromItem)} })
+	for item := range scope.Visible() {
+		name := c.Policy.Spelling(item.Name)
+		if !item.Sibling && (!scope.ColumnsOnly || len(scope.FromItems) > 1) {
+			c.offer(name, func() Candidate { return Candidate{Kind: Alias, SQL: c.quote(name), Detail: c.noun(item.FromItem)} })
 		}
 	}
 	if scope.ColumnsOnly {
 		return
 	}
 	if isLast {
-		c.addEntries(c.home().routines)
+		c.addEntries(c.currentNames().routines)
 	}
 	c.addNamespaces()
 }
@@ -242,13 +242,13 @@ func (c *completion) addResults(uses map[string]int) {
 	}
 }
 
-// addColumns offers a source's columns. Those that several sources use get their qualifier.
-func (c *completion) addColumns(source *sqlscope.FromItem, uses map[string]int) {
-	for _, column := range c.of(source).columns {
+// addColumns offers a FROM item's columns. Those that several items use get their qualifier.
+func (c *completion) addColumns(item *sqlscope.FromItem, uses map[string]int) {
+	for _, column := range c.of(item).columns {
 		c.offer(column.name, func() Candidate {
 			candidate := Candidate{Kind: Column, SQL: c.quote(column.name)}
-			if uses[column.name] > 1 && source.Name.Text != "" {
-				candidate.SQL = c.qualifierOf(source) + "." + candidate.SQL
+			if uses[column.name] > 1 && item.Name.Text != "" {
+				candidate.SQL = c.qualifierOf(item) + "." + candidate.SQL
 			}
 			if column.origin != nil {
 				candidate.Detail = display.Line(strings.TrimPrefix(column.origin.Type+" · "+column.table.Ref.Name, " · "))
@@ -259,18 +259,18 @@ func (c *completion) addColumns(source *sqlscope.FromItem, uses map[string]int) 
 	}
 }
 
-func (s *Schema) qualifierOf(source *sqlscope.FromItem) string {
-	return s.Policy.Quote(s.Policy.Spelling(source.Name))
+func (s *Schema) qualifierOf(item *sqlscope.FromItem) string {
+	return s.Policy.Quote(s.Policy.Spelling(item.Name))
 }
 
 // noun says what an alias stands for.
-func (s *Schema) noun(source *sqlscope.FromItem) string {
-	switch object := s.relation(source.Table); {
+func (s *Schema) noun(item *sqlscope.FromItem) string {
+	switch object := s.relation(item.Table); {
 	case object != nil:
 		return display.QualifiedName(s.Policy, object.Ref)
-	case source.CTE != nil:
+	case item.CTE != nil:
 		return cteNoun
-	case source.Query != nil:
+	case item.Query != nil:
 		return "subquery"
 	default:
 		return ""

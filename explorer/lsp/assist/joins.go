@@ -13,18 +13,18 @@ import (
 	"schematree/explorer/relations"
 )
 
-// joinsBefore yields the keys of the tables that precede a source, the nearest table first.
+// joinsBefore yields the keys of the tables that precede a FROM item, the nearest table first.
 func (c *completion) joinsBefore(joined *sqlscope.FromItem) iter.Seq2[*sqlscope.FromItem, relations.Join] {
 	return func(yield func(*sqlscope.FromItem, relations.Join) bool) {
-		sources := c.typing.Scope.Sources
-		for _, source := range slices.Backward(sources[:max(0, slices.Index(sources, joined))]) {
-			object := c.relation(source.Table)
-			if object == nil || len(source.Renames) > 0 {
+		items := c.typing.Scope.FromItems
+		for _, item := range slices.Backward(items[:max(0, slices.Index(items, joined))]) {
+			object := c.relation(item.Table)
+			if object == nil || len(item.Renames) > 0 {
 				continue
 			}
 			joins, _ := relations.Joins(context.Background(), c.Snapshot, object.Ref)
 			for _, join := range joins {
-				if c.isFull() || !yield(source, join) {
+				if c.isFull() || !yield(item, join) {
 					return
 				}
 			}
@@ -34,22 +34,22 @@ func (c *completion) joinsBefore(joined *sqlscope.FromItem) iter.Seq2[*sqlscope.
 
 // addJoins offers the related tables after JOIN, with their condition unless there already is one.
 func (c *completion) addJoins() {
-	joined := c.typing.Source
+	joined := c.typing.FromItem
 	if !joined.Joined {
 		return
 	}
-	for source, join := range c.joinsBefore(joined) {
+	for item, join := range c.joinsBefore(joined) {
 		if c.related[join.Table] {
 			continue
 		}
 		c.offer(join.Table.Name, func() Candidate {
 			sql, name := c.shortestName(join.Table), c.Policy.Quote(join.Table.Name)
 			if joined.AwaitsCondition {
-				if source.Aliased || c.isTaken(join.Table.Name) {
+				if item.Aliased || c.isTaken(join.Table.Name) {
 					name = c.freshAlias(join.Table.Name)
 					sql += " " + name
 				}
-				sql += " ON " + join.On(c.Policy, name, c.qualifierOf(source))
+				sql += " ON " + join.On(c.Policy, name, c.qualifierOf(item))
 			}
 			c.related[join.Table] = !joined.AwaitsCondition
 			return Candidate{Kind: Join, SQL: sql, Detail: keyNoun(join)}
@@ -67,9 +67,9 @@ func (c *completion) addConditions() {
 	if object == nil {
 		return
 	}
-	for source, join := range c.joinsBefore(joined) {
+	for item, join := range c.joinsBefore(joined) {
 		if join.Table == object.Ref {
-			sql := join.On(c.Policy, c.qualifierOf(joined), c.qualifierOf(source))
+			sql := join.On(c.Policy, c.qualifierOf(joined), c.qualifierOf(item))
 			c.offer(sql, func() Candidate { return Candidate{Kind: Join, SQL: sql, Detail: keyNoun(join)} })
 		}
 	}
@@ -95,8 +95,8 @@ func (c *completion) shortestName(ref catalog.Ref) string {
 }
 
 func (c *completion) isTaken(name string) bool {
-	for source := range c.typing.Scope.Visible() {
-		if c.Policy.Matches(source.Name, name) {
+	for item := range c.typing.Scope.Visible() {
+		if c.Policy.Matches(item.Name, name) {
 			return true
 		}
 	}

@@ -106,13 +106,13 @@ func (s *Schema) schemaIn(db *metacache.Database, id catalog.Ident) *metacache.S
 	return nil
 }
 
-// sourcesNamed returns the sources that a column's qualifier may mean, the nearest first.
-func (s *Schema) sourcesNamed(scope *sqlscope.Scope, qualifier sqltext.Tokens) []*sqlscope.FromItem {
+// itemsNamed returns the FROM items that a column's qualifier may mean, the nearest first.
+func (s *Schema) itemsNamed(scope *sqlscope.Scope, qualifier sqltext.Tokens) []*sqlscope.FromItem {
 	var found []*sqlscope.FromItem
 	name := qualifier[len(qualifier)-1].Ident()
-	for source := range scope.Visible() {
-		if s.same(name, source.Name) && (len(qualifier) == 1 || !source.Aliased && s.isSameRelation(qualifier, source.Table)) {
-			found = append(found, source.FromItem)
+	for item := range scope.Visible() {
+		if s.same(name, item.Name) && (len(qualifier) == 1 || !item.Aliased && s.isSameRelation(qualifier, item.Table)) {
+			found = append(found, item.FromItem)
 		}
 	}
 	return found

@@ -24,22 +24,22 @@ type Subject struct {
 
 // SubjectAt resolves the name at an offset.
 func (s *Schema) SubjectAt(finder *sqlscope.Finder, text string, offset int) Subject {
-	spot, ok := finder.NameAt(s.Policy, text, offset)
+	name, ok := finder.NameAt(s.Policy, text, offset)
 	if !ok {
 		return Subject{}
 	}
-	subject := Subject{Name: spot.Token()}
-	parts, isLast := spot.Parts[:spot.Part+1], spot.Part == len(spot.Parts)-1
+	subject := Subject{Name: name.Token()}
+	parts, isLast := name.Parts[:name.Part+1], name.Part == len(name.Parts)-1
 	switch {
-	case spot.Role == sqlscope.Table && isLast:
-		return s.withSource(subject, spot.Source)
-	case spot.Role == sqlscope.Call && isLast:
+	case name.Role == sqlscope.Table && isLast:
+		return s.withItem(subject, name.FromItem)
+	case name.Role == sqlscope.Call && isLast:
 		found, _ := s.resolve(parts)
 		subject.Objects = slices.DeleteFunc(slices.Clone(found), func(o *catalog.Object) bool { return !o.Ref.Kind.IsRoutine() })
-	case spot.Role == sqlscope.Value:
-		column, isColumn := s.shapes().find(spot.Scope, parts)
-		if sources := s.sourcesNamed(spot.Scope, parts); len(sources) > 0 && (!isLast || !isColumn) {
-			return s.withSource(subject, sources[0])
+	case name.Role == sqlscope.Value:
+		column, isColumn := s.columnResolver().find(name.Scope, parts)
+		if items := s.itemsNamed(name.Scope, parts); len(items) > 0 && (!isLast || !isColumn) {
+			return s.withItem(subject, items[0])
 		}
 		if column.origin != nil {
 			subject.Objects, subject.Column = []*catalog.Object{column.table}, column.origin.Name
@@ -48,10 +48,10 @@ func (s *Schema) SubjectAt(finder *sqlscope.Finder, text string, offset int) Sub
 	return subject
 }
 
-func (s *Schema) withSource(subject Subject, source *sqlscope.FromItem) Subject {
-	if source.Query != nil {
-		subject.CTE, subject.derived = source.CTE, source
-	} else if object := s.relation(source.Table); object != nil {
+func (s *Schema) withItem(subject Subject, item *sqlscope.FromItem) Subject {
+	if item.Query != nil {
+		subject.CTE, subject.derived = item.CTE, item
+	} else if object := s.relation(item.Table); object != nil {
 		subject.Objects = []*catalog.Object{object}
 	}
 	return subject

@@ -23,7 +23,7 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 	if p.is(i, "as") {
 		target.Name, target.Aliased, i = p.at(i+1).Ident(), true, i+2
 	}
-	scope.Sources = []*FromItem{target}
+	scope.FromItems = []*FromItem{target}
 	if i < s.to && p.isGroup(i) && !p.holdsQuery(i) {
 		p.columns(p.inside(i), target)
 		i = p.next(i)
@@ -35,12 +35,12 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 	rows.from = p.find(rows, func(i int) bool { return p.beginsQuery(i) || p.isGroup(i) && p.holdsQuery(i) || p.is(i, "set") })
 	if p.is(rows.from, "set") {
 		p.assignments(rows.after(rows.from), scope, target)
-	} else if source := p.query(rows, outer); p.is(rows.to+1, "duplicate") {
-		scope.Parent = source.Scope
+	} else if query := p.query(rows, outer); p.is(rows.to+1, "duplicate") {
+		scope.Parent = query.Scope
 	}
 	if p.is(rows.to+1, "conflict") {
 		excluded := FromItem{Name: catalog.Ident{Text: "excluded"}, Aliased: true, Table: target.Table, Implicit: true}
-		scope.Sources = append(scope.Sources, &excluded)
+		scope.FromItems = append(scope.FromItems, &excluded)
 	}
 	return p.returning(span{rows.to, s.to}, scope)
 }
@@ -59,7 +59,7 @@ func (p *parser) change(s span, outer *Scope) *Query {
 	rest := span{targets.to, s.to}
 	if set := p.findAny(rest, "set"); p.is(s.from, "update") && set < s.to {
 		rest.from = p.find(rest.after(set), p.beginsChangeClause)
-		p.assignments(span{set + 1, rest.from}, scope, scope.Sources...)
+		p.assignments(span{set + 1, rest.from}, scope, scope.FromItems...)
 		if p.is(rest.from, "from") {
 			from := rest.after(rest.from)
 			from.to = p.find(from, p.beginsChangeClause)
@@ -67,7 +67,7 @@ func (p *parser) change(s span, outer *Scope) *Query {
 			rest.from = from.to
 		}
 	}
-	if p.is(s.from, "merge") && len(scope.Sources) > 0 {
+	if p.is(s.from, "merge") && len(scope.FromItems) > 0 {
 		rest.from = p.mergeActions(rest, scope)
 	}
 	p.doubtTargets(p.References[first:first+len(targetReferences)], scope)
@@ -81,7 +81,7 @@ func (p *parser) beginsChangeClause(i int) bool {
 
 // mergeActions reads up to the last place where a MERGE names columns of its target, and returns the token after it.
 func (p *parser) mergeActions(s span, scope *Scope) int {
-	target := scope.Sources[0]
+	target := scope.FromItems[0]
 	for {
 		action := p.find(s, func(i int) bool { return p.is(i-1, "update", "set") || p.is(i-1, "insert") && p.isGroup(i) })
 		if action == s.to {
@@ -109,18 +109,18 @@ func (p *parser) assignments(s span, scope *Scope, targets ...*FromItem) {
 	}
 }
 
-// doubtTargets allows for a target that names another source's alias, as in
+// doubtTargets allows for a target that names another item's alias, as in
 // `DELETE FROM o USING orders o`, or both a table and a common table expression.
 func (p *parser) doubtTargets(references []Reference, scope *Scope) {
 	aliases := map[string]bool{}
-	for _, source := range scope.Sources {
-		if source.Aliased {
-			aliases[p.policy.Key(source.Name)] = true
+	for _, item := range scope.FromItems {
+		if item.Aliased {
+			aliases[p.policy.Key(item.Name)] = true
 		}
 	}
 	for i, reference := range references {
-		if source := reference.Source; source != nil && (source.CTE != nil || !source.Aliased && aliases[p.policy.Key(source.Name)]) {
-			references[i].Doubtful, source.Reshaped = true, true
+		if item := reference.FromItem; item != nil && (item.CTE != nil || !item.Aliased && aliases[p.policy.Key(item.Name)]) {
+			references[i].Doubtful, item.Reshaped = true, true
 		}
 	}
 }

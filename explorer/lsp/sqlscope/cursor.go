@@ -21,25 +21,25 @@ func (f *Finder) Forget(offset int) {
 	f.starts = f.starts[:max(0, kept-1)]
 }
 
-// Spot is one part of a reference.
-type Spot struct {
+// NamePart is one part of a dotted name: Parts[Part].
+type NamePart struct {
 	Reference
 	Part int
 }
 
-// Token returns the part at the spot.
-func (s Spot) Token() sqltext.Token {
-	return s.Parts[s.Part]
+// Token returns the part itself.
+func (n NamePart) Token() sqltext.Token {
+	return n.Parts[n.Part]
 }
 
 // NameAt finds the name that covers an offset, or ends there.
-func (f *Finder) NameAt(policy catalog.Policy, text string, offset int) (Spot, bool) {
-	return spotAt(parse(policy, f.tokensAround(policy, text, offset)), offset)
+func (f *Finder) NameAt(policy catalog.Policy, text string, offset int) (NamePart, bool) {
+	return namePartAt(parse(policy, f.tokensAround(policy, text, offset)), offset)
 }
 
 // Typing is a name that is being typed.
 type Typing struct {
-	Spot
+	NamePart
 	// Typed is the part of the name before the cursor, without its quote.
 	Typed string
 	// Quote is the quote that the name begins with, if any.
@@ -75,7 +75,7 @@ func (f *Finder) TypingAt(policy catalog.Policy, text string, offset int) (Typin
 	tokens = slices.Insert(tokens, i, sqltext.Token{Kind: sqltext.Quoted, Start: typing.Start, Text: cursorText})
 	for _, reference := range parse(policy, tokens).References {
 		if part := slices.IndexFunc(reference.Parts, isCursor); part >= 0 {
-			typing.Spot = Spot{reference, part}
+			typing.NamePart = NamePart{reference, part}
 			return typing, true
 		}
 	}
@@ -98,15 +98,15 @@ func endsInComment(policy catalog.Policy, gap string) bool {
 	return false
 }
 
-func spotAt(statement *Statement, offset int) (Spot, bool) {
+func namePartAt(statement *Statement, offset int) (NamePart, bool) {
 	for _, reference := range statement.References {
 		for part, token := range reference.Parts {
 			if token.Start <= offset && offset <= token.End() {
-				return Spot{reference, part}, true
+				return NamePart{reference, part}, true
 			}
 		}
 	}
-	return Spot{}, false
+	return NamePart{}, false
 }
 
 // tokensAround returns the statement at an offset. Within dollar quotes, as in

@@ -28,9 +28,9 @@ func (p *parser) expression(s span, scope *Scope) {
 	}
 }
 
-// columns records names that can only be columns of the given sources.
+// columns records names that can only be columns of the given items.
 func (p *parser) columns(s span, of ...*FromItem) {
-	p.expression(s, &Scope{Sources: of, ColumnsOnly: true})
+	p.expression(s, &Scope{FromItems: of, ColumnsOnly: true})
 }
 
 func (p *parser) referToValue(s span, parts sqltext.Tokens, scope *Scope) {

@@ -20,10 +20,10 @@ func (p *parser) from(s span, scope *Scope, usingSeparates bool) {
 }
 
 func (p *parser) fromItem(s span, scope *Scope) {
-	source := &FromItem{}
+	item := &FromItem{}
 	i := s.from
 	if p.isName(i) && p.is(i+1, ":") && p.policy.Syntax.Has(catalog.LooseQualifiers) {
-		source.Name, source.Aliased, i = p.at(i).Ident(), true, i+2
+		item.Name, item.Aliased, i = p.at(i).Ident(), true, i+2
 	}
 	lateral := p.is(i, "lateral")
 	if p.at(i).IsAny("lateral", "only") && !p.isName(i) {
@@ -36,28 +36,28 @@ func (p *parser) fromItem(s span, scope *Scope) {
 		p.expression(p.inside(i+2), scope)
 		i = p.next(i + 2)
 	case p.is(i, "(") && p.isGroup(i) && p.holdsJoin(i):
-		before := len(scope.Sources)
+		before := len(scope.FromItems)
 		p.from(p.inside(i), scope, false)
-		if i = p.alias(span{p.next(i), s.to}, source); !source.Aliased && len(scope.Sources) > before {
-			p.fromTail(span{i, s.to}, scope, scope.Sources[len(scope.Sources)-1])
+		if i = p.alias(span{p.next(i), s.to}, item); !item.Aliased && len(scope.FromItems) > before {
+			p.fromTail(span{i, s.to}, scope, scope.FromItems[len(scope.FromItems)-1])
 			return
 		}
 	case p.is(i, "(") && p.isGroup(i) && p.holdsQuery(i):
-		source.Query = p.query(p.inside(i), &Scope{Parent: scope, within: source, lateral: lateral})
+		item.Query = p.query(p.inside(i), &Scope{Parent: scope, within: item, lateral: lateral})
 		i = p.next(i)
 	case p.isName(i), p.at(i).IsName() && p.is(i+1, "."):
-		i = p.namedSource(i, source, scope)
+		i = p.namedItem(i, item, scope)
 	default:
 		i = p.next(i)
 	}
 	if p.is(i, "with", "ordinality") {
 		i += 2
 	}
-	rest := span{p.alias(span{p.skip(i, "*"), s.to}, source), s.to}
-	source.Joined = p.is(s.from-1, "join")
-	source.AwaitsCondition = source.Joined && !source.Aliased && p.takesCondition(s.from-1) && p.findAny(rest, "on", "using") == s.to
-	scope.Sources = append(scope.Sources, source)
-	p.fromTail(rest, scope, source)
+	rest := span{p.alias(span{p.skip(i, "*"), s.to}, item), s.to}
+	item.Joined = p.is(s.from-1, "join")
+	item.AwaitsCondition = item.Joined && !item.Aliased && p.takesCondition(s.from-1) && p.findAny(rest, "on", "using") == s.to
+	scope.FromItems = append(scope.FromItems, item)
+	p.fromTail(rest, scope, item)
 }
 
 // holdsJoin tells tables in parentheses from a query, and from a statement such as PIVOT.
@@ -75,44 +75,44 @@ func (p *parser) takesCondition(join int) bool {
 	return true
 }
 
-// namedSource reads a table's name or a table function, and returns the token after it.
-func (p *parser) namedSource(i int, source *FromItem, scope *Scope) int {
+// namedItem reads a table's name or a table function, and returns the token after it.
+func (p *parser) namedItem(i int, item *FromItem, scope *Scope) int {
 	parts, end := p.dotted(i)
 	if !p.is(end, "(") {
-		return p.table(i, source, scope, false)
+		return p.table(i, item, scope, false)
 	}
-	if !source.Aliased {
-		source.Name = parts[len(parts)-1].Ident()
+	if !item.Aliased {
+		item.Name = parts[len(parts)-1].Ident()
 	}
 	p.refer(span{i, end}, Reference{Parts: parts, Role: Call, Scope: scope})
 	p.expression(span{end, p.next(end)}, scope)
 	return p.next(end)
 }
 
-// table makes source the relation named at token i, and returns the token after its name.
-func (p *parser) table(i int, source *FromItem, scope *Scope, doubtful bool) int {
+// table makes item the relation named at token i, and returns the token after its name.
+func (p *parser) table(i int, item *FromItem, scope *Scope, doubtful bool) int {
 	parts, end := p.dotted(i)
 	name := parts[len(parts)-1].Ident()
-	if source.Table = parts; !source.Aliased {
-		source.Name = name
+	if item.Table = parts; !item.Aliased {
+		item.Name = name
 	}
 	key := p.policy.Key(name)
 	for at := scope; at != nil && len(parts) == 1; at = at.Parent {
 		if cte := at.cteByKey[key]; cte != nil {
 			if doubtful = true; cte.visible {
-				source.Table, source.Query, source.CTE = nil, cte.Query, cte
+				item.Table, item.Query, item.CTE = nil, cte.Query, cte
 				break
 			}
 		}
 	}
 	// As in the file data-2024.csv, or the template orders_<year>.
 	doubtful = doubtful || p.touches(end-1, end) && !p.at(end).IsAny(",", "(", ")", "*")
-	p.refer(span{i, end}, Reference{Parts: parts, Role: Table, Scope: scope, Source: source, Doubtful: doubtful})
+	p.refer(span{i, end}, Reference{Parts: parts, Role: Table, Scope: scope, FromItem: item, Doubtful: doubtful})
 	return end
 }
 
 // alias reads the alias and column names at the start of s, if any, and returns the token after them.
-func (p *parser) alias(s span, source *FromItem) int {
+func (p *parser) alias(s span, item *FromItem) int {
 	i := s.from
 	switch {
 	case s.isEmpty():
@@ -120,12 +120,12 @@ func (p *parser) alias(s span, source *FromItem) int {
 	case p.is(i, "as") && p.isGroup(i+1):
 	case p.is(i, "as") && i+1 < s.to, p.isName(i) && !isAfterTable(p.at(i)):
 		i = min(p.skip(i, "as"), s.to-1)
-		source.Name, source.Aliased = p.at(i).Ident(), true
+		item.Name, item.Aliased = p.at(i).Ident(), true
 	default:
 		return i
 	}
 	if i++; i < s.to && p.isGroup(i) {
-		source.Renames, i = p.names(i), p.next(i)
+		item.Renames, i = p.names(i), p.next(i)
 	}
 	return i
 }
@@ -135,37 +135,37 @@ func isAfterTable(token sqltext.Token) bool {
 	return token.IsAny("on", "using", "left", "right", "inner", "outer", "full", "cross", "natural", "with", "for", "set")
 }
 
-// fromTail reads what follows a source: hints, samples, pivots and the join's condition.
-func (p *parser) fromTail(s span, scope *Scope, source *FromItem) {
+// fromTail reads what follows a FROM item: hints, samples, pivots and the join's condition.
+func (p *parser) fromTail(s span, scope *Scope, item *FromItem) {
 	for i := s.from; i < s.to; i = p.next(i) {
 		switch {
 		case p.is(i, "on"):
 			first := len(p.References)
 			p.expression(s.after(i), scope)
 			if first < len(p.References) && p.References[first].Parts[0].Start == p.at(i+1).Start {
-				p.References[first].Condition = source
+				p.References[first].Condition = item
 			}
 			if p.findAny(s.after(i), "pivot", "unpivot") < s.to {
 				p.reshape(scope)
 			}
 			return
 		case p.is(i, "using") && p.isGroup(i+1):
-			p.columns(p.inside(i+1), source)
+			p.columns(p.inside(i+1), item)
 			i++
 		case p.at(i).IsAny("pivot", "unpivot", "match_recognize"):
 			p.reshape(scope)
 		case (p.is(i-1, "as") || p.is(i-1, ")")) && p.isName(i):
-			scope.Sources = append(scope.Sources, &FromItem{Name: p.at(i).Ident(), Aliased: true, Implicit: true})
+			scope.FromItems = append(scope.FromItems, &FromItem{Name: p.at(i).Ident(), Aliased: true, Implicit: true})
 		}
 	}
 }
 
-// reshape gives up on the columns of the sources so far.
+// reshape gives up on the columns of the FROM items so far.
 func (p *parser) reshape(scope *Scope) {
-	for _, source := range slices.Backward(scope.Sources) {
-		if source.Reshaped {
+	for _, item := range slices.Backward(scope.FromItems) {
+		if item.Reshaped {
 			return
 		}
-		source.Reshaped = true
+		item.Reshaped = true
 	}
 }

@@ -17,8 +17,8 @@ type Statement struct {
 	Understood bool
 	// Defines holds the names that the statement may create, change or drop.
 	Defines []catalog.Ident
-	// Unsettles says that names may mean something else after the statement.
-	Unsettles bool
+	// ChangesResolution says that names may mean something else after the statement, as after USE or SET search_path.
+	ChangesResolution bool
 	// Invokes holds the routines that the statement runs for their effect.
 	Invokes []sqltext.Tokens
 }
@@ -40,9 +40,9 @@ type Reference struct {
 	Parts sqltext.Tokens
 	Role  Role
 	Scope *Scope
-	// Source is what a Table reference adds to its scope.
-	Source *FromItem
-	// Condition is set on a Value that begins the ON clause of this source.
+	// FromItem is what a Table reference adds to its scope.
+	FromItem *FromItem
+	// Condition is set on a Value that begins the ON clause of this item.
 	Condition *FromItem
 	// Doubtful marks a name that may be right although the catalog lacks it.
 	Doubtful bool
@@ -58,15 +58,15 @@ type FromItem struct {
 	Table sqltext.Tokens
 	// Query is a subquery, or the body of a common table expression.
 	Query *Query
-	// CTE is set where the source names a common table expression.
+	// CTE is set where the item names a common table expression.
 	CTE *CTE
 	// Renames are the names given to the first columns.
 	Renames sqltext.Tokens
-	// Reshaped sources may have other columns than those of their Table or Query.
+	// Reshaped items may have other columns than those of their Table or Query.
 	Reshaped bool
-	// Implicit sources, such as excluded, are only reached by name.
+	// Implicit items, such as excluded, are only reached by name.
 	Implicit bool
-	// Joined sources follow JOIN. One AwaitsCondition if it needs one, and has no alias yet.
+	// Joined items follow JOIN. One AwaitsCondition if it needs one, and has no alias yet.
 	Joined, AwaitsCondition bool
 }
 
@@ -98,8 +98,8 @@ type CTE struct {
 
 // Scope is the names that one level of a query brings into view.
 type Scope struct {
-	Parent  *Scope
-	Sources []*FromItem
+	Parent    *Scope
+	FromItems []*FromItem
 	// Results is the query whose output names may be used, as in ORDER BY.
 	Results *Query
 	// ColumnsOnly marks a place for a column's name alone, such as the left of an assignment.
@@ -112,20 +112,20 @@ type Scope struct {
 	lateral bool
 }
 
-// Sighting is a source as seen from a scope.
-type Sighting struct {
+// VisibleItem is a FROM item as seen from a scope.
+type VisibleItem struct {
 	*FromItem
-	// Sibling marks a source beside the derived table that holds the scope,
+	// Sibling marks a FROM item beside the derived table that holds the scope,
 	// which only some engines let it see without LATERAL.
 	Sibling bool
 }
 
-// Visible yields every source that s may see, the nearest first.
-func (s *Scope) Visible() iter.Seq[Sighting] {
-	return func(yield func(Sighting) bool) {
+// Visible yields every item that s may see, the nearest first.
+func (s *Scope) Visible() iter.Seq[VisibleItem] {
+	return func(yield func(VisibleItem) bool) {
 		for below, at := (&Scope{}), s; at != nil; below, at = at, at.Parent {
-			for _, source := range at.Sources {
-				if source != below.within && !yield(Sighting{source, below.within != nil && !below.lateral}) {
+			for _, item := range at.FromItems {
+				if item != below.within && !yield(VisibleItem{item, below.within != nil && !below.lateral}) {
 					return
 				}
 			}

@@ -49,7 +49,7 @@ func (p *parser) matchBrackets() bool {
 		}
 		if token := &p.tokens[i]; token.Kind == sqltext.Punctuation && token.IsAny("(", "[", "{") {
 			if open = append(open, i); len(open) > maxDepth {
-				p.Understood, p.Unsettles = false, true
+				p.Understood, p.ChangesResolution = false, true
 				return false
 			}
 		}

@@ -152,7 +152,7 @@ func (p *parser) core(s span, outer *Scope) *Query {
 		p.expression(span{s.from + 1, end}, scope)
 	}
 	p.clauses(span{end, s.to}, result)
-	if len(result.Outputs) == 0 && len(scope.Sources) > 0 {
+	if len(result.Outputs) == 0 && len(scope.FromItems) > 0 {
 		result.Outputs = []Output{{Star: true}}
 	}
 	result.Open = result.Open || len(result.Outputs) == 0
@@ -161,20 +161,20 @@ func (p *parser) core(s span, outer *Scope) *Query {
 
 // clauses reads a run of clauses into a query and its scope.
 func (p *parser) clauses(s span, result *Query) {
-	var selected, sourced bool
+	var selected, hasFrom bool
 	for i := s.from; i < s.to; {
 		kind, keywords := p.clauseAt(i)
 		content := span{i + max(keywords, 1), s.to}
 		content.to = p.find(content, p.beginsClause)
 		switch {
-		case kind == selectClause && selected, kind == fromClause && sourced:
+		case kind == selectClause && selected, kind == fromClause && hasFrom:
 			// Two statements without a semicolon, or a FROM that is no clause.
 			p.Understood = false
 		case kind == selectClause:
 			selected = true
 			p.selectList(content, result)
 		case kind == fromClause:
-			sourced = true
+			hasFrom = true
 			p.from(content, result.Scope, false)
 		case kind == intoClause:
 			p.defineAll(content)

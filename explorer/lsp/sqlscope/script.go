@@ -21,7 +21,7 @@ func Statements(policy catalog.Policy, text string) iter.Seq[*Statement] {
 				if strings.EqualFold(words[0], "delimiter") {
 					blocks, delimited = 0, words[len(words)-1] != ";"
 				} else {
-					statement.Unsettles = !isHarmless(words[0])
+					statement.ChangesResolution = !isHarmless(words[0])
 				}
 			}
 			if blocks > 0 || delimited {

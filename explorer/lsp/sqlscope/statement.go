@@ -24,7 +24,7 @@ func (p *parser) statement(s span) {
 	case first.IsAny("truncate", "copy"):
 		p.command(s)
 	default:
-		p.Understood, p.Unsettles = false, p.unsettles(s)
+		p.Understood, p.ChangesResolution = false, p.changesResolution(s)
 		if first.IsAny("alter", "drop", "rename") {
 			p.defineAll(s)
 		}
@@ -43,8 +43,8 @@ func (p *parser) beginsEmbeddedQuery(i int) bool {
 		p.beginsChange(i) && !previous.IsAny("on", "before", "after", "of", "for")
 }
 
-// unsettles reports whether a statement may bring names into view that it does not spell out.
-func (p *parser) unsettles(s span) bool {
+// changesResolution reports whether a statement may bring names into view that it does not spell out.
+func (p *parser) changesResolution(s span) bool {
 	switch first := p.at(0); {
 	case first.IsAny("set", "reset", "pragma"):
 		return p.at(p.skip(1, "session", "local", "global")).IsAny("search_path", "schema", "role", "authorization", "all") ||
@@ -58,13 +58,13 @@ func (p *parser) unsettles(s span) bool {
 
 // noteEffects finds the routines that are called for their effect: `SELECT make_tables()`.
 func (p *parser) noteEffects(query *Query) {
-	if query.Scope != nil && len(query.Scope.Sources) > 0 && query.Scope.Sources[0].Table != nil {
+	if query.Scope != nil && len(query.Scope.FromItems) > 0 && query.Scope.FromItems[0].Table != nil {
 		return
 	}
 	for _, reference := range p.References {
 		if reference.Role == Call {
 			p.Invokes = append(p.Invokes, reference.Parts)
-			p.Unsettles = p.Unsettles || reference.Parts[len(reference.Parts)-1].Is("set_config")
+			p.ChangesResolution = p.ChangesResolution || reference.Parts[len(reference.Parts)-1].Is("set_config")
 		}
 	}
 }
@@ -92,12 +92,12 @@ func (p *parser) create(s span) {
 	case p.at(name).IsName() || p.at(name).Kind == sqltext.String:
 		parts, end := p.dotted(name)
 		p.Defines = append(p.Defines, parts[len(parts)-1].Ident())
-		p.Unsettles = p.at(end).IsAny("{", ":") || kind.Is("extension")
+		p.ChangesResolution = p.at(end).IsAny("{", ":") || kind.Is("extension")
 		// Some engines look for the tables of a view or an index beside it first.
 		looksBeside := p.policy.Syntax.Has(catalog.LooseQualifiers) || p.policy.Qualifier == catalog.Unqualified
 		p.Understood = p.Understood && (len(parts) == 1 || !looksBeside)
 	default:
-		p.Unsettles = name < s.to
+		p.ChangesResolution = name < s.to
 	}
 	p.Understood = p.Understood && kind.IsAny("table", "view", "index")
 	p.command(s.after(at))
@@ -127,14 +127,14 @@ func (p *parser) mentions(s span, scope *Scope) {
 	for i := s.from; i < s.to; {
 		switch name := p.skip(i+1, "table", "if", "exists", "only"); {
 		case p.introducesTable(i) && name < s.to && p.isName(name):
-			source := &FromItem{}
+			item := &FromItem{}
 			mustExist := (p.is(0, "truncate") || p.at(i).IsAny("copy", "on")) && !p.is(name+1, "database") && !p.is(name+1, "from", "database")
-			i = p.table(name, source, scope, !mustExist)
+			i = p.table(name, item, scope, !mustExist)
 			if p.is(name-1, "references") && p.isGroup(i) {
-				p.columns(p.inside(i), source)
+				p.columns(p.inside(i), item)
 				i = p.next(i)
 			} else if !p.is(name-1, "references") {
-				scope.Sources = append(scope.Sources, source)
+				scope.FromItems = append(scope.FromItems, item)
 			}
 		case p.is(i, "call") && p.isName(i+1):
 			parts, end := p.dotted(i + 1)
@@ -146,7 +146,7 @@ func (p *parser) mentions(s span, scope *Scope) {
 		case p.isGroup(i):
 			p.mentions(p.inside(i), scope)
 			i = p.next(i)
-		case p.isName(i) && p.at(i-1).IsAny("(", ",", "column", "where", "alter", "rename", "drop", "modify", "change") && len(scope.Sources) > 0:
+		case p.isName(i) && p.at(i-1).IsAny("(", ",", "column", "where", "alter", "rename", "drop", "modify", "change") && len(scope.FromItems) > 0:
 			parts, end := p.dotted(i)
 			p.refer(span{i, end}, Reference{Parts: parts, Scope: scope, Doubtful: true})
 			i = end

@@ -20,24 +20,24 @@ type Connection struct {
 	Stopped bool
 }
 
-// Catalog is where the source's questions are answered.
-func (s Connection) Catalog() lookup.Catalog {
-	return lookup.Catalog{Snapshot: s.State.Snapshot, Policy: s.Traits.Policy}
+// Catalog is where the connection's questions are answered.
+func (c Connection) Catalog() lookup.Catalog {
+	return lookup.Catalog{Snapshot: c.State.Snapshot, Policy: c.Traits.Policy}
 }
 
 // HasSchemas reports whether the tree has a level between databases and groups.
-func (s Connection) HasSchemas() bool {
-	return s.Traits.Policy.Qualifier == catalog.BySchema
+func (c Connection) HasSchemas() bool {
+	return c.Traits.Policy.Qualifier == catalog.BySchema
 }
 
-// Absence is the note for a scope that is not loaded.
-func (s Connection) Absence(scope catalog.Scope) Note {
-	switch err := s.State.WhyNotLoading(scope); {
+// NotLoadedNote is the note for a scope that is not loaded.
+func (c Connection) NotLoadedNote(scope catalog.Scope) Note {
+	switch err := c.State.WhyNotLoading(scope); {
 	case errors.Is(err, explorer.ErrOffline):
 		return Note{Partial, "not cached (offline)"}
 	case err != nil:
 		return failure(err)
-	case s.Stopped && scope.Level == catalog.LevelConnection:
+	case c.Stopped && scope.Level == catalog.LevelConnection:
 		return Note{Partial, "cancelled"}
 	default:
 		return Note{Loading, "loading…"}
@@ -49,9 +49,9 @@ func failure(err error) Note {
 }
 
 // Groups returns the type groups that a schema shows, without the nested objects in their counts.
-func (s Connection) Groups(schema *metacache.Schema) []metacache.Group {
+func (c Connection) Groups(schema *metacache.Schema) []metacache.Group {
 	var groups []metacache.Group
-	for _, group := range schema.TypeGroups(s.Traits.Kinds, s.Traits.DefaultKinds) {
+	for _, group := range schema.TypeGroups(c.Traits.Kinds, c.Traits.DefaultKinds) {
 		group.Count -= group.Nested
 		groups = append(groups, group)
 	}
@@ -59,17 +59,17 @@ func (s Connection) Groups(schema *metacache.Schema) []metacache.Group {
 }
 
 // OwnGroups returns the type groups that show directly under a database. None is empty.
-func (s Connection) OwnGroups(db *metacache.Database) []metacache.Group {
-	return db.Own.TypeGroups(s.Traits.Kinds, nil)
+func (c Connection) OwnGroups(db *metacache.Database) []metacache.Group {
+	return db.Own.TypeGroups(c.Traits.Kinds, nil)
 }
 
 // Reveal returns folds under which node shows.
-func Reveal(source Connection, folds Folds, node Node) Folds {
+func Reveal(conn Connection, folds Folds, node Node) Folds {
 	var path []Node
 	seen := map[Node]bool{}
 	for at := node; at != (Node{}) && !seen[at]; {
 		seen[at] = true
-		at = holder(source.State.Snapshot, at)
+		at = holder(conn.State.Snapshot, at)
 		path = append(path, at)
 	}
 	return folds.With(true, path[:max(len(path)-1, 0)]...)
@@ -83,7 +83,7 @@ func holder(snapshot *metacache.Snapshot, node Node) Node {
 	// What cannot be read here says so in the tree.
 	if object, _ := snapshot.Object(node.Ref); object != nil && metacache.IsNested(object) {
 		if parent, _ := snapshot.Relation(*object.Parent); parent != nil {
-			return ObjectNode(node.Source, parent.Ref, "").branch(childrenOf(parent.Ref.Kind))
+			return ObjectNode(node.ConnIndex, parent.Ref, "").branch(childrenOf(parent.Ref.Kind))
 		}
 	}
 	return node.Parent()
@@ -98,8 +98,8 @@ func childrenOf(kind catalog.Kind) Branch {
 
 // View is all that decides the rows.
 type View struct {
-	Sources []Connection
-	Folds   Folds
+	Connections []Connection
+	Folds       Folds
 	// Cursor is the node to find. If it is gone, its nearest neighbour is found.
 	Cursor Node
 	Now    time.Time

@@ -23,19 +23,19 @@ const (
 	stroke                = 2
 )
 
-// camera turns a terminal's cells into a picture.
-type camera struct {
+// renderer turns a terminal's cells into a picture.
+type renderer struct {
 	regular, bold          font.Face
 	foreground, background color.Color
 }
 
-func newCamera() (*camera, error) {
+func newRenderer() (*renderer, error) {
 	regular, err := findFace("DejaVu Sans Mono")
 	if err != nil {
 		return nil, err
 	}
 	bold, err := findFace("DejaVu Sans Mono:bold")
-	return &camera{regular, bold, color.RGBA{0xd5, 0xda, 0xe8, 0xff}, color.RGBA{0x16, 0x18, 0x21, 0xff}}, err
+	return &renderer{regular, bold, color.RGBA{0xd5, 0xda, 0xe8, 0xff}, color.RGBA{0x16, 0x18, 0x21, 0xff}}, err
 }
 
 func findFace(pattern string) (font.Face, error) {
@@ -54,9 +54,9 @@ func findFace(pattern string) (font.Face, error) {
 	return opentype.NewFace(parsed, &opentype.FaceOptions{Size: fontSize, DPI: 72})
 }
 
-func (c *camera) picture(cells [][]uv.Cell) image.Image {
+func (r *renderer) picture(cells [][]uv.Cell) image.Image {
 	picture := image.NewRGBA(image.Rect(0, 0, len(cells[0])*cellWidth+2*padding, len(cells)*cellHeight+2*padding))
-	fill(picture, picture.Bounds(), c.background)
+	fill(picture, picture.Bounds(), r.background)
 	each := func(paint func(*image.RGBA, image.Rectangle, uv.Cell)) {
 		for y, row := range cells {
 			for x, cell := range row {
@@ -64,35 +64,35 @@ func (c *camera) picture(cells [][]uv.Cell) image.Image {
 			}
 		}
 	}
-	// Grounds go first, because a glyph may lean into the next cell.
-	each(paintGround)
-	each(c.paintGlyph)
+	// Backgrounds go first, because a glyph may lean into the next cell.
+	each(paintBackground)
+	each(r.paintGlyph)
 	return picture
 }
 
-func paintGround(picture *image.RGBA, area image.Rectangle, cell uv.Cell) {
+func paintBackground(picture *image.RGBA, area image.Rectangle, cell uv.Cell) {
 	if cell.Style.Bg != nil {
 		fill(picture, area, cell.Style.Bg)
 	}
 }
 
-func (c *camera) paintGlyph(picture *image.RGBA, area image.Rectangle, cell uv.Cell) {
-	ink, face := c.foreground, c.regular
+func (r *renderer) paintGlyph(picture *image.RGBA, area image.Rectangle, cell uv.Cell) {
+	colour, face := r.foreground, r.regular
 	if cell.Style.Fg != nil {
-		ink = cell.Style.Fg
+		colour = cell.Style.Fg
 	}
 	if cell.Style.Attrs&uv.AttrBold != 0 {
-		face = c.bold
+		face = r.bold
 	}
 	if cell.Style.Underline != uv.UnderlineNone {
-		fill(picture, image.Rect(area.Min.X, area.Max.Y-2*stroke, area.Max.X, area.Max.Y-stroke), ink)
+		fill(picture, image.Rect(area.Min.X, area.Max.Y-2*stroke, area.Max.X, area.Max.Y-stroke), colour)
 	}
-	if !paintBoxGlyph(picture, area, cell.Content, ink) {
-		drawer := font.Drawer{Dst: picture, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(area.Min.X, area.Min.Y+baseline)}
+	if !paintBoxGlyph(picture, area, cell.Content, colour) {
+		drawer := font.Drawer{Dst: picture, Src: image.NewUniform(colour), Face: face, Dot: fixed.P(area.Min.X, area.Min.Y+baseline)}
 		drawer.DrawString(cell.Content)
 	}
 }
 
-func fill(picture *image.RGBA, area image.Rectangle, ink color.Color) {
-	draw.Draw(picture, area, image.NewUniform(ink), image.Point{}, draw.Src)
+func fill(picture *image.RGBA, area image.Rectangle, colour color.Color) {
+	draw.Draw(picture, area, image.NewUniform(colour), image.Point{}, draw.Src)
 }

@@ -16,21 +16,21 @@ import (
 	"schematree/metacache"
 )
 
-// source is one connection, shared by the documents that chose it.
-type source struct {
+// session is one connection, shared by the documents that chose it.
+type session struct {
 	connection *explorer.Connection
 	names      assist.Names
 	symbols    lookup.Searcher
 }
 
-// addSource opens a target's cache. It sends no statement.
-func (s *server) addSource(profile, target string) error {
+// addSession opens a target's cache. It sends no statement.
+func (s *server) addSession(profile, target string) error {
 	connection, err := s.options.Workspace.Open(target)
 	if err != nil {
 		return err
 	}
-	added := &source{connection: connection}
-	s.sources[profile] = added
+	added := &session{connection: connection}
+	s.sessions[profile] = added
 	s.tasks.Go(func() { s.follow(added) })
 	return nil
 }
@@ -38,38 +38,38 @@ func (s *server) addSource(profile, target string) error {
 // bind points a document at its choice. Only a configured profile can be
 // chosen, so that no file can make the server connect to a place of its own.
 func (s *server) bind(d *document, chosen choice) {
-	d.choice, d.unbound = chosen, nil
+	d.choice, d.bindErr = chosen, nil
 	d.finder.Forget(0)
 	switch profiles := s.options.Workspace.ProfileNames(); {
-	case chosen.profile == "" || s.sources[chosen.profile] != nil:
+	case chosen.profile == "" || s.sessions[chosen.profile] != nil:
 	case slices.Contains(profiles, chosen.profile):
-		d.unbound = s.openProfile(chosen.profile)
+		d.bindErr = s.openProfile(chosen.profile)
 	case len(profiles) == 0:
-		d.unbound = fmt.Errorf("no profile %q: the config file has none", dialects.ConcealName(chosen.profile))
+		d.bindErr = fmt.Errorf("no profile %q: the config file has none", dialects.ConcealName(chosen.profile))
 	default:
-		d.unbound = fmt.Errorf("no profile %q: the config file has %s", dialects.ConcealName(chosen.profile), display.List(profiles))
+		d.bindErr = fmt.Errorf("no profile %q: the config file has %s", dialects.ConcealName(chosen.profile), display.List(profiles))
 	}
-	d.source = s.sources[chosen.profile]
+	d.session = s.sessions[chosen.profile]
 }
 
 func (s *server) openProfile(name string) error {
 	if name == s.options.Target {
-		s.sources[name] = s.sources[""]
+		s.sessions[name] = s.sessions[""]
 		return nil
 	}
-	return s.addSource(name, name)
+	return s.addSession(name, name)
 }
 
 // refresh starts the background change check, as a file is opened or saved or its choice made.
 func (s *server) refresh(d *document) {
-	if d.source == nil {
-		if d.unbound == nil && !s.hintedNoTarget {
+	if d.session == nil {
+		if d.bindErr == nil && !s.hintedNoTarget {
 			s.hintedNoTarget = true
-			s.tell(protocol.MessageTypeInfo, "No database is chosen. Run `schematree lsp TARGET`, or begin the file with `-- schematree: profile=NAME`.")
+			s.showMessage(protocol.MessageTypeInfo, "No database is chosen. Run `schematree lsp TARGET`, or begin the file with `-- schematree: profile=NAME`.")
 		}
 		return
 	}
-	connection := d.source.connection
+	connection := d.session.connection
 	if name := d.choice.database; name != "" {
 		connection.Track(catalog.Exactly(name))
 	}
@@ -79,23 +79,23 @@ func (s *server) refresh(d *document) {
 
 // follow has documents checked again with each new snapshot, and tells the
 // user, once for each cause, why there is nothing to answer from.
-func (s *server) follow(source *source) {
+func (s *server) follow(sess *session) {
 	var told string
 	var seen *metacache.Snapshot
-	for state, err := source.connection.State(), error(nil); err == nil; state, err = source.connection.Wait(s.life, state.Revision) {
+	for state, err := sess.connection.State(), error(nil); err == nil; state, err = sess.connection.Wait(s.lifetime, state.Revision) {
 		if state.Snapshot != seen {
 			seen = state.Snapshot
 			s.recheck()
 		}
-		if state.Err != nil && !seen.Complete() && state.Err.Error() != told && s.life.Err() == nil {
+		if state.Err != nil && !seen.Complete() && state.Err.Error() != told && s.lifetime.Err() == nil {
 			told = state.Err.Error()
-			s.tell(protocol.MessageTypeWarning, display.Inline(source.connection.Source().Name+": "+told))
+			s.showMessage(protocol.MessageTypeWarning, display.Inline(sess.connection.Source().Name+": "+told))
 		}
 	}
 }
 
 // schema returns the latest snapshot as seen from a database, or with "" from the current one.
-func (s *source) schema(database string) *assist.Schema {
+func (s *session) schema(database string) *assist.Schema {
 	snapshot, traits := s.connection.State().Snapshot, s.connection.Dialect().Traits()
 	if database == "" {
 		database = snapshot.Current
@@ -108,7 +108,7 @@ func (s *source) schema(database string) *assist.Schema {
 }
 
 // loadsOnDemand returns those of a request's undescribed objects that no prefetch will read, and that can be read now.
-func (s *source) loadsOnDemand(schema *assist.Schema) []catalog.Ref {
+func (s *session) loadsOnDemand(schema *assist.Schema) []catalog.Ref {
 	state := s.connection.State()
 	return slices.DeleteFunc(schema.Undescribed, func(ref catalog.Ref) bool {
 		return !schema.Snapshot.Database(ref.Database).NamesOnly || state.WhyNotLoading(catalog.ObjectScope(ref)) != nil
@@ -116,7 +116,7 @@ func (s *source) loadsOnDemand(schema *assist.Schema) []catalog.Ref {
 }
 
 // withDetails answers a request. If that needed columns that are read on demand, it reads them and answers again.
-func withDetails[A any](ctx context.Context, s *source, database string, answer func(*assist.Schema) (A, error)) (A, error) {
+func withDetails[A any](ctx context.Context, s *session, database string, answer func(*assist.Schema) (A, error)) (A, error) {
 	schema := s.schema(database)
 	result, err := answer(schema)
 	refs := s.loadsOnDemand(schema)
