@@ -74,6 +74,9 @@ func (a *app) diffBetween(ctx context.Context, before, after lookup.Side) error 
 		return err
 	}
 	p := newPage()
+	if len(comparison.Unknown) > 0 && (before.Conn.Source().NamesOnly || after.Conn.Source().NamesOnly) {
+		p.notices = append(p.notices, readsAllColumns)
+	}
 	return p.printAfter(a.printDiff(p, comparison.Result, titleOf(comparison)))
 }
 
