@@ -208,3 +208,16 @@ func TestARereadThatFindsTheConnectionLostStartsTheRetries(t *testing.T) {
 		w.wantCurrent(c.State().Snapshot)
 	})
 }
+
+func TestAWrongPasswordIsSentOnceThoughAPreviewOverlapsTheLogin(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.cached().SetHook(func(context.Context, fake.Call) error {
+			time.Sleep(time.Second)
+			return errPassword
+		})
+		c := w.start()
+		_, _ = c.Preview(t.Context(), orders, nil)
+		pass(time.Minute)
+		want(t, "logins", w.count(fake.Open), 1)
+	})
+}

@@ -248,3 +248,26 @@ func columnsOf(c *explorer.Connection, ref catalog.Ref) (names []string) {
 func (w *world) freshness(c *explorer.Connection) metacache.Freshness {
 	return c.State().Snapshot.Freshness(w.now(), ttl)
 }
+
+// failOnce fails one call of a method, after letting some through.
+func (w *world) failOnce(method fake.Method, after int32, err error) {
+	var calls atomic.Int32
+	w.SetHook(func(_ context.Context, call fake.Call) error {
+		if call.Method == method && calls.Add(1) == after+1 {
+			return err
+		}
+		return nil
+	})
+}
+
+// keepAskingFor asks for a table's details at each new state, as a screen does.
+func keepAskingFor(t *testing.T, c *explorer.Connection, ref catalog.Ref) {
+	go func() {
+		scope := catalog.ObjectScope(ref)
+		for state, err := c.State(), error(nil); err == nil; state, err = c.Wait(t.Context(), state.Revision) {
+			if db := state.Snapshot.Database(ref.Database); db != nil && db.LacksDetails(ref) && state.WhyNotLoading(scope) == nil {
+				c.Prioritize(scope)
+			}
+		}
+	}()
+}

@@ -26,6 +26,8 @@ type jobRun struct {
 	kind    jobKind
 	request Request
 	refresh load.Refresh
+	// resumeGeneration is that of refresh.Resume.
+	resumeGeneration uint64
 	// cache is that of the latest attempt.
 	cache *jobCache
 }
@@ -34,9 +36,7 @@ type jobRun struct {
 type jobOutcome struct {
 	report Report
 	err    error
-	// resume holds for as long as the state's generation is this one.
-	resume     load.ResumeState
-	generation uint64
+	resume resumable
 	// putOffBy, if positive, is how long a check that has not begun must wait.
 	putOffBy time.Duration
 }
@@ -58,9 +58,9 @@ func (r *jobRun) do(ctx context.Context) jobOutcome {
 		before.Verify()
 	}
 
-	outcome := jobOutcome{err: r.attemptUntilDone(ctx), resume: r.refresh.Resume}
+	outcome := jobOutcome{err: r.attemptUntilDone(ctx)}
+	outcome.resume = resumable{r.refresh.Resume, r.resumeGeneration}
 	if r.cache != nil {
-		outcome.generation = r.cache.generation
 		if err := r.cache.unsaved(); err != nil {
 			outcome.report.Unsaved = fmt.Errorf("the cache cannot be written: %w", err)
 		}
@@ -102,9 +102,9 @@ func (r *jobRun) attemptUntilDone(ctx context.Context) error {
 		ctx = impatient
 	}
 	defer c.disk.Release()
-	return c.withWorker(r.request.Wait, func(worker load.Worker, cache *jobCache) error {
-		if r.cache != nil {
-			r.refresh.Resume = r.refresh.Resume.WithoutRebuilds()
+	return c.withWorker(jobCache{waitsForLease: r.request.Wait}, func(worker load.Worker, cache *jobCache) error {
+		if cache.generation != r.resumeGeneration {
+			r.refresh.Resume, r.resumeGeneration = r.refresh.Resume.WithoutRebuilds(), cache.generation
 		}
 		r.cache = cache
 		return session.OrCause(ctx, r.attemptRepairing(ctx, worker))
@@ -112,10 +112,12 @@ func (r *jobRun) attemptUntilDone(ctx context.Context) error {
 }
 
 // withWorker runs an attempt, again from the start whenever the snapshot is replaced under it.
-func (c *Connection) withWorker(waitsForLease bool, attempt func(load.Worker, *jobCache) error) error {
+// Each gets a copy of blank under the present generation.
+func (c *Connection) withWorker(blank jobCache, attempt func(load.Worker, *jobCache) error) error {
 	defer c.reader.Hold()()
 	for servers := 0; servers < maxServers; {
-		cache := c.newJobCache(waitsForLease)
+		cache := new(blank)
+		cache.conn, cache.generation = c, c.State().generation
 		err := attempt(load.Worker{Settings: c.settings, Cache: cache, Login: c.login, Reader: c.reader}, cache)
 		if !errors.Is(err, load.ErrSuperseded) {
 			return err
@@ -196,7 +198,7 @@ func (r *jobRun) invalidate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.cache.submit(func(s *scheduler) {
+	return r.cache.handIn(func(s *scheduler) {
 		s.publish(func(state *State) {
 			// The stored copy goes too, or it would stand in for what is now incomplete.
 			state.stored = invalidated

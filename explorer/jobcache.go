@@ -23,12 +23,10 @@ type jobCache struct {
 	generation uint64
 	// waitsForLease makes the job wait for another process instead of reading live.
 	waitsForLease bool
+	// isOnDemand says that the job reads what the user has opened.
+	isOnDemand bool
 	// cannotSave, which belongs to the scheduler, is why the disk has failed this job.
 	cannotSave error
-}
-
-func (c *Connection) newJobCache(waitsForLease bool) *jobCache {
-	return &jobCache{conn: c, generation: c.State().generation, waitsForLease: waitsForLease}
 }
 
 // state is the one place where a job is found to be too late.
@@ -40,8 +38,8 @@ func (j *jobCache) state() (*State, error) {
 	return state, nil
 }
 
-// submit runs accept on the scheduler, unless the job is too late.
-func (j *jobCache) submit(accept func(*scheduler)) (err error) {
+// handIn runs accept on the scheduler, unless the job is too late.
+func (j *jobCache) handIn(accept func(*scheduler)) (err error) {
 	j.conn.schedule(func(s *scheduler) {
 		_, err = j.state()
 		if err == nil {
@@ -80,40 +78,48 @@ func (j *jobCache) Swap(old, next *metacache.Database) (swapped bool, err error)
 }
 
 func (j *jobCache) Edit(change func(*metacache.Snapshot) *metacache.Snapshot) error {
-	return j.submit(func(s *scheduler) {
+	return j.handIn(func(s *scheduler) {
 		shown := j.conn.State().Snapshot
 		if next := change(shown); next != shown {
 			s.publish(func(state *State) { state.Snapshot, state.edits = next, state.edits+1 })
+			s.saver.hasReadOnDemand = s.saver.hasReadOnDemand || j.isOnDemand
 		}
 	})
 }
 
 func (j *jobCache) Annotate(change func(*metacache.Snapshot) *metacache.Snapshot) error {
-	return j.submit(func(s *scheduler) {
+	return j.handIn(func(s *scheduler) {
 		s.publish(func(state *State) { state.Snapshot = change(state.Snapshot) })
 	})
 }
 
 func (j *jobCache) CheckServer(id catalog.ServerID) error {
 	snapshot, err := j.Snapshot()
-	switch {
-	case err != nil || len(id) == 0:
+	if err != nil || len(id) == 0 || len(snapshot.Server) > 0 && !snapshot.Server.Differs(id) {
 		return err
-	case len(snapshot.Server) == 0:
-		return j.Edit(func(snapshot *metacache.Snapshot) *metacache.Snapshot { return snapshot.WithServer(id) })
-	case !snapshot.Server.Differs(id):
-		return nil
 	}
-	err = j.submit(func(s *scheduler) {
-		s.publish(func(state *State) { state.replaceWith(snapshot.Cleared().WithServer(id), Invalidated) })
+	var isAnother bool
+	err = j.handIn(func(s *scheduler) { isAnother = s.meetServer(id) })
+	if isAnother {
+		return errAnotherServer
+	}
+	return err
+}
+
+// meetServer records the first server that answers, and starts anew for another.
+func (s *scheduler) meetServer(id catalog.ServerID) (isAnother bool) {
+	shown := s.conn.State().Snapshot
+	switch {
+	case len(shown.Server) == 0:
+		s.publish(func(state *State) { state.Snapshot, state.edits = shown.WithServer(id), state.edits+1 })
+	case shown.Server.Differs(id):
+		s.publish(func(state *State) { state.replaceWith(shown.Cleared().WithServer(id), Invalidated) })
 		if s.running == nil || !s.running.coversConnection() {
 			s.checkUnasked()
 		}
-	})
-	if err != nil {
-		return err
+		return true
 	}
-	return errAnotherServer
+	return false
 }
 
 // Claim lets the job read live if another process has the lease, or the disk cannot be written.
@@ -145,7 +151,7 @@ func (j *jobCache) useDisk(ctx context.Context, action func(context.Context) err
 	case errors.Is(err, metacache.ErrDamaged):
 		return err
 	}
-	return j.submit(func(s *scheduler) { j.cannotSave = s.noteSaveFailure(err) })
+	return j.handIn(func(s *scheduler) { j.cannotSave = s.noteSaveFailure(err) })
 }
 
 func (j *jobCache) unsaved() (err error) {

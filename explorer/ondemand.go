@@ -48,23 +48,23 @@ func (s *scheduler) startNextFill() {
 		err := s.conn.fill(ctx, scopes)
 		return func() {
 			s.isFilling = false
-			s.noteFailure(err, scopes...)
+			s.noteOutcome(err, scopes...)
 		}
 	})
 }
 
 func (c *Connection) fill(ctx context.Context, scopes []catalog.Scope) error {
-	edits := c.State().edits
-	err := c.withWorker(false, func(worker load.Worker, _ *jobCache) error { return session.OrCause(ctx, worker.Fill(ctx, scopes)) })
-	if c.State().edits != edits {
-		c.schedule(func(s *scheduler) { s.saver.hasReadOnDemand = true })
-	}
-	return err
+	return c.withWorker(jobCache{isOnDemand: true}, func(worker load.Worker, _ *jobCache) error {
+		return session.OrCause(ctx, worker.Fill(ctx, scopes))
+	})
 }
 
-// noteFailure shows a failed read in place, and leaves a lost connection to the
+// noteOutcome shows the failure of a read in place, and leaves a lost connection to the
 // next check, which knows how to retry. A cancelled read may simply be asked for again.
-func (s *scheduler) noteFailure(err error, scopes ...catalog.Scope) {
+func (s *scheduler) noteOutcome(err error, scopes ...catalog.Scope) {
+	if err == nil {
+		s.failedReads = 0
+	}
 	if err == nil || errors.Is(err, context.Canceled) {
 		return
 	}
@@ -76,8 +76,17 @@ func (s *scheduler) noteFailure(err error, scopes ...catalog.Scope) {
 		}
 		state.failures = failures
 	})
-	if load.EndsJob(err) {
+	if !load.EndsJob(err) {
+		return
+	}
+	// The check may well succeed and take the failure back. The screen then asks
+	// again and the read fails again, so each round waits longer than the last.
+	s.failedReads++
+	switch {
+	case s.failedReads == 1:
 		s.checkUnasked()
+	case s.failedReads <= maxRetries:
+		s.checkDue = time.After(retryWait(s.failedReads - 1))
 	}
 }
 
@@ -116,7 +125,7 @@ func (c *Connection) LoadDetails(ctx context.Context, refs []catalog.Ref) error 
 		defer stop()
 		for _, scopes := range byDatabase {
 			if err := c.fill(ctx, scopes); err != nil {
-				c.schedule(func(s *scheduler) { s.noteFailure(err, scopes...) })
+				c.schedule(func(s *scheduler) { s.noteOutcome(err, scopes...) })
 				return err
 			}
 		}

@@ -19,6 +19,16 @@ const (
 	maxRetries   = 20
 )
 
+func retryWait(failures int) time.Duration {
+	return min(firstRetry<<max(failures-1, 0), longestRetry)
+}
+
+// resumable is what refreshes have left unfinished. Its rebuilds hold only under the generation that they began in.
+type resumable struct {
+	state      load.ResumeState
+	generation uint64
+}
+
 // job is a queued request that may replace cached data.
 type job struct {
 	kind    jobKind
@@ -62,9 +72,6 @@ func (s *scheduler) enqueue(ctx context.Context, j *job) {
 		return
 	}
 	j.ctx, j.cancel = s.readContext(ctx)
-	if name := catalog.Exactly(j.request.Scope.Ref.Database); j.request.Scope.Level == catalog.LevelDatabase && !slices.Contains(s.tracked, name) {
-		s.tracked = append(s.tracked, name)
-	}
 	s.queue = append(s.queue, j)
 	s.dropCancelled()
 }
@@ -106,6 +113,7 @@ func (s *scheduler) startNextJob() {
 	case j.coversConnection():
 		s.lastCheck = s.conn.now()
 	default:
+		s.addTracked(catalog.Exactly(scope.Ref.Database))
 		// One database's success will take back the failure, and with it the retry of all.
 		if s.conn.State().Err != nil {
 			s.checkUnasked()
@@ -114,7 +122,8 @@ func (s *scheduler) startNextJob() {
 
 	run := &jobRun{
 		conn: s.conn, kind: j.kind, request: j.request,
-		refresh: load.Refresh{Resume: s.resume, Plan: load.Plan{
+		resumeGeneration: s.resume.generation,
+		refresh: load.Refresh{Resume: s.resume.state, Plan: load.Plan{
 			Full: j.request.Full, Asked: j.request.Asked, AllDetails: j.request.AllDetails, Scope: scope,
 			Tracked: slices.Clone(s.tracked), CacheWasLost: s.cacheWasLost && !s.conn.State().stored.Listed,
 		}},
@@ -153,7 +162,7 @@ func (s *scheduler) finishReread(j *job, outcome jobOutcome) {
 		state.Rereading, state.Progress = nil, Progress{}
 		state.announce(outcome.report.Changes)
 	})
-	s.noteFailure(outcome.err, j.request.Scope)
+	s.noteOutcome(outcome.err, j.request.Scope)
 	// The database is back, so whatever its absence left undone can go on.
 	if outcome.err == nil && s.conn.State().Err != nil {
 		s.checkUnasked()
@@ -164,12 +173,12 @@ func (s *scheduler) finishRefresh(j *job, outcome jobOutcome) {
 	err := outcome.err
 	isCancelled := errors.Is(err, context.Canceled)
 	s.resume = outcome.resume
-	if isCancelled || outcome.generation != s.conn.State().generation {
-		s.resume = s.resume.WithoutRebuilds()
+	if isCancelled {
+		s.resume.state = s.resume.state.WithoutRebuilds()
 	}
-	s.failures++
+	s.failedChecks++
 	if err == nil || j.request.Asked {
-		s.failures = 0
+		s.failedChecks = 0
 	}
 	retryAt := s.scheduleNextCheck(err)
 	s.publish(func(state *State) {
@@ -177,10 +186,12 @@ func (s *scheduler) finishRefresh(j *job, outcome jobOutcome) {
 		switch {
 		case err == nil:
 			state.Err, state.failures = nil, nil
-		case isCancelled:
+		case !isCancelled:
+			state.Err = err
+		}
+		// What the read did not reach is shown as stored, unless that is of a server that has gone.
+		if err != nil && !state.Snapshot.Server.Differs(state.stored.Server) {
 			state.Snapshot = state.withStoredFallback()
-		default:
-			state.Err, state.Snapshot = err, state.withStoredFallback()
 		}
 		state.announce(outcome.report.Changes)
 	})
@@ -193,11 +204,11 @@ func (s *scheduler) scheduleNextCheck(err error) (retryAt time.Time) {
 		return time.Time{}
 	}
 	now, wait := s.conn.now(), s.conn.options.Watch
-	if due := s.resume.NextLinkRetry(s.conn.State().Snapshot, now); !due.IsZero() && (wait <= 0 || due.Sub(now) < wait) {
+	if due := s.resume.state.NextLinkRetry(s.conn.State().Snapshot, now); !due.IsZero() && (wait <= 0 || due.Sub(now) < wait) {
 		wait = due.Sub(now)
 	}
-	if dialects.ClassOf(err).Transient() && s.failures <= maxRetries {
-		wait = min(firstRetry<<max(s.failures-1, 0), longestRetry)
+	if dialects.ClassOf(err).Transient() && s.failedChecks <= maxRetries {
+		wait = retryWait(s.failedChecks)
 		retryAt = now.Add(wait)
 	}
 	if wait > 0 {

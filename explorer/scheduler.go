@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"schematree/dialects/catalog"
-	"schematree/explorer/internal/load"
 )
 
 const (
@@ -37,13 +36,13 @@ type scheduler struct {
 	isFilling bool
 	tracked   []catalog.Ident
 
-	resume load.ResumeState
+	resume resumable
 	// cacheWasLost says that the connection began empty because its manifest could not be read.
 	cacheWasLost bool
 	lastCheck    time.Time
-	// failures counts the checks that have failed in a row.
-	failures int
-	saver    saver
+	// These count the checks, and the reads of one scope, that have failed in a row.
+	failedChecks, failedReads int
+	saver                     saver
 
 	// The timers are nil when they are not set.
 	checkDue, graceOver <-chan time.Time
@@ -75,6 +74,7 @@ func (s *scheduler) run() {
 		case <-s.conn.damaged:
 			s.checkUnasked()
 		case <-s.checkDue:
+			s.checkDue = nil
 			s.checkUnasked()
 		case <-s.saver.checkpointDue:
 			s.saver.checkpointDue = nil
@@ -106,9 +106,6 @@ func (s *scheduler) publish(change func(*State)) {
 	next.Revision++
 	next.outdated = make(chan struct{})
 	change(&next)
-	if next.generation != last.generation {
-		s.resume = s.resume.WithoutRebuilds()
-	}
 	s.conn.state.Store(&next)
 	close(last.outdated)
 }
@@ -140,11 +137,19 @@ func (s *scheduler) showExpiredIfSilent() {
 	}
 }
 
-func (s *scheduler) track(database catalog.Ident) {
+// addTracked reports whether the name is new.
+func (s *scheduler) addTracked(database catalog.Ident) bool {
 	if slices.Contains(s.tracked, database) {
-		return
+		return false
 	}
 	s.tracked = append(s.tracked, database)
+	return true
+}
+
+func (s *scheduler) track(database catalog.Ident) {
+	if !s.addTracked(database) {
+		return
+	}
 	snapshot := s.conn.State().Snapshot
 	if db := snapshot.ResolveDatabase(s.conn.settings.Traits.Policy, database); db == nil || !snapshot.Prefetches(db) {
 		s.checkUnasked()
@@ -156,8 +161,18 @@ func (s *scheduler) cancel() {
 	s.reads, s.endReads = context.WithCancel(s.life)
 	s.wanted = nil
 	s.dropCancelled()
-	// A screen asks again for what it still shows when it sees the next state.
-	s.publish(func(*State) {})
+	// The timer fired, its check was queued behind a reread, and was dropped just now.
+	// No refresh will end and set the timer again, so watching would stop.
+	isRetryDropped := s.checkDue == nil
+	if isRetryDropped {
+		s.scheduleNextCheck(nil)
+	}
+	// There is always a new state, on which a screen asks again for what it still shows.
+	s.publish(func(state *State) {
+		if isRetryDropped {
+			state.RetryAt = time.Time{}
+		}
+	})
 }
 
 func (s *scheduler) close() {

@@ -11,6 +11,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
+	"schematree/metacache"
 	"schematree/metacache/disk"
 )
 
@@ -169,5 +170,37 @@ func TestTwoEqualRequestsForListsAreReadOnce(t *testing.T) {
 		synctest.Wait()
 		release()
 		want(t, "listings", len(slices.DeleteFunc(w.statements(), func(m fake.Method) bool { return m != fake.Objects })), 1)
+	})
+}
+
+func TestWatchOutlivesACancelledQueuedCheck(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		c := w.cached().openWith(explorer.Options{Store: w.store(), Watch: 2 * time.Second})
+		c.Start()
+		synctest.Wait()
+		w.stall(is(fake.Objects))
+		c.Reread(catalog.ObjectScope(orders))
+		pass(3 * time.Second)
+		c.Cancel()
+		synctest.Wait()
+		w.SetHook(nil)
+		w.Put(fake.Object(orders, "altered"))
+		pass(10 * time.Minute)
+		want(t, "columns", columnsOf(c, orders), []string{"altered"})
+	})
+}
+
+func TestAnInterruptedRebuildDoesNotOutliveAClear(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.addTables(300)
+		c := w.cached().open()
+		w.failOnce(fake.Details, 1, errDown)
+		<-c.Rebuild()
+		must(0, w.store().ClearAll(t.Context()))
+		must(c.Refresh(t.Context(), explorer.Request{}))
+		w.TakeCalls()
+		report := must(c.Refresh(t.Context(), explorer.Request{}))
+		want(t, "reason", report.Reason, metacache.Unchanged)
+		want(t, "details read by an idle check", len(w.described()), 0)
 	})
 }

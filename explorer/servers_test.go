@@ -133,3 +133,40 @@ func TestALookUpWaitsForAServerThatIsAtWork(t *testing.T) {
 		w.wantCurrent(report.Snapshot)
 	})
 }
+
+func TestTheFirstServerIsNotShownAsCurrentAfterACancel(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.withMartOpened().Close()
+		w.SetID("second")
+		w.stall(is(fake.Details))
+		c := w.start()
+		want(t, "server while reading", c.State().Snapshot.Server, catalog.ServerID{"second"})
+		c.Cancel()
+		synctest.Wait()
+		if s := c.State(); s.Snapshot.Server.Differs(catalog.ServerID{"second"}) && s.Err == nil && w.freshness(c) == metacache.Fresh {
+			t.Errorf("%v is shown fresh, with no error", s.Snapshot.Server)
+		}
+	})
+}
+
+func TestAnotherServerThatCannotBeReadIsNotTriedWithoutEnd(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.source.NamesOnly = true
+		w.SetID("first")
+		c := w.start()
+		w.SetID("second")
+		w.SetHook(func(_ context.Context, call fake.Call) error {
+			time.Sleep(10 * time.Millisecond)
+			if call.Method == fake.Schemas {
+				return &dialects.Error{Class: dialects.Failed, Cause: "no such column"}
+			}
+			return nil
+		})
+		w.TakeCalls()
+		keepAskingFor(t, c, orders)
+		pass(10 * time.Second)
+		if n := len(w.statements()); n > 30 {
+			t.Errorf("%d statements in 10 s", n)
+		}
+	})
+}

@@ -3,6 +3,7 @@ package explorer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"schematree/dialects"
 	"schematree/explorer/internal/disksync"
@@ -44,14 +45,20 @@ func (m memory) Snapshot() *metacache.Snapshot {
 
 func (m memory) Follow(loaded disksync.Loaded) {
 	var changes []metacache.Change
+	state, merged := m.conn.State(), loaded.Snapshot
 	if loaded.Snapshot != nil && !loaded.Cleared {
 		// If the shown snapshot is damaged, what changed is not known.
-		changes, _ = metacache.Changes(m.conn.State().withStoredFallback(), loaded.Snapshot)
+		changes, _ = metacache.Changes(state.withStoredFallback(), loaded.Snapshot)
+		// A table opened while the other process held the lease could not be saved, and is kept.
+		if !state.isSaved() && m.conn.source.NamesOnly {
+			merged = loaded.Snapshot.WithDetailsOf(state.Snapshot)
+		}
 	}
-	m.conn.schedule(func(s *scheduler) { s.follow(loaded, changes) })
+	m.conn.schedule(func(s *scheduler) { s.follow(loaded, merged, changes) })
 }
 
-func (s *scheduler) follow(loaded disksync.Loaded, changes []metacache.Change) {
+// follow takes what the disk holds. merged is that, with whatever only this process had read.
+func (s *scheduler) follow(loaded disksync.Loaded, merged *metacache.Snapshot, changes []metacache.Change) {
 	needsCheck := loaded.Cleared
 	s.publish(func(state *State) {
 		hadUnsaved := !state.isSaved()
@@ -66,10 +73,13 @@ func (s *scheduler) follow(loaded disksync.Loaded, changes []metacache.Change) {
 		case hadUnsaved && !loaded.Snapshot.Complete():
 			// Another's checkpoint is no better than what was read here.
 		default:
-			state.replaceWith(state.stored, ExternalRefresh)
+			state.replaceWith(merged, ExternalRefresh)
 			state.announce(changes)
-			// What was read live may have been newer than the commit.
-			needsCheck = hadUnsaved
+			if merged != loaded.Snapshot {
+				state.edits++
+			}
+			// What was read live may have been newer than the commit, and a process that prefetches less may have left some out.
+			needsCheck = hadUnsaved || !s.conn.source.NamesOnly && slices.ContainsFunc(merged.Prefetched(), leftDetailsUnread)
 		}
 		if state.Offline {
 			state.Err = s.conn.whyNothingToShow(state.Snapshot, loaded.Damage)
@@ -80,6 +90,10 @@ func (s *scheduler) follow(loaded disksync.Loaded, changes []metacache.Change) {
 	}
 }
 
+func leftDetailsUnread(db *metacache.Database) bool {
+	return db.Complete() && !db.HasAllDetails()
+}
+
 func (m memory) Unsaved() (*metacache.Snapshot, func()) {
 	state := m.conn.State()
 	snapshot := state.withStoredFallback()
@@ -87,11 +101,13 @@ func (m memory) Unsaved() (*metacache.Snapshot, func()) {
 	if state.isSaved() || !snapshot.Listed {
 		return nil, nil
 	}
-	committing := &jobCache{conn: m.conn, generation: state.generation}
 	return snapshot, func() {
-		// If the snapshot was replaced meanwhile, its successor is saved in its turn.
-		_ = committing.submit(func(s *scheduler) {
-			s.publish(func(next *State) { next.stored, next.savedEdits, next.Unsaved = snapshot, state.edits, nil })
+		m.conn.schedule(func(s *scheduler) {
+			// If the snapshot was replaced meanwhile, its successor is saved in its turn.
+			if m.conn.State().generation == state.generation {
+				s.publish(func(next *State) { next.stored, next.savedEdits, next.Unsaved = snapshot, state.edits, nil })
+				s.saver.hasReadOnDemand = s.saver.hasReadOnDemand && !m.conn.State().isSaved()
+			}
 		})
 	}
 }

@@ -154,6 +154,19 @@ func (d *Database) WithDetailsOf(other *Database) (*Database, error) {
 	return d.FillDetails(reading)
 }
 
+// WithDetailsOf is Database.WithDetailsOf for each database, if both snapshots are of one server.
+func (s *Snapshot) WithDetailsOf(other *Snapshot) *Snapshot {
+	return s.withEach(func(d *Database) *Database {
+		theirs := other.Database(d.Name)
+		if theirs == nil || s.Server.Differs(other.Server) {
+			return d
+		}
+		// Damage is met again, and mended, when the database is next used.
+		filled, _ := d.WithDetailsOf(theirs)
+		return cmp.Or(filled, d)
+	})
+}
+
 // Undescribed returns, in order, the listed objects that have no details.
 func (d *Database) Undescribed() ([]catalog.Ref, error) {
 	if d.HasAllDetails() {

@@ -121,18 +121,25 @@ func (s *Snapshot) Incoming(ref catalog.Ref) (Incoming, error) {
 func (d *Database) SetLinks(asked []catalog.Ref, found []catalog.Links, previous *Database) (*Database, error) {
 	found = slices.Clone(found)
 	seen := make(ObjectMarkers, len(found))
+	var locked Reading
 	for i, links := range found {
 		if links.Blocked {
+			locked.Asked = append(locked.Asked, links.Ref)
+			locked.Found = append(locked.Found, catalog.Details{Ref: links.Ref, Blocked: true, BlockedWhole: true})
 			found[i], _ = previous.linksOf(links.Ref) // What cannot be read of previous is not known.
 		} else {
 			seen[links.Ref], found[i].Marker = links.Marker, 0
 		}
 	}
-	unmarked, err := d.clearMarkersUnlike(asked, seen)
+	// Where details are read on demand, nothing else would tell of the lock.
+	next, err := d.FillDetails(locked)
 	if err != nil {
 		return nil, err
 	}
-	return unmarked.putLinks(asked, found)
+	if next, err = next.clearMarkersUnlike(asked, seen); err != nil {
+		return nil, err
+	}
+	return next.putLinks(asked, found)
 }
 
 func (d *Database) putLinks(asked []catalog.Ref, found []catalog.Links) (*Database, error) {

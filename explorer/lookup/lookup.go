@@ -13,6 +13,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer"
+	"schematree/explorer/display"
 	"schematree/metacache"
 )
 
@@ -86,11 +87,14 @@ func ask(ctx context.Context, conn *explorer.Connection, request explorer.Reques
 	}
 	isOffline := conn.State().Offline
 	if err == nil && len(basis.undescribed) > 0 && !isOffline && report.Unreached == nil {
-		// What cannot be read stays a gap.
-		if err := conn.LoadDetails(ctx, basis.undescribed); ctx.Err() != nil {
-			return basis, err
+		loadErr := conn.LoadDetails(ctx, basis.undescribed)
+		if ctx.Err() != nil {
+			return basis, context.Cause(ctx)
 		}
 		err = use(conn.State().Snapshot)
+		if loadErr != nil {
+			basis.Gaps = append(basis.Gaps, Gap{Cause: Unread, Why: display.Inline(loadErr.Error())})
+		}
 	}
 
 	basis.Unreached, basis.Unsaved = report.Unreached, report.Unsaved

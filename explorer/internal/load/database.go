@@ -119,6 +119,10 @@ func (l *databaseLoad) chooseStart(w Worker) (metacache.Reason, error) {
 	case fromEmpty:
 		left.staged, left.reason = shown.Blank(), reason
 		l.stage(left.staged)
+	case l.readsAllDetails() && !shown.HasAllDetails():
+		// This is as long as a rebuild, so it resumes like one.
+		left.staged, left.reason = shown, reason
+		l.stage(shown)
 	default:
 		l.stage(shown)
 	}
@@ -242,7 +246,8 @@ func (l *databaseLoad) readOutdated(ctx context.Context, tree *metacache.MarkerT
 		if linksWereComplete {
 			db = db.WithLinksStatus(metacache.LinksMissing, "")
 		}
-		if l.readsAllDetails() {
+		// A rebuild that was interrupted after its listing has yet to read the tables that were opened.
+		if l.readsAllDetails() || db.ReadAt.IsZero() {
 			refs, err = db.Undescribed()
 		}
 		return db.ReadBy(settings.Dialect.ReaderVersion(), settings.Now()).WithNamesOnly(settings.NamesOnly), err

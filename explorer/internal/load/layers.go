@@ -86,10 +86,13 @@ func (r *layerReader) merge(listing metacache.Listing, markers metacache.ObjectM
 	return outdated, err
 }
 
-// alreadyDescribed returns those of refs whose details are cached.
+// alreadyDescribed returns those of refs whose details are shown, or were cached when the read began.
 func (r *layerReader) alreadyDescribed(refs []catalog.Ref) []catalog.Ref {
-	cached := r.worker.Cache.Previous(r.name)
-	return slices.DeleteFunc(slices.Clone(refs), func(ref catalog.Ref) bool { return cached == nil || !cached.HasDetails(ref) })
+	// If the job is too late, its next step says so.
+	shown, _ := liveSink{r.worker.Cache, r.name}.database()
+	return slices.DeleteFunc(slices.Clone(refs), func(ref catalog.Ref) bool {
+		return !r.previous.HasDetails(ref) && (shown == nil || !shown.HasDetails(ref))
+	})
 }
 
 // readDetails reads the details of those refs that, when their turn comes, are

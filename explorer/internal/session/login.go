@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"schematree/dialects"
 )
 
@@ -20,6 +22,8 @@ type Login struct {
 	// prepare, unless nil, runs before each login.
 	prepare func(context.Context) (dialects.Access, error)
 	trace   dialects.Tracer
+	// turn keeps a preview from sending a password whose refusal is still on its way.
+	turn *semaphore.Weighted
 
 	mu sync.Mutex
 	// password is one that the user typed.
@@ -31,7 +35,7 @@ type Login struct {
 
 // NewLogin returns the login to a target. prepare and trace may be nil.
 func NewLogin(target dialects.Target, prepare func(context.Context) (dialects.Access, error), trace dialects.Tracer) *Login {
-	return &Login{target: target, prepare: prepare, trace: trace}
+	return &Login{target: target, prepare: prepare, trace: trace, turn: semaphore.NewWeighted(1)}
 }
 
 // SetPassword gives the password for later logins, and forgets a refusal.
@@ -89,7 +93,21 @@ func (l *Login) access(ctx context.Context) (access dialects.Access, err error) 
 	return access, nil
 }
 
-func (l *Login) open(ctx context.Context, received func()) (dialects.Reader, error) {
+func (l *Login) open(ctx context.Context, role Role, received func()) (dialects.Reader, error) {
+	if role == Primary {
+		if l.turn.Acquire(ctx, 1) != nil {
+			return nil, context.Cause(ctx)
+		}
+		defer l.turn.Release(1)
+	}
+	reader, err := l.tryOpen(ctx, received)
+	if class := dialects.ClassOf(err); class == dialects.BadPassword || class == dialects.Refused && role == Primary {
+		l.setRefusal(err)
+	}
+	return reader, err
+}
+
+func (l *Login) tryOpen(ctx context.Context, received func()) (dialects.Reader, error) {
 	access, err := l.access(ctx)
 	if err != nil {
 		return nil, err

@@ -99,10 +99,7 @@ func (r *SharedReader) inTurn(ctx context.Context, use func() error) error {
 	}
 	defer r.turn.Release(1)
 	if r.reader == nil {
-		reader, err := r.login.open(ctx, r.noteBytes)
-		if class := dialects.ClassOf(err); class == dialects.BadPassword || class == dialects.Refused && r.role == Primary {
-			r.login.setRefusal(err)
-		}
+		reader, err := r.login.open(ctx, r.role, r.noteBytes)
 		if err != nil {
 			return &loginError{err}
 		}
