@@ -16,9 +16,9 @@ import (
 // what else is asked for. Errors are *Error values.
 type Reader interface {
 	Databases(ctx context.Context) ([]catalog.Database, error)
-	// ReadMarkers lists a database with its markers. If its version shows no change from
-	// known, it may leave out the rest. If it shows one, the calls up to the next
-	// ReadMarkers may answer from what it read, once for each object.
+	// ReadMarkers lists a database with its markers. If the database's version is
+	// still known, it may return the version alone. If it is not, the calls up to the
+	// next ReadMarkers may answer from what this one read, once for each object.
 	ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error)
 	Schemas(ctx context.Context, database string) (catalog.Schemas, error)
 	// Objects lists names quickly: it is what the first screen waits for.

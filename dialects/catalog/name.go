@@ -85,7 +85,8 @@ func (p Policy) splitName(rest string) (parts []Ident, signature *string, err er
 			return nil, nil, err
 		}
 		parts = append(parts, part)
-		switch rest = strings.TrimSpace(rest); {
+		rest = strings.TrimSpace(rest)
+		switch {
 		case rest == "":
 			return parts, nil, nil
 		case rest[0] == '.':
@@ -125,7 +126,8 @@ func CutQuoted(text string) (inside, rest string, closed bool) {
 		if next < 0 {
 			return strings.ReplaceAll(text[1:], quote+quote, quote), "", false
 		}
-		if end += next; !strings.HasPrefix(text[end+1:], quote) {
+		end += next
+		if !strings.HasPrefix(text[end+1:], quote) {
 			return strings.ReplaceAll(text[1:end], quote+quote, quote), text[end+1:], true
 		}
 	}

@@ -46,6 +46,11 @@ type Description struct {
 	Links   Links
 }
 
+// NewDescription returns a description that holds nothing but the object's name.
+func NewDescription(ref Ref) *Description {
+	return &Description{Object: Object{Ref: ref}, Details: Details{Ref: ref}, Links: Links{Ref: ref}}
+}
+
 // Selection narrows a listing within one database. An empty field selects everything.
 type Selection struct {
 	Database string

@@ -56,6 +56,11 @@ func CompareRefs(a, b Ref) int {
 	return cmp.Compare(a.Signature, b.Signature)
 }
 
+// CompareRelations is CompareRefs for relations.
+func CompareRelations(a, b Relation) int {
+	return CompareRefs(a.As(""), b.As(""))
+}
+
 // CompareNames orders names without regard to ASCII case, then by their bytes.
 // It depends on no locale or Unicode version, because stored pages rely on it.
 func CompareNames(a, b string) int {

@@ -28,13 +28,13 @@ func endedContext(s *Session) {
 	ctx, cancel := context.WithCancel(s.t.Context())
 	cancel()
 	for name, call := range map[string]func(dialects.Reader) (any, error){
-		"Databases": func(r dialects.Reader) (any, error) { return r.Databases(ctx) },
-		"Survey":    func(r dialects.Reader) (any, error) { return r.ReadMarkers(ctx, s.Database, catalog.DatabaseVersion{}) },
-		"Schemas":   func(r dialects.Reader) (any, error) { return r.Schemas(ctx, s.Database) },
-		"Objects":   func(r dialects.Reader) (any, error) { return r.Objects(ctx, catalog.Selection{Database: s.Database}) },
-		"Details":   func(r dialects.Reader) (any, error) { return r.Details(ctx, []catalog.Ref{ref}) },
-		"Links":     func(r dialects.Reader) (any, error) { return r.Links(ctx, []catalog.Ref{ref}) },
-		"Preview":   func(r dialects.Reader) (any, error) { return r.Preview(ctx, ref, table.Details.Columns) },
+		"Databases":   func(r dialects.Reader) (any, error) { return r.Databases(ctx) },
+		"ReadMarkers": func(r dialects.Reader) (any, error) { return r.ReadMarkers(ctx, s.Database, catalog.DatabaseVersion{}) },
+		"Schemas":     func(r dialects.Reader) (any, error) { return r.Schemas(ctx, s.Database) },
+		"Objects":     func(r dialects.Reader) (any, error) { return r.Objects(ctx, catalog.Selection{Database: s.Database}) },
+		"Details":     func(r dialects.Reader) (any, error) { return r.Details(ctx, []catalog.Ref{ref}) },
+		"Links":       func(r dialects.Reader) (any, error) { return r.Links(ctx, []catalog.Ref{ref}) },
+		"Preview":     func(r dialects.Reader) (any, error) { return r.Preview(ctx, ref, table.Details.Columns) },
 	} {
 		if _, err := call(Open(s.t, s.db).Reader); !isClassed(err) {
 			s.t.Errorf("%s gave %#v, want a *dialects.Error", name, err)

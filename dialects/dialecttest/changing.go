@@ -22,7 +22,7 @@ func replay(s *Session) {
 		s.Exec("DROP " + string(ref.Kind) + " " + s.traits.Policy.QualifyRef(ref))
 	}
 	s.Exec(scripts...)
-	Equal(s.t, "objects after a replay", s.All(), before, estimatesAside)
+	Equal(s.t, "objects after a replay", s.All(), before, ignoreEstimates)
 }
 
 func oneChange(s *Session) {
@@ -30,11 +30,11 @@ func oneChange(s *Session) {
 	s.Exec("ALTER TABLE ct_rows ADD COLUMN added INTEGER")
 	after := s.ReadMarkers(before.Version)
 	if after.Version.Marker == before.Version.Marker || after.Version.ChangeToken != "" && after.Version.ChangeToken == before.Version.ChangeToken {
-		s.t.Errorf("the stamp went from %+v to %+v", before.Version, after.Version)
+		s.t.Errorf("the version went from %+v to %+v", before.Version, after.Version)
 	}
 	table := s.Ref(catalog.Table, "ct_rows")
-	Equal(s.t, "moved marks", Moved(before, after), []catalog.Ref{table})
-	Equal(s.t, "number of marks", len(after.Objects), len(before.Objects))
+	Equal(s.t, "moved markers", Moved(before, after), []catalog.Ref{table})
+	Equal(s.t, "number of markers", len(after.Objects), len(before.Objects))
 	if names := columnNames(s.Describe(table)); !slices.Contains(names, "added") {
 		s.t.Errorf("the open reader still sees %v", names)
 	}

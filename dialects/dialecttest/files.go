@@ -198,14 +198,14 @@ func RunFiles(t *testing.T, engine FileEngine) {
 		db := engine.Create(t, TempPath(t, "still.db"), script)
 		s := Open(t, db)
 		s.Statements()
-		stamp := s.ReadMarkers(catalog.DatabaseVersion{}).Version
+		version := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 		s.All()
 		checker, err := db.Target.Open(t.Context(), dialects.Access{Trace: s.trace})
 		Must(t, err)
 		defer checker.Close()
-		survey, err := checker.ReadMarkers(t.Context(), s.Database, stamp)
+		markers, err := checker.ReadMarkers(t.Context(), s.Database, version)
 		Must(t, err)
-		Equal(t, "stamp", survey.Version, stamp)
+		Equal(t, "version", markers.Version, version)
 		Equal(t, "statements", s.Statements(), nil)
 	})
 
@@ -223,7 +223,7 @@ func RunFiles(t *testing.T, engine FileEngine) {
 		s.Exec("CREATE TABLE t (b INTEGER)")
 		Must(t, os.Chtimes(path, info.ModTime(), info.ModTime()))
 		if after := s.ReadMarkers(before.Version); after.Version.Marker == before.Version.Marker || after.Objects[0].Marker == before.Objects[0].Marker {
-			t.Errorf("the survey went from %+v to %+v", before, after)
+			t.Errorf("the markers went from %+v to %+v", before, after)
 		}
 	})
 }

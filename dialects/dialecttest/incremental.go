@@ -35,14 +35,14 @@ type walk struct {
 	random   *rand.Rand
 	history  []string
 	accepted map[string]bool
-	intruder *intruder
+	injector *injector
 	store    *disk.Store
 }
 
 func newWalk(t *testing.T, engine Engine, seed uint64) *walk {
 	w := &walk{
 		t: t, db: engine.New(t), random: rand.New(rand.NewPCG(seed, 0)), accepted: map[string]bool{},
-		intruder: &intruder{}, store: disk.NewStore(t.TempDir(), time.Now),
+		injector: &injector{}, store: disk.NewStore(t.TempDir(), time.Now),
 	}
 	Open(t, w.db).Exec(engine.Seed)
 	return w
@@ -53,9 +53,9 @@ func (w *walk) connect() *explorer.Connection {
 	options := explorer.Options{Store: w.store}
 	// A writer in this process would not notice the lock that keeps others out.
 	if _, locksWritersOut := w.db.Target.(dialects.WriterLocking); !locksWritersOut {
-		options.Trace = func(dialects.Statement) { w.intruder.betweenStatements() }
+		options.Trace = func(dialects.Statement) { w.injector.betweenStatements() }
 	}
-	connection := explorer.New(explorer.Source{Name: "test", Target: intrudedTarget{w.db.Target, w.intruder}}, options)
+	connection := explorer.New(explorer.Source{Name: "test", Target: injectedTarget{w.db.Target, w.injector}}, options)
 	w.t.Cleanup(connection.Close)
 	return connection
 }
@@ -66,11 +66,11 @@ func undoneWithinARead(t *testing.T, engine Engine) {
 	connection := w.connect()
 	w.refresh(connection)
 	for _, change := range engine.Undone {
-		for _, fine := range []bool{false, true} {
+		for _, countsStatements := range []bool{false, true} {
 			for moment, began := 0, true; began; moment++ {
-				w.history = []string{fmt.Sprintf("-- from moment %d of a read, statements counted: %t", moment, fine), change.Do, change.Undo}
+				w.history = []string{fmt.Sprintf("-- from moment %d of a read, statements counted: %t", moment, countsStatements), change.Do, change.Undo}
 				var errDo, errUndo error
-				finish := w.intruder.plan(moment, fine, func() { errDo = w.insist(change.Do) }, func() { errUndo = w.insist(change.Undo) })
+				finish := w.injector.plan(moment, countsStatements, func() { errDo = w.execWithRetries(change.Do) }, func() { errUndo = w.execWithRetries(change.Undo) })
 				_, err := connection.Refresh(t.Context(), explorer.Request{Full: true})
 				began = finish()
 				w.must(errors.Join(err, errDo, errUndo))
@@ -80,10 +80,11 @@ func undoneWithinARead(t *testing.T, engine Engine) {
 	}
 }
 
-// insist runs a script that the reader's lock may turn away at first.
-func (w *walk) insist(script string) (err error) {
+// execWithRetries runs a script that the reader's lock may turn away at first.
+func (w *walk) execWithRetries(script string) (err error) {
 	for range attempts {
-		if err = w.db.Exec(script); err == nil {
+		err = w.db.Exec(script)
+		if err == nil {
 			break
 		}
 		time.Sleep(lockWait / 4)
@@ -102,7 +103,7 @@ func incrementalEqualsFull(t *testing.T, engine Engine) {
 			if w.random.IntN(3) == 0 {
 				step := engine.Steps[w.random.IntN(len(engine.Steps))]
 				w.history = append(w.history, "-- the next commits during a read")
-				finish := w.intruder.plan(w.random.IntN(8), w.random.IntN(2) == 0, func() { w.take(step) })
+				finish := w.injector.plan(w.random.IntN(8), w.random.IntN(2) == 0, func() { w.take(step) })
 				_, err := connection.Refresh(t.Context(), explorer.Request{})
 				finish()
 				w.must(err)
@@ -178,7 +179,7 @@ func (w *walk) compare(snapshot *metacache.Snapshot) {
 		return nil
 	}))
 	slices.SortFunc(objects, func(a, b catalog.Description) int { return catalog.CompareRefs(a.Object.Ref, b.Object.Ref) })
-	Equal(w.t, "objects", objects, fresh.All(), estimatesAside)
+	Equal(w.t, "objects", objects, fresh.All(), ignoreEstimates)
 	Equal(w.t, "completeness", snapshot.Complete(), true)
 	if w.t.Failed() {
 		w.t.Fatalf("the cache differs from a full read after:\n%s", strings.Join(w.history, ";\n"))

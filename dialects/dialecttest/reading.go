@@ -16,9 +16,9 @@ func emptyDatabase(s *Session) {
 		s.t.Errorf("the schemas are %v, want %q alone", all, s.Schema)
 	}
 	Equal(s.t, "objects", s.All(), nil)
-	survey := s.ReadMarkers(catalog.DatabaseVersion{})
-	Equal(s.t, "marks", survey.Objects, nil)
-	if survey.Version.Marker == 0 {
+	markers := s.ReadMarkers(catalog.DatabaseVersion{})
+	Equal(s.t, "markers", markers.Objects, nil)
+	if markers.Version.Marker == 0 {
 		s.t.Error("there is no marker")
 	}
 }
@@ -71,19 +71,19 @@ func selections(s *Session) {
 		selection.Database = s.Database
 		selected := selection.Filter()
 		want := slices.DeleteFunc(slices.Clone(all), func(object catalog.Object) bool { return !selected(object.Ref) })
-		Equal(s.t, fmt.Sprintf("%+v", selection), s.Objects(selection), want, estimatesAside)
+		Equal(s.t, fmt.Sprintf("%+v", selection), s.Objects(selection), want, ignoreEstimates)
 	}
 }
 
 func aloneAndTogether(s *Session) {
 	for _, together := range s.All() {
-		Equal(s.t, together.Object.Ref.Name, s.Describe(together.Object.Ref), together, estimatesAside)
+		Equal(s.t, together.Object.Ref.Name, s.Describe(together.Object.Ref), together, ignoreEstimates)
 	}
 }
 
-func marksMatchListing(s *Session) {
-	survey := s.ReadMarkers(catalog.DatabaseVersion{})
-	refs := refsOf(survey.Objects)
+func markersMatchListing(s *Session) {
+	markers := s.ReadMarkers(catalog.DatabaseVersion{})
+	refs := refsOf(markers.Objects)
 	details, err := s.Reader.Details(s.t.Context(), refs)
 	s.must(err)
 	links, err := s.Reader.Links(s.t.Context(), slices.DeleteFunc(refs, func(ref catalog.Ref) bool { return !ref.Kind.IsRelation() }))
@@ -95,26 +95,26 @@ func marksMatchListing(s *Session) {
 	for _, l := range links {
 		ofLinks[l.Ref] = l.Marker
 	}
-	for i, object := range survey.Objects {
+	for i, object := range markers.Objects {
 		if ref := object.Ref; object.Marker == 0 || ofDetails[ref] != object.Marker || ref.Kind.IsRelation() && ofLinks[ref] != object.Marker {
 			s.t.Errorf("%+v has the marker %d, its details %d and its links %d", ref, object.Marker, ofDetails[ref], ofLinks[ref])
 		}
-		survey.Objects[i].Marker = 0
+		markers.Objects[i].Marker = 0
 	}
-	Equal(s.t, "marked objects", survey.Objects, s.Objects(catalog.Selection{}), estimatesAside)
-	Equal(s.t, "schemas", survey.Schemas, s.Schemas(), inAnyOrder)
+	Equal(s.t, "objects with markers", markers.Objects, s.Objects(catalog.Selection{}), ignoreEstimates)
+	Equal(s.t, "schemas", markers.Schemas, s.Schemas(), inAnyOrder)
 }
 
-func unchangedSurvey(s *Session) {
+func unchangedMarkers(s *Session) {
 	first := s.ReadMarkers(catalog.DatabaseVersion{})
 	other := Open(s.t, s.db)
-	Equal(s.t, "marks of another reader", other.ReadMarkers(catalog.DatabaseVersion{}).Objects, first.Objects, estimatesAside)
+	Equal(s.t, "markers of another reader", other.ReadMarkers(catalog.DatabaseVersion{}).Objects, first.Objects, ignoreEstimates)
 	s.Exec("UPDATE ct_rows SET n = 42")
 	for _, known := range []catalog.DatabaseVersion{first.Version, {Marker: first.Version.Marker}, {Marker: first.Version.Marker + 1}} {
 		again := other.ReadMarkers(known)
 		Equal(s.t, "marker after a change of rows", again.Version.Marker, first.Version.Marker)
 		if again.Objects != nil || known.Marker != first.Version.Marker {
-			Equal(s.t, "marks after a change of rows", again.Objects, first.Objects, estimatesAside)
+			Equal(s.t, "markers after a change of rows", again.Objects, first.Objects, ignoreEstimates)
 		}
 	}
 }

@@ -98,10 +98,10 @@ func (s *Session) Schemas() catalog.Schemas {
 // ReadMarkers takes the markers.
 func (s *Session) ReadMarkers(known catalog.DatabaseVersion) catalog.Markers {
 	s.t.Helper()
-	survey, err := s.Reader.ReadMarkers(s.t.Context(), s.Database, known)
+	markers, err := s.Reader.ReadMarkers(s.t.Context(), s.Database, known)
 	s.must(err)
-	slices.SortFunc(survey.Objects, func(a, b catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
-	return survey
+	slices.SortFunc(markers.Objects, func(a, b catalog.Object) int { return catalog.CompareRefs(a.Ref, b.Ref) })
+	return markers
 }
 
 // Moved returns the objects that are new in after, or have another marker.
@@ -207,7 +207,7 @@ func Equal[T any](t *testing.T, what string, got, want T, options ...cmp.Option)
 	}
 }
 
-// estimatesAside leaves out row estimates, which move by themselves.
-var estimatesAside = cmpopts.IgnoreFields(catalog.Object{}, "Rows")
+// ignoreEstimates leaves out row estimates, which move by themselves.
+var ignoreEstimates = cmpopts.IgnoreFields(catalog.Object{}, "Rows")
 
 var inAnyOrder = cmpopts.SortSlices(func(a, b catalog.Schema) bool { return a.Name < b.Name })

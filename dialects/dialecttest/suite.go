@@ -57,8 +57,8 @@ func Run(t *testing.T, engine Engine) {
 			{"every declared kind is listed and no other", declaredKinds},
 			{"selections agree with the whole", selections},
 			{"an object reads the same alone and with others", aloneAndTogether},
-			{"marks agree with the listing", marksMatchListing},
-			{"an unchanged database surveys the same", unchangedSurvey},
+			{"markers agree with the listing", markersMatchListing},
+			{"an unchanged database keeps its markers", unchangedMarkers},
 			{"columns keep their order, nullability and defaults", columns},
 			{"keys and indexes keep their order", keys},
 			{"views name what they use", viewUses},
@@ -78,7 +78,7 @@ func Run(t *testing.T, engine Engine) {
 		s := Open(t, db)
 		s.Exec(s.sample()...)
 		t.Run("DDL replays to the same objects", func(t *testing.T) { replay(Open(t, db)) })
-		t.Run("one change moves one mark", func(t *testing.T) { oneChange(Open(t, db)) })
+		t.Run("one change moves one marker", func(t *testing.T) { oneChange(Open(t, db)) })
 		t.Run("objects that are gone are left out", func(t *testing.T) { goneObjects(Open(t, db)) })
 	})
 

@@ -24,7 +24,7 @@ import (
 const (
 	// mainSchema is the schema that every database has.
 	mainSchema = "main"
-	// quietPeriod is how long a file must have been left alone before an unasked check locks it.
+	// quietPeriod is how long a file must have been left alone before a background check locks it.
 	quietPeriod = 5 * time.Second
 )
 
@@ -90,9 +90,9 @@ var readerVersion = sync.OnceValue(func() string {
 
 type target struct{ *filedb.Target }
 
-// UntilQuiet implements dialects.Settler.
+// UntilQuiet implements dialects.WriterLocking.
 func (t target) UntilQuiet(now time.Time) time.Duration {
-	// A time stamp far ahead is another machine's clock, and would put checks off for good.
+	// A timestamp far ahead is another machine's clock, and would put checks off for good.
 	if age := now.Sub(t.Modified()); age.Abs() < quietPeriod {
 		return quietPeriod - max(age, 0)
 	}

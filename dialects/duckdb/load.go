@@ -26,8 +26,8 @@ type relation struct {
 	schema *schema
 }
 
-func load(ctx context.Context, visit filedb.Visit, _ catalog.Marker) (*filedb.Contents, error) {
-	l, err := withFile(ctx, visit, func(ctx context.Context, session sqlrows.Session) (*loader, error) {
+func load(ctx context.Context, attempt filedb.Attempt, _ catalog.Marker) (*filedb.Contents, error) {
+	l, err := withFile(ctx, attempt, func(ctx context.Context, session sqlrows.Session) (*loader, error) {
 		l := &loader{Session: session, relations: map[int64]relation{}, macros: map[catalog.Ref]*catalog.Description{}}
 		return l, l.read(ctx)
 	})

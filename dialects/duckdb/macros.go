@@ -89,11 +89,11 @@ func (l *loader) declaredParameters(ctx context.Context, owner *schema, m macro)
 	_, candidates, _ := strings.Cut(answer, "Candidate macros:")
 	var declared []string
 	for _, o := range m.overloads {
-		var found bool
-		if _, candidates, found = strings.Cut(candidates, "\n\t"); !found {
+		_, next, found := strings.Cut(candidates, "\n\t")
+		if !found {
 			return nil
 		}
-		candidates = candidates[sqltext.Tokenize(policy, candidates).At(1).End():]
+		candidates = next[sqltext.Tokenize(policy, next).At(1).End():]
 		// The parameters in the answer lack their quotes, so each is stepped over, and only its default is taken.
 		parameters := slices.Clone(o.parameters)
 		for i, name := range o.names {

@@ -35,7 +35,7 @@ func databaseName(path string) string {
 //
 // Attaching a large file takes seconds and cannot be interrupted, so the work
 // is left to end by itself when the context ends first.
-func withFile[T any](ctx context.Context, visit filedb.Visit, use func(context.Context, sqlrows.Session) (T, error)) (T, error) {
+func withFile[T any](ctx context.Context, attempt filedb.Attempt, use func(context.Context, sqlrows.Session) (T, error)) (T, error) {
 	type outcome struct {
 		value T
 		err   error
@@ -44,7 +44,7 @@ func withFile[T any](ctx context.Context, visit filedb.Visit, use func(context.C
 	go func() {
 		var result outcome
 		result.err = suspend.Restart(ctx, func(ctx context.Context) error {
-			return attach(ctx, visit, func(session sqlrows.Session) (err error) {
+			return attach(ctx, attempt, func(session sqlrows.Session) (err error) {
 				result.value, err = use(ctx, session)
 				return err
 			})
@@ -69,8 +69,8 @@ const lockBudget = 1500 * time.Millisecond
 // gracePeriod is how long interrupted work is given to let go of the file.
 const gracePeriod = 250 * time.Millisecond
 
-func attach(ctx context.Context, visit filedb.Visit, use func(sqlrows.Session) error) error {
-	explainFile := func(ctx context.Context, err error) error { return explainOpen(ctx, visit.Path, err) }
+func attach(ctx context.Context, attempt filedb.Attempt, use func(sqlrows.Session) error) error {
+	explainFile := func(ctx context.Context, err error) error { return explainOpen(ctx, attempt.Path, err) }
 	connector, err := driver.NewConnector(settings, nil)
 	if err != nil {
 		return explainFile(ctx, err)
@@ -83,17 +83,17 @@ func attach(ctx context.Context, visit filedb.Visit, use func(sqlrows.Session) e
 	}
 	defer conn.Close()
 
-	session := sqlrows.Session{Querier: conn, Database: databaseName(visit.Path), Trace: visit.Trace, Explain: explainFile}
-	script := fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, READ_ONLY); USE %[2]s.main", sqltext.Literal(visit.Path), policy.AlwaysQuote(session.Database))
+	session := sqlrows.Session{Querier: conn, Database: databaseName(attempt.Path), Trace: attempt.Trace, Explain: explainFile}
+	script := fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, READ_ONLY); USE %[2]s.main", sqltext.Literal(attempt.Path), policy.AlwaysQuote(session.Database))
 	if catalog.Lower(session.Database) == "memory" {
 		script = "ATTACH ':memory:' AS aside; USE aside; DETACH memory; " + script
 	}
 	// Attaching loads the whole catalog into memory, so reading it needs neither the lock nor the file.
-	err = visit.LockedFor(ctx, lockBudget, visit.DropLocks, func(ctx context.Context) error { return session.Exec(ctx, script) })
+	err = attempt.LockedFor(ctx, lockBudget, attempt.DropLocks, func(ctx context.Context) error { return session.Exec(ctx, script) })
 	if err != nil {
 		return err
 	}
-	visit.DropLocks()
+	attempt.DropLocks()
 	session.Explain = explain
 	return use(session)
 }

@@ -27,14 +27,14 @@ func TestWriterGetsInWhileAReaderIsOpenAndIsNamed(t *testing.T) {
 	path := tempPath(t)
 	s := dialecttest.Open(t, files.Create(t, path, "CREATE TABLE a (n INTEGER)"))
 	s.Preview(s.Ref(catalog.Table, "a"))
-	stamp := s.ReadMarkers(catalog.DatabaseVersion{}).Version
+	version := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 
 	pid, stop := dialecttest.StartWriter(t, path, "CREATE TABLE b (n INTEGER)")
-	_, err := s.Reader.ReadMarkers(t.Context(), s.Database, stamp)
+	_, err := s.Reader.ReadMarkers(t.Context(), s.Database, version)
 	dialecttest.WantError(t, err, dialects.Busy, path, fmt.Sprintf("(PID %d) has", pid))
 
 	stop()
-	dialecttest.Equal(t, "marks with the log replayed", len(s.ReadMarkers(stamp).Objects), 2)
+	dialecttest.Equal(t, "markers with the log replayed", len(s.ReadMarkers(version).Objects), 2)
 	dialecttest.Equal(t, "files", dialecttest.Siblings(t, path), []string{"shop.duckdb", "shop.duckdb.wal"})
 }
 
@@ -129,16 +129,16 @@ func TestEncryptedFileIsCalledSo(t *testing.T) {
 
 func TestUnaskedCheckWaitsForFileAndLogToBeQuiet(t *testing.T) {
 	path := tempPath(t)
-	settler := files.Target(t, path).(dialects.WriterLocking)
+	locking := files.Target(t, path).(dialects.WriterLocking)
 	now := time.Now().Truncate(time.Second)
-	dialecttest.Equal(t, "without a file", settler.UntilQuiet(now), 0)
+	dialecttest.Equal(t, "without a file", locking.UntilQuiet(now), 0)
 	for suffix, age := range map[string]time.Duration{"": time.Minute, ".wal": 2 * time.Second} {
 		dialecttest.Must(t, os.WriteFile(path+suffix, nil, 0o600))
 		dialecttest.Must(t, os.Chtimes(path+suffix, now, now.Add(-age)))
 	}
-	dialecttest.Equal(t, "after a write", settler.UntilQuiet(now), 3*time.Second)
-	dialecttest.Equal(t, "once quiet", settler.UntilQuiet(now.Add(3*time.Second)), 0)
-	dialecttest.Equal(t, "with a clock far behind", settler.UntilQuiet(now.Add(-time.Hour)), 0)
+	dialecttest.Equal(t, "after a write", locking.UntilQuiet(now), 3*time.Second)
+	dialecttest.Equal(t, "once quiet", locking.UntilQuiet(now.Add(3*time.Second)), 0)
+	dialecttest.Equal(t, "with a clock far behind", locking.UntilQuiet(now.Add(-time.Hour)), 0)
 }
 
 func TestExtensionsAreNeitherInstalledNorLoaded(t *testing.T) {

@@ -14,10 +14,10 @@ import (
 // memoryLimit, in MiB, bounds sorts and joins, which have no directory to spill to.
 const memoryLimit = 512
 
-func preview(ctx context.Context, visit filedb.Visit, relation catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error) {
+func preview(ctx context.Context, attempt filedb.Attempt, relation catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error) {
 	try := func(readsFiles bool) ([][]dialects.Cell, error) {
-		return withFile(ctx, visit, func(ctx context.Context, session sqlrows.Session) (rows [][]dialects.Cell, err error) {
-			err = visit.Unlocked(ctx, func(ctx context.Context) (err error) {
+		return withFile(ctx, attempt, func(ctx context.Context, session sqlrows.Session) (rows [][]dialects.Cell, err error) {
+			err = attempt.Unlocked(ctx, func(ctx context.Context) (err error) {
 				rows, err = firstRows(ctx, session, relation, columns, readsFiles)
 				return err
 			})

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/internal/filedb"
 	"schematree/dialects/internal/sqlrows"
 )
 
@@ -118,7 +117,7 @@ func (s *schema) below(name string) *schema {
 func (s *schema) describe(kind catalog.Kind, name, signature, comment string) *catalog.Description {
 	ref := s.relation(name).As(kind)
 	ref.Signature = signature
-	object := filedb.NewDescription(ref)
+	object := catalog.NewDescription(ref)
 	object.Object.Comment = comment
 	return object
 }

@@ -21,9 +21,9 @@ type statement struct {
 	// Each row is scanned into dest, and then row is called. Further columns are dropped.
 	dest []any
 	row  func()
-	// refused, if set, hears of an error that concerns this statement's object
+	// onError, if set, hears of an error that concerns this statement's object
 	// alone. The batch then goes on.
-	refused func(refusal)
+	onError func(serverError)
 	// blocked, if given, is set instead of failing when a lock is in the way.
 	// Statements that share it are then not sent, since each would wait in turn.
 	blocked *bool
@@ -99,22 +99,23 @@ func (r *reader) send(ctx context.Context, database, setup string, statements []
 	end := r.trace.Begin(database, text)
 	defer func() { end(err) }()
 
-	if done, err = r.receive(ctx, text, statements); err == nil {
+	done, err = r.receive(ctx, text, statements)
+	if err == nil {
 		return done, nil
 	}
-	refused, answered := refusalOf(err)
+	refused, answered := asServerError(err)
 	switch failed := statements[done]; {
 	case failed.blocked != nil && refused.is(lockTimeout, deadlock, mySQLTimeout):
 		*failed.blocked = true
-	case failed.refused != nil && answered && concernsOneObject(refused):
-		failed.refused(refused)
+	case failed.onError != nil && answered && concernsOneObject(refused):
+		failed.onError(refused)
 	default:
 		return done, r.target.readError(ctx, err)
 	}
 	return done + 1, nil
 }
 
-func concernsOneObject(refused refusal) bool {
+func concernsOneObject(refused serverError) bool {
 	return !refused.explain().Class.Transient() && !refused.is(unknownDatabase, databaseDenied)
 }
 

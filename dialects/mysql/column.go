@@ -33,7 +33,8 @@ func (row columnRow) describe(mariaDB bool, tableCollation string) (column catal
 	var extras []string
 	var isExpression bool
 	for word := range strings.FieldsSeq(row.extra.String) {
-		switch word = strings.TrimSuffix(word, ","); word {
+		word = strings.TrimSuffix(word, ",")
+		switch word {
 		case "auto_increment":
 			column.Identity = catalog.AutoIncrement
 		case "STORED":

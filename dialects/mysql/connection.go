@@ -7,11 +7,11 @@ import (
 	"schematree/dialects"
 )
 
-// asideKey marks the context of a connection that only asks about the reader's own.
-type asideKey struct{}
+// sideConnectionKey marks the context of a connection that only asks about the reader's own.
+type sideConnectionKey struct{}
 
-// dialer reports the bytes that arrive, unless they come over a connection
-// aside: those say nothing of whether the read is getting anywhere.
+// dialer reports the bytes that arrive, unless they come over a side
+// connection: those say nothing of whether the read is getting anywhere.
 func dialer(access dialects.Access) func(ctx context.Context, network, address string) (net.Conn, error) {
 	dial := access.Dial
 	if dial == nil {
@@ -19,7 +19,7 @@ func dialer(access dialects.Access) func(ctx context.Context, network, address s
 	}
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := dial(ctx, network, address)
-		if err != nil || ctx.Value(asideKey{}) != nil {
+		if err != nil || ctx.Value(sideConnectionKey{}) != nil {
 			return conn, err
 		}
 		return access.Watch(conn), nil
@@ -36,7 +36,8 @@ func (r *reader) connect(ctx context.Context) (err error) {
 	if r.conn, err = r.pool.Conn(ctx); err != nil {
 		return r.target.loginError(ctx, r.hasPassword, err)
 	}
-	if err = r.prepare(ctx); err != nil {
+	err = r.prepare(ctx)
+	if err != nil {
 		r.disconnect()
 	}
 	return err

@@ -72,7 +72,8 @@ func createTable(table *catalog.Description) string {
 func columnClause(column catalog.Column) string {
 	text := policy.AlwaysQuote(column.Name) + " " + column.Type + optional(" COLLATE ", column.Collation)
 	if column.Generated != "" {
-		if text += " AS (" + column.Generated + ")"; column.Stored {
+		text += " AS (" + column.Generated + ")"
+		if column.Stored {
 			text += " STORED"
 		}
 	}
@@ -91,7 +92,8 @@ func columnClause(column catalog.Column) string {
 func indexClause(index catalog.Index) string {
 	parts := make([]string, len(index.Parts))
 	for i, part := range index.Parts {
-		if parts[i] = policy.AlwaysQuote(part.Column); part.Descending {
+		parts[i] = policy.AlwaysQuote(part.Column)
+		if part.Descending {
 			parts[i] += " DESC"
 		}
 	}

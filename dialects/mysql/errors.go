@@ -60,32 +60,32 @@ const (
 	mariaDBAccountLocked  code = 4151
 )
 
-// refusal is a server's error or warning about one statement.
-type refusal struct {
+// serverError is a server's error or warning about one statement.
+type serverError struct {
 	code    code
 	message string
 }
 
-func refusalOf(err error) (refusal, bool) {
+func asServerError(err error) (serverError, bool) {
 	if server, ok := errors.AsType[*driver.MySQLError](err); ok {
-		return refusal{code(server.Number), server.Message}, true
+		return serverError{code(server.Number), server.Message}, true
 	}
-	return refusal{}, false
+	return serverError{}, false
 }
 
-func (r refusal) is(codes ...code) bool {
+func (r serverError) is(codes ...code) bool {
 	return slices.Contains(codes, r.code)
 }
 
-func (r refusal) isGone() bool {
+func (r serverError) isGone() bool {
 	return r.is(unknownTable, unknownSystemTable, unknownRoutine, unknownTrigger, wrongKind, notASequence)
 }
 
-func (r refusal) isDenial() bool {
+func (r serverError) isDenial() bool {
 	return r.is(databaseDenied, tableDenied, columnDenied, privilegeNeeded)
 }
 
-func (r refusal) explain() *dialects.Error {
+func (r serverError) explain() *dialects.Error {
 	switch {
 	case r.is(lockTimeout, deadlock, skippedDuringDDL):
 		return dialects.NewError(dialects.TimedOut, "another session holds a lock on what was asked for", "try again when its statement has ended")
@@ -110,7 +110,7 @@ func invalid(cause, next string) error {
 
 // readError puts a failed statement into the user's words.
 func (t *target) readError(ctx context.Context, err error) error {
-	refused, answered := refusalOf(err)
+	refused, answered := asServerError(err)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return dialects.Cancelled()
@@ -132,7 +132,7 @@ func isDisconnection(err error) bool {
 }
 
 func (t *target) loginError(ctx context.Context, hasPassword bool, err error) error {
-	if refused, ok := refusalOf(err); ok {
+	if refused, ok := asServerError(err); ok {
 		return t.rejection(refused, hasPassword)
 	}
 	switch explained := transport.LoginError(ctx, t.place(), err); {
@@ -149,7 +149,7 @@ func (t *target) loginError(ctx context.Context, hasPassword bool, err error) er
 	}
 }
 
-func (t *target) rejection(refused refusal, hasPassword bool) error {
+func (t *target) rejection(refused serverError, hasPassword bool) error {
 	// The server does not say which of an account's conditions was not met.
 	const where = " in the target, MYSQL_PWD or a profile's password_command, and check whether the account needs TLS or a certificate"
 	user := dialects.ConcealName(t.address.User)

@@ -66,7 +66,7 @@ func (r *reader) newGrants() *grants {
 // read keeps nothing of a line but privileges and names: MariaDB puts a password's hash there.
 func (g *grants) read() statement {
 	var line string
-	return statement{sql: "SHOW GRANTS", dest: []any{&line}, row: func() { g.add(line) }, refused: func(refused refusal) {
+	return statement{sql: "SHOW GRANTS", dest: []any{&line}, row: func() { g.add(line) }, onError: func(refused serverError) {
 		// The server runs with skip-grant-tables.
 		if refused.is(preventedByOption) {
 			g.global = []grant{{privileges: []string{allPrivileges}}}

@@ -54,7 +54,7 @@ func TestWhatIsWithheldIsWhatTheServerHides(t *testing.T) {
 		for _, user := range []string{fmt.Sprint("direct", i), fmt.Sprint("roled", i)} {
 			s := dialecttest.Open(t, databaseAs(t, server, user, root.Database))
 			withheld := s.Schemas().Withheld
-			dialecttest.Equal(t, "withheld from the survey", s.ReadMarkers(catalog.DatabaseVersion{}).Schemas.Withheld, withheld)
+			dialecttest.Equal(t, "withheld in the markers", s.ReadMarkers(catalog.DatabaseVersion{}).Schemas.Withheld, withheld)
 			seen := map[string]catalog.Details{}
 			for _, object := range s.All() {
 				seen[object.Object.Ref.Name] = object.Details

@@ -14,7 +14,7 @@ import (
 // lockGrace lets a brief lock pass before its relation is taken for locked.
 const lockGrace = 100 * time.Millisecond
 
-// warnings is what queries of information_schema said beside their rows. Where
+// warnings holds those of queries of information_schema. Where
 // a lock or a time limit is in the way they leave rows out, and merely warn.
 type warnings struct {
 	// metLock does not say on what, since MariaDB's warning names no table.
@@ -22,10 +22,10 @@ type warnings struct {
 	failure error
 }
 
-// after puts a look at the warnings behind each query.
+// after follows each query with SHOW WARNINGS.
 func (w *warnings) after(queries ...statement) (statements []statement) {
-	var warning refusal
-	look := statement{sql: "SHOW WARNINGS", dest: []any{new(any), &warning.code, &warning.message}, row: func() {
+	var warning serverError
+	show := statement{sql: "SHOW WARNINGS", dest: []any{new(any), &warning.code, &warning.message}, row: func() {
 		switch explained := warning.explain(); {
 		case warning.is(lockTimeout, deadlock, skippedDuringDDL):
 			w.metLock = true
@@ -34,7 +34,7 @@ func (w *warnings) after(queries ...statement) (statements []statement) {
 		}
 	}}
 	for _, s := range queries {
-		statements = append(statements, s, look)
+		statements = append(statements, s, show)
 	}
 	return statements
 }
@@ -60,7 +60,7 @@ func (r *reader) findLocked(ctx context.Context, s *scan) (map[string]catalog.Ki
 		statements = append(statements, statement{
 			sql: "SHOW COLUMNS FROM " + policy.AlwaysQuote(suspect), row: func() {}, blocked: &isLocked[i],
 			// Whoever may not ask cannot rule it out.
-			refused: func(refused refusal) { isLocked[i] = refused.isDenial() },
+			onError: func(refused serverError) { isLocked[i] = refused.isDenial() },
 		})
 	}
 	if err := r.run(ctx, batch{database: s.database}, statements...); err != nil {
@@ -106,7 +106,7 @@ func (r *reader) withLockProbes(statements []statement, all bool) (probed []stat
 	for _, s := range statements {
 		if s.relation != "" && (all || s.queues) {
 			text := "SELECT /*+ MAX_EXECUTION_TIME(100) */ 1 FROM " + policy.AlwaysQuote(s.relation) + " LIMIT 0"
-			probed = append(probed, statement{sql: text, blocked: s.blocked, refused: func(refusal) {}, queues: s.queues})
+			probed = append(probed, statement{sql: text, blocked: s.blocked, onError: func(serverError) {}, queues: s.queues})
 			s.relation = ""
 		}
 		probed = append(probed, s)

@@ -55,7 +55,7 @@ func TestATableBeingFilledCostsOnlyItself(t *testing.T) {
 		}
 		during = slices.DeleteFunc(during, func(d catalog.Description) bool { return d.Object.Ref == filling.Object.Ref })
 	}
-	dialecttest.Equal(t, "the others", during, before, estimatesAside)
+	dialecttest.Equal(t, "the others", during, before, ignoreEstimates)
 }
 
 func TestLockedRelationsKeepTheirKindsAndDoNotAddUpTheirWaits(t *testing.T) {
@@ -90,7 +90,7 @@ func TestLockedRelationsKeepTheirKindsAndDoNotAddUpTheirWaits(t *testing.T) {
 			during[i].Links = before[i].Links
 		}
 	}
-	dialecttest.Equal(t, "objects", during, before, estimatesAside)
+	dialecttest.Equal(t, "objects", during, before, ignoreEstimates)
 }
 
 func TestBriefLocksThatKeepComingAreWaitedFor(t *testing.T) {
@@ -117,8 +117,8 @@ func TestBriefLocksThatKeepComingAreWaitedFor(t *testing.T) {
 			unlock()
 		}
 	}
-	survey, err := serverReader(t, shared.Get(t).URL(s.Database), dialects.Access{Trace: trace}).ReadMarkers(t.Context(), s.Database, before)
+	markers, err := serverReader(t, shared.Get(t).URL(s.Database), dialects.Access{Trace: trace}).ReadMarkers(t.Context(), s.Database, before)
 	must(t, err)
 	<-waited
-	dialecttest.Equal(t, "stamp", survey.Version, before)
+	dialecttest.Equal(t, "version", markers.Version, before)
 }

@@ -110,4 +110,4 @@ func onlyOnMariaDB(t *testing.T) {
 	}
 }
 
-var estimatesAside = cmpopts.IgnoreFields(catalog.Object{}, "Rows")
+var ignoreEstimates = cmpopts.IgnoreFields(catalog.Object{}, "Rows")

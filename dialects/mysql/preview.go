@@ -18,7 +18,7 @@ const (
 	// previewTimeout is short because DDL waits for a running SELECT, and writers for the DDL.
 	// With the second that the server gives a suspended client, it stays under two.
 	previewTimeout = 900 * time.Millisecond
-	// stopTimeout bounds the visit to a server that may have stopped answering.
+	// stopTimeout bounds stopping a query on a server that may no longer answer.
 	stopTimeout = time.Second
 )
 
@@ -33,7 +33,7 @@ func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []ca
 	}
 	defer r.disconnect()
 	if relation.Kind == catalog.View {
-		if err := r.refuseLastingEffects(ctx, relation); err != nil {
+		if err := r.refuseSideEffects(ctx, relation); err != nil {
 			return nil, err
 		}
 	}
@@ -68,7 +68,7 @@ func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []ca
 }
 
 func (t *target) previewError(ctx context.Context, err error) error {
-	switch refused, _ := refusalOf(err); {
+	switch refused, _ := asServerError(err); {
 	case refused.is(readOnlySession):
 		return dialects.NewError(dialects.Failed, "reading it would write to the database, as nextval does, so it has no preview", "")
 	case refused.is(mariaDBTimeout, mySQLTimeout):
@@ -108,7 +108,7 @@ func readable(bytes string) string {
 func (r *reader) stop(ctx context.Context, database, tag string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
-	session := r.aside(database)
+	session := r.sideSession(database)
 	var id uint64
 	find := "SELECT id FROM information_schema.processlist WHERE id <> CONNECTION_ID() AND INSTR(info, " + literal(tag) + ")"
 	if session.Each(ctx, find, nil, []any{&id}, func() {}) == nil && id != 0 {

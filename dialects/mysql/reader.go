@@ -32,15 +32,16 @@ type reader struct {
 	// current is the target's database as the server spells it.
 	current string
 
-	surveyed *surveyed
+	// lastRead is nil unless the last ReadMarkers found a change.
+	lastRead *recentRead
 }
 
 func (r *reader) session(database string) sqlrows.Session {
 	return sqlrows.Session{Querier: r.conn, Database: database, Trace: r.trace, Explain: r.target.readError}
 }
 
-// aside sends each statement over a new connection.
-func (r *reader) aside(database string) sqlrows.Session {
+// sideSession sends each statement over a new connection.
+func (r *reader) sideSession(database string) sqlrows.Session {
 	return sqlrows.Session{Querier: r.pool, Database: database, Trace: r.trace, Explain: r.target.readError}
 }
 
@@ -68,16 +69,16 @@ func onlySchema(withheld catalog.Withholdings) catalog.Schemas {
 }
 
 func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
-	r.surveyed = nil
+	r.lastRead = nil
 	objects, grants, err := r.describe(ctx, scope{database: database, relations: true, routines: true})
 	if err != nil {
 		return catalog.Markers{}, err
 	}
-	survey := contenthash.ReadMarkers(onlySchema(grants.withheld(database)), objects)
-	if !survey.Version.Marker.Matches(known.Marker) {
-		r.surveyed = keep(database, objects, time.Now())
+	markers := contenthash.Markers(onlySchema(grants.withheld(database)), objects)
+	if !markers.Version.Marker.Matches(known.Marker) {
+		r.lastRead = newRecentRead(objects, time.Now())
 	}
-	return survey, nil
+	return markers, nil
 }
 
 func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
@@ -88,8 +89,8 @@ func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]ca
 	if selection.Name != "" {
 		within.names = []string{selection.Name}
 	}
-	// Somebody is reading again, and wants the present in what follows too.
-	r.surveyed = nil
+	// A listing begins a reread, whose Details and Links must not be older than it.
+	r.lastRead = nil
 	objects, err := r.list(ctx, within)
 	if err != nil {
 		return nil, err
@@ -121,8 +122,13 @@ func (r *reader) descriptions(ctx context.Context, wanted part, refs []catalog.R
 	if len(refs) == 0 {
 		return nil, nil
 	}
-	if objects, ok := r.recent(ctx).take(wanted, refs); ok {
-		return objects, nil
+	if r.lastRead != nil && (ctx.Err() != nil || time.Since(r.lastRead.at) > recentReadLife) {
+		r.lastRead = nil
+	}
+	if r.lastRead != nil {
+		if objects, ok := r.lastRead.take(wanted, refs); ok {
+			return objects, nil
+		}
 	}
 	within, asked := scope{database: refs[0].Database}, make(map[catalog.Ref]bool, len(refs))
 	for _, ref := range refs {
@@ -131,12 +137,4 @@ func (r *reader) descriptions(ctx context.Context, wanted part, refs []catalog.R
 	}
 	objects, _, err := r.describe(ctx, within)
 	return slices.DeleteFunc(objects, func(object *catalog.Description) bool { return !asked[object.Object.Ref] }), err
-}
-
-// recent returns what the last survey read, if a call may still answer from it.
-func (r *reader) recent(ctx context.Context) *surveyed {
-	if r.surveyed != nil && (ctx.Err() != nil || time.Since(r.surveyed.at) > surveyLife) {
-		r.surveyed = nil
-	}
-	return r.surveyed
 }

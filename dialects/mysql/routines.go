@@ -58,7 +58,8 @@ func (r *routine) listed() catalog.Object {
 	slices.SortFunc(r.parameters, func(a, b parameterRow) int { return cmp.Compare(a.position, b.position) })
 	arguments := make([]string, len(r.parameters))
 	for i, parameter := range r.parameters {
-		if arguments[i] = policy.Quote(parameter.name) + " " + parameter.dataType; parameter.mode != "IN" {
+		arguments[i] = policy.Quote(parameter.name) + " " + parameter.dataType
+		if parameter.mode != "IN" {
 			arguments[i] = parameter.mode + " " + arguments[i]
 		}
 	}
@@ -66,9 +67,9 @@ func (r *routine) listed() catalog.Object {
 	return r.Object
 }
 
-// draft describes the routine, and returns the statements that complete it.
-func (r *routine) draft() (*draft, []statement) {
-	d := newDraft(r.listed())
+// describe makes what it can of the rows, and returns the statements that complete it.
+func (r *routine) describe() (*pendingObject, []statement) {
+	d := newPendingObject(r.listed())
 	d.Details.Returns = r.returns
 	if !r.visible {
 		return d, nil

@@ -14,8 +14,8 @@ const (
 	maxNames = 500
 	// maxScans bounds how often a read starts again because of DDL.
 	maxScans = 5
-	// quickScans wait for no lock: one meets the locks, and the next goes around them.
-	// If that fails they are many and brief, and worth waiting for.
+	// quickScans is how many scans wait for no lock: the first finds the locked relations,
+	// and the second leaves them out. If it too meets one, locks are many and brief, and later scans wait.
 	quickScans = 2
 )
 
@@ -151,51 +151,51 @@ func (r *reader) describe(ctx context.Context, within scope) (objects []*catalog
 			}
 			continue
 		}
-		drafts, err := r.readDrafts(ctx, s)
+		pending, err := r.readPending(ctx, s)
 		if err != nil {
 			return nil, nil, err
 		}
-		if slices.ContainsFunc(drafts, func(d *draft) bool { return d.torn }) {
+		if slices.ContainsFunc(pending, func(d *pendingObject) bool { return d.replaced }) {
 			continue
 		}
-		for _, d := range drafts {
-			if !d.gone {
+		for _, d := range pending {
+			if !d.dropped {
 				objects = append(objects, d.finish())
 			}
 		}
 		if err := r.respellTargets(ctx, within.database, objects); err != nil {
 			return nil, nil, err
 		}
-		contenthash.Mark(objects)
+		contenthash.SetMarkers(objects)
 		return objects, s.grants, nil
 	}
 	return nil, nil, keepsChanging()
 }
 
-// readDrafts describes the objects of a scan from its rows and the server's own text.
-func (r *reader) readDrafts(ctx context.Context, s *scan) (drafts []*draft, err error) {
+// readPending describes the objects of a scan from its rows and the server's own text.
+func (r *reader) readPending(ctx context.Context, s *scan) (pending []*pendingObject, err error) {
 	for name, kind := range s.locked {
 		if s.wants(name) {
-			d := newDraft(catalog.Object{Ref: catalog.Ref{Database: s.database, Kind: kind, Name: name}})
-			d.Details.Blocked, d.unfinished = true, true
-			drafts = append(drafts, d)
+			d := newPendingObject(catalog.Object{Ref: catalog.Ref{Database: s.database, Kind: kind, Name: name}})
+			d.Details.Blocked, d.lacksParts = true, true
+			pending = append(pending, d)
 		}
 	}
 	var texts []statement
 	showsColumns := s.grants.showsColumns(s.database)
 	for _, name := range slices.Sorted(maps.Keys(s.relationRows)) {
 		if s.wants(name) {
-			d, missing := s.relationRows[name].draft(s.mariaDB)
+			d, missing := s.relationRows[name].describe(s.mariaDB)
 			d.denied = !showsColumns(name)
-			drafts, texts = append(drafts, d), append(texts, missing...)
+			pending, texts = append(pending, d), append(texts, missing...)
 		}
 	}
 	for _, routine := range s.routineRows {
-		d, missing := routine.draft()
-		drafts, texts = append(drafts, d), append(texts, missing...)
+		d, missing := routine.describe()
+		pending, texts = append(pending, d), append(texts, missing...)
 	}
 	if err := r.run(ctx, batch{database: s.database, waits: s.estimatesFailed == 0, holdsLocks: true}, texts...); err != nil {
 		return nil, err
 	}
-	return drafts, r.describeSequenceViews(ctx, s, drafts)
+	return pending, r.describeSequenceViews(ctx, s, pending)
 }

@@ -222,10 +222,10 @@ func TestTimestampDefaultsDoNotMoveWithTheServersTimeZone(t *testing.T) {
 	dialecttest.Equal(t, "default", before.Details.Columns[0].Default, "'2020-01-01 00:00:00'")
 	must(t, db.Exec("SET GLOBAL time_zone = '+05:00'"))
 	s := dialecttest.Open(t, db)
-	dialecttest.Equal(t, "table", table(s, "t"), before, estimatesAside)
+	dialecttest.Equal(t, "table", table(s, "t"), before, ignoreEstimates)
 	dialecttest.Equal(t, "rows", s.Preview(before.Object.Ref), [][]dialects.Cell{{{Text: "2020-01-01 05:00:00"}}})
 	s.Exec("DROP TABLE t", Dialect{}.DDL(before))
-	dialecttest.Equal(t, "table made from its DDL", table(s, "t"), before, estimatesAside)
+	dialecttest.Equal(t, "table made from its DDL", table(s, "t"), before, ignoreEstimates)
 }
 
 func TestHiddenColumnsAreKnown(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 // refuses to do in a read-only session. It advances no sequence to describe a
 // view, but it does call stored functions, so a writable session is only for
 // views that are known to reach none.
-func (r *reader) describeSequenceViews(ctx context.Context, s *scan, drafts []*draft) error {
+func (r *reader) describeSequenceViews(ctx context.Context, s *scan, pending []*pendingObject) error {
 	var statements []statement
-	for _, d := range drafts {
+	for _, d := range pending {
 		if !d.writes || !r.mariaDB {
 			continue
 		}
@@ -78,13 +78,13 @@ func mayCallFunction(query string) bool {
 }
 
 // askColumns reads the columns of one view, where information_schema might open others too.
-func (d *draft) askColumns() statement {
+func (d *pendingObject) askColumns() statement {
 	var column catalog.Column
 	var nullable string
 	var skipped sql.NullString
 	dest := []any{&column.Name, &column.Type, &skipped, &nullable, &skipped, &skipped, &skipped, &skipped, &column.Comment}
 	return d.ask(statement{sql: "SHOW FULL COLUMNS FROM " + policy.AlwaysQuote(d.Object.Ref.Name), dest: dest, row: func() {
-		column.Nullable, d.unfinished = nullable == "YES", false
+		column.Nullable, d.lacksParts = nullable == "YES", false
 		d.Details.Columns = append(d.Details.Columns, column)
 	}})
 }

@@ -60,7 +60,7 @@ func (r *reader) IsWorking(ctx context.Context) bool {
 	own := r.peer.Load()
 	var isWorking bool
 	var server string
-	err := r.aside("").Each(context.WithValue(ctx, asideKey{}, true), fmt.Sprintf(query("working"), own.connection), nil, []any{&isWorking, &server}, func() {})
+	err := r.sideSession("").Each(context.WithValue(ctx, sideConnectionKey{}, true), fmt.Sprintf(query("working"), own.connection), nil, []any{&isWorking, &server}, func() {})
 	if err != nil {
 		// A server without room for the question is alive.
 		return dialects.ClassOf(err) == dialects.Busy

@@ -55,10 +55,10 @@ func TestALockedTableIsNeverDroppedOrEmpty(t *testing.T) {
 	if during := table(s, "a"); shared.Get(t).MariaDB {
 		dialecttest.Equal(t, "unread", during.Details.IsUnread() && during.Links.Blocked, true)
 	} else {
-		dialecttest.Equal(t, "table", during, kept, estimatesAside)
+		dialecttest.Equal(t, "table", during, kept, ignoreEstimates)
 	}
 	finish()
-	dialecttest.Equal(t, "stamp afterwards", s.ReadMarkers(before.Version).Version, before.Version)
+	dialecttest.Equal(t, "version afterwards", s.ReadMarkers(before.Version).Version, before.Version)
 }
 
 func TestAPreviewCannotWriteOrRunOn(t *testing.T) {
@@ -79,10 +79,10 @@ func TestAPreviewCannotWriteOrRunOn(t *testing.T) {
 	s.Exec("SET lock_wait_timeout = 1; DROP VIEW slow")
 }
 
-func TestASurveyServesTheReadThatFollowsItOnce(t *testing.T) {
+func TestWhatReadMarkersReadServesTheNextCallsOnce(t *testing.T) {
 	t.Parallel()
 	s := open(t, "CREATE TABLE t (a INT)")
-	stamp := s.ReadMarkers(catalog.DatabaseVersion{}).Version
+	version := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	s.Statements()
 	refs := []catalog.Ref{s.Ref(catalog.Table, "t")}
 	_, errDetails := s.Reader.Details(t.Context(), refs)
@@ -92,11 +92,11 @@ func TestASurveyServesTheReadThatFollowsItOnce(t *testing.T) {
 	s.Exec("ALTER TABLE t ADD b INT")
 	dialecttest.Equal(t, "columns of a second read", len(s.All()[0].Details.Columns), 2)
 
-	stamp = s.ReadMarkers(stamp).Version
+	version = s.ReadMarkers(version).Version
 	s.Exec("ALTER TABLE t ADD c INT")
 	dialecttest.Equal(t, "columns of one object", len(table(s, "t").Details.Columns), 3)
 
-	s.ReadMarkers(s.ReadMarkers(stamp).Version)
+	s.ReadMarkers(s.ReadMarkers(version).Version)
 	s.Exec("ALTER TABLE t ADD d INT")
 	dialecttest.Equal(t, "columns after a check that found nothing", len(s.All()[0].Details.Columns), 4)
 }
@@ -110,6 +110,6 @@ func TestRowsMoveNoMarkerAndRoundTripsStayFew(t *testing.T) {
 	before := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	s.Exec("INSERT INTO t0 (n) VALUES (1), (2); ANALYZE TABLE t0")
 	s.Statements()
-	dialecttest.Equal(t, "stamp", s.ReadMarkers(before).Version, before)
+	dialecttest.Equal(t, "version", s.ReadMarkers(before).Version, before)
 	dialecttest.Equal(t, "round trips", len(s.Statements()), 2)
 }

@@ -13,10 +13,10 @@ const (
 	btree       = "btree"
 )
 
-// describeTable fills in a draft from the rows, and asks for the table's own
+// describeTable fills in a table from the rows, and asks for the table's own
 // statement if they leave something out.
-func (r *relation) describeTable(d *draft, mariaDB bool) []statement {
-	text := tableText{draft: d}
+func (r *relation) describeTable(d *pendingObject, mariaDB bool) []statement {
+	text := tableText{pendingObject: d}
 	if r.engine != "" {
 		d.Details.Options = []catalog.Option{{Name: engineOption, Value: r.engine}, {Name: collationOption, Value: r.collation}}
 	}

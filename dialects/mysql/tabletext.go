@@ -11,16 +11,16 @@ import (
 
 var partitionClause = regexp.MustCompile(`\n(?:/\*!\d+)? PARTITION BY (.*)`)
 
-// tableText completes a draft from SHOW CREATE TABLE, which prints each clause on a line of its own.
+// tableText completes a table from SHOW CREATE TABLE, which prints each clause on a line of its own.
 type tableText struct {
-	*draft
+	*pendingObject
 	// The parts that information_schema got wrong or left unfinished.
 	inexactDefaults, irregularIndexes []string
 }
 
 // readAll keeps the statement as the table's definition, and reads its clauses.
 func (t tableText) readAll(text string) {
-	text = tidy(text)
+	text = sanitize(text)
 	if engine, _ := t.Details.Option(engineOption); engine == "SPIDER" {
 		text = hideSpiderPassword(text)
 	}

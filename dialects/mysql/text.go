@@ -34,13 +34,13 @@ func hideSpiderPassword(text string) string {
 	return spiderPassword.ReplaceAllString(text, `$1"`+hidden+`"`)
 }
 
-// tidy makes a table's statement fit to keep: without its row counter, the
+// sanitize makes a table's statement fit to keep: without its row counter, the
 // logins of remote tables, or bytes that are not text.
-func tidy(text string) string {
-	var tidied strings.Builder
+func sanitize(text string) string {
+	var sanitized strings.Builder
 	tokens, copied := sqltext.Tokenize(policy, text), 0
 	replace := func(start, end int, with string) {
-		tidied.WriteString(text[copied:start] + with)
+		sanitized.WriteString(text[copied:start] + with)
 		copied = end
 	}
 	for i, token := range tokens {
@@ -56,7 +56,7 @@ func tidy(text string) string {
 			replace(token.Start, token.End(), "0x"+hex.EncodeToString([]byte(unescape(token.Text[1:len(token.Text)-1]))))
 		}
 	}
-	return tidied.String() + text[copied:]
+	return sanitized.String() + text[copied:]
 }
 
 func isLoginOption(option sqltext.Token) bool {

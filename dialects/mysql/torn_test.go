@@ -12,7 +12,7 @@ import (
 
 // A scan is one round trip, so the conformance suite cannot get inside it. Here
 // its queries go one by one, with a change before each and its undoing after.
-func TestAScanTornByAnUndoneChangeHasNoSettledMarker(t *testing.T) {
+func TestAScanTornByAnUndoneChangeDoesNotHaveTheUnchangedMarker(t *testing.T) {
 	t.Parallel()
 	server := shared.Get(t)
 	db := databaseAs(t, server, servers.MySQLRoot, server.NewDatabase(t, `CREATE TABLE p (n INT PRIMARY KEY);
@@ -33,7 +33,7 @@ func TestAScanTornByAnUndoneChangeHasNoSettledMarker(t *testing.T) {
 		}
 		return byRef
 	}
-	settled, tears := scan(), 0
+	unchanged, tears := scan(), 0
 	for _, change := range []dialecttest.Change{
 		{Do: "ALTER TABLE t ADD extra INT, ADD KEY i (extra)", Undo: "ALTER TABLE t DROP KEY i, DROP extra"},
 		{Do: "ALTER TABLE t DROP FOREIGN KEY k", Undo: "ALTER TABLE t ADD CONSTRAINT k FOREIGN KEY (n) REFERENCES p (n) ON DELETE CASCADE"},
@@ -44,7 +44,8 @@ func TestAScanTornByAnUndoneChangeHasNoSettledMarker(t *testing.T) {
 		for moment, began := 1, true; began; moment++ {
 			queries, undo := 0, sync.OnceFunc(func() { must(t, db.Exec(change.Undo)) })
 			afterQuery = func() {
-				switch queries++; queries {
+				queries++
+				switch queries {
 				case moment:
 					must(t, db.Exec(change.Do))
 				case moment + 1:
@@ -57,14 +58,14 @@ func TestAScanTornByAnUndoneChangeHasNoSettledMarker(t *testing.T) {
 				undo()
 			}
 			for ref, object := range during {
-				if object.Object.Marker == settled[ref].Object.Marker {
-					dialecttest.Equal(t, change.Do, object, settled[ref], estimatesAside)
+				if object.Object.Marker == unchanged[ref].Object.Marker {
+					dialecttest.Equal(t, change.Do, object, unchanged[ref], ignoreEstimates)
 				} else {
 					tears++
 				}
 			}
 		}
-		dialecttest.Equal(t, "objects afterwards", scan(), settled, estimatesAside)
+		dialecttest.Equal(t, "objects afterwards", scan(), unchanged, ignoreEstimates)
 	}
 	if tears == 0 {
 		t.Error("no scan was torn")

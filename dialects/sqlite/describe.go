@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"schematree/dialects/catalog"
-	"schematree/dialects/internal/filedb"
 	"schematree/dialects/sqltext"
 )
 
@@ -56,17 +55,17 @@ func describe(entries []entry) []*catalog.Description {
 		var object *catalog.Description
 		switch relation := relationNamed(e.name); {
 		case e.kind == "view":
-			object = filedb.NewDescription(relation.As(catalog.View))
+			object = catalog.NewDescription(relation.As(catalog.View))
 			object.Links.Uses = s.uses()
 		case s.tokens.At(1).Is("virtual"):
-			object = filedb.NewDescription(relation.As(catalog.VirtualTable))
+			object = catalog.NewDescription(relation.As(catalog.VirtualTable))
 			module := s.tokens.From(s.tokens.Index("using") + 1)
 			object.Details.Options = []catalog.Option{{Name: optionModule, Value: module.At(0).Ident().Text}}
 			for _, suffix := range shadowSuffixes(module) {
 				parents[e.name+"_"+suffix] = e.name
 			}
 		default:
-			object = filedb.NewDescription(relation.As(catalog.Table))
+			object = catalog.NewDescription(relation.As(catalog.Table))
 			s.readTable(object)
 		}
 		object.Details.Definition = s.definition()

@@ -74,7 +74,7 @@ func (d Dialect) Parse(text string) (dialects.Target, error) {
 		Dialect:      d,
 		Companions:   []string{walSuffix, walIndexSuffix},
 		AcceptsEmpty: true,
-		Patience:     2 * time.Second,
+		BusyTimeout:  2 * time.Second,
 		Load:         load,
 		Preview:      preview,
 	}, text, "sqlite3", "file")

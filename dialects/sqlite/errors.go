@@ -46,8 +46,8 @@ func explain(ctx context.Context, path string, err error) error {
 	}
 }
 
-// isOwnFault reports whether an error is of the one object that was asked about, whose pages may be corrupt.
-func isOwnFault(err error) bool {
+// concernsOneObject reports whether an error is of the one object that was asked about, whose pages may be corrupt.
+func concernsOneObject(err error) bool {
 	failure, _ := errors.AsType[sqlite3.Error](err)
 	return failure.Code == sqlite3.ErrError || failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrTooBig
 }

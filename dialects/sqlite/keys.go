@@ -37,8 +37,9 @@ func (r *tableReader) applyKeys() {
 		r.details.PrimaryKey = names
 		var only *catalog.Column
 		for _, name := range names {
+			only = columns.Find(name)
 			// Any other primary key does take NULL.
-			if only = columns.Find(name); only != nil && (withoutRowid || strict) {
+			if only != nil && (withoutRowid || strict) {
 				only.Nullable = false
 			}
 		}

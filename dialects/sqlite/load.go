@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
 
@@ -22,21 +23,23 @@ type entry struct {
 // loader reads one version of a file's schema, in several brief transactions.
 type loader struct {
 	*session
-	version *int64
+	// schemaVersion is the one that the first transaction saw.
+	schemaVersion sql.Null[int64]
 }
 
-func load(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filedb.Contents, error) {
+func load(ctx context.Context, attempt filedb.Attempt, known catalog.Marker) (*filedb.Contents, error) {
 	contents := &filedb.Contents{
 		Database: mainName,
 		Schemas:  catalog.Schemas{All: []catalog.Schema{{Name: mainName}}, SearchPath: []string{mainName}},
 	}
-	return contents, withSession(ctx, visit, func(ctx context.Context, s *session) error {
+	return contents, withSession(ctx, attempt, func(ctx context.Context, s *session) error {
 		l := loader{session: s}
 		entries, estimates, err := l.entries(ctx)
 		if err != nil {
 			return err
 		}
-		if contents.Marker = markerOf(entries); contents.Marker.Matches(known) {
+		contents.Marker = markerOf(entries)
+		if contents.Marker.Matches(known) {
 			return nil
 		}
 		contents.Objects = describe(entries)
@@ -73,14 +76,14 @@ func (l *loader) transact(ctx context.Context, read func(context.Context) error)
 		if err := l.Exec(ctx, "BEGIN"); err != nil {
 			return err
 		}
-		var version int64
+		var version sql.Null[int64]
 		if err := l.Each(ctx, "PRAGMA "+l.schema+".schema_version", nil, []any{&version}, func() {}); err != nil {
 			return err
 		}
-		if l.version != nil && *l.version != version {
-			return l.visit.Changing()
+		if l.schemaVersion.Valid && l.schemaVersion != version {
+			return l.attempt.ChangedError()
 		}
-		l.version = &version
+		l.schemaVersion = version
 		return read(ctx)
 	})
 	if err != nil {
@@ -99,22 +102,23 @@ func (l *loader) entries(ctx context.Context) (entries []entry, estimates map[st
 		}
 		var rows int64
 		// Without their table there are no estimates, as before ANALYZE.
-		_, err = l.ask(ctx, query("estimates"), nil, []any{&row.name, &rows}, func() { estimates[row.name] = rows })
+		_, err = l.queryObject(ctx, query("estimates"), nil, []any{&row.name, &rows}, func() { estimates[row.name] = rows })
 		return err
 	})
 	return entries, estimates, err
 }
 
-// ask is Each for a query about one object, whose own fault is no error of the read.
-func (l *loader) ask(ctx context.Context, text string, args, dest []any, row func()) (fault string, err error) {
-	asking := l.Session
-	asking.Explain = func(ctx context.Context, err error) error {
-		if isOwnFault(err) && ctx.Err() == nil {
+// queryObject is Each for a query about one object. An error that concerns that object alone is returned as fault.
+func (l *loader) queryObject(ctx context.Context, text string, args, dest []any, row func()) (fault string, err error) {
+	session := l.Session
+	session.Explain = func(ctx context.Context, err error) error {
+		if concernsOneObject(err) && ctx.Err() == nil {
 			fault = err.Error()
 		}
 		return l.Explain(ctx, err)
 	}
-	if err := asking.Each(ctx, text, args, dest, row); fault == "" {
+	err = session.Each(ctx, text, args, dest, row)
+	if fault == "" {
 		return "", err
 	}
 	return fault, nil
@@ -124,7 +128,7 @@ func (l *loader) columns(ctx context.Context, objects []*catalog.Description) er
 	for _, object := range objects {
 		var columns []catalog.Column
 		ref, column := object.Object.Ref, catalog.Column{Nullable: true}
-		fault, err := l.ask(ctx, query("columns"), []any{ref.Name, l.schema}, []any{&column.Name, &column.Type}, func() { columns = append(columns, column) })
+		fault, err := l.queryObject(ctx, query("columns"), []any{ref.Name, l.schema}, []any{&column.Name, &column.Type}, func() { columns = append(columns, column) })
 		switch {
 		case err != nil:
 			return err

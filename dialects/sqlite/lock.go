@@ -20,8 +20,8 @@ const (
 type sharedLock struct{ file *os.File }
 
 // take fails with EAGAIN while a writer has the file to itself, or is waiting for that.
-func (l sharedLock) take(patience time.Duration) error {
-	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
+func (l sharedLock) take(timeout time.Duration) error {
+	for deadline := time.Now().Add(timeout); ; time.Sleep(time.Millisecond) {
 		err := l.set(syscall.F_RDLCK, pendingByte, 1)
 		if err == nil {
 			err = errors.Join(l.set(syscall.F_RDLCK, sharedFirst, sharedSize), l.set(syscall.F_UNLCK, pendingByte, 1))

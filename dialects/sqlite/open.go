@@ -3,15 +3,11 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"io"
-	"net/url"
 	"os"
 	"syscall"
 	"time"
-
-	"github.com/mattn/go-sqlite3"
 
 	"schematree/dialects"
 	"schematree/dialects/internal/filedb"
@@ -49,20 +45,20 @@ const (
 // session reads a file in steps, between which writers get their turn.
 type session struct {
 	sqlrows.Session
-	visit  filedb.Visit
-	lock   sharedLock
-	access access
+	attempt filedb.Attempt
+	lock    sharedLock
+	access  access
 	// db is nil until the first step connects.
 	db *sql.DB
 	// schema is the engine's name for the file: mainName, or damagedName.
 	schema string
 }
 
-func withSession(ctx context.Context, visit filedb.Visit, use func(context.Context, *session) error) error {
+func withSession(ctx context.Context, attempt filedb.Attempt, use func(context.Context, *session) error) error {
 	return suspend.Restart(ctx, func(ctx context.Context) error {
-		s := &session{visit: visit}
-		s.Session = sqlrows.Session{Database: mainName, Trace: visit.Trace, Explain: func(ctx context.Context, err error) error {
-			return explain(ctx, visit.Path, err)
+		s := &session{attempt: attempt}
+		s.Session = sqlrows.Session{Database: mainName, Trace: attempt.Trace, Explain: func(ctx context.Context, err error) error {
+			return explain(ctx, attempt.Path, err)
 		}}
 		err := s.open()
 		if err != nil {
@@ -73,8 +69,8 @@ func withSession(ctx context.Context, visit filedb.Visit, use func(context.Conte
 		s.disconnect()
 		s.lock.file.Close()
 		// The file may have been removed, or turned to WAL mode, between two steps.
-		if dialects.ClassOf(err) == dialects.Invalid && visit.Changed() {
-			return visit.Changing()
+		if dialects.ClassOf(err) == dialects.Invalid && attempt.Changed() {
+			return attempt.ChangedError()
 		}
 		return err
 	})
@@ -83,28 +79,29 @@ func withSession(ctx context.Context, visit filedb.Visit, use func(context.Conte
 // open chooses the way of access under the lock. Otherwise: we see a log, the application closes and
 // removes it, and the engine makes a new one that is ours. Removing a log takes an exclusive lock.
 func (s *session) open() (err error) {
-	if s.lock.file, err = os.Open(s.visit.Path); err != nil {
+	if s.lock.file, err = os.Open(s.attempt.Path); err != nil {
 		return err
 	}
-	var patience time.Duration
-	if s.visit.IsRetry {
-		patience = commitWait
+	var timeout time.Duration
+	if s.attempt.IsRetry {
+		timeout = commitWait
 	}
-	lockErr := s.lock.take(patience)
+	lockErr := s.lock.take(timeout)
 	header := make([]byte, formatOffset+1)
 	_, err = s.lock.file.ReadAt(header, 0)
 	if lockErr == nil && header[formatOffset] == walFormat {
-		// An application that opens the file for each write spoils every read without a log. Its next log will stay.
-		for deadline := time.Now().Add(patience); time.Now().Before(deadline) && !exists(s.visit.Path+walIndexSuffix); {
+		// An application that opens the file for each write would tear every read that has no log.
+		// So a retry waits for its next log, which our lock keeps it from removing.
+		for deadline := time.Now().Add(timeout); time.Now().Before(deadline) && !exists(s.attempt.Path+walIndexSuffix); {
 			time.Sleep(time.Millisecond)
 		}
 	}
-	switch hasLog := exists(s.visit.Path + walSuffix); {
+	switch hasLog := exists(s.attempt.Path + walSuffix); {
 	case errors.Is(err, io.EOF):
 		s.access = withoutLog
 	case err != nil:
 		return err
-	case hasLog && lockErr == nil && exists(s.visit.Path+walIndexSuffix):
+	case hasLog && lockErr == nil && exists(s.attempt.Path+walIndexSuffix):
 		s.access = withSharedLog
 	case hasLog:
 		// This is a backup, or its application is in exclusive locking mode.
@@ -138,12 +135,12 @@ func (s *session) step(ctx context.Context, commitBudget time.Duration, read fun
 			return s.Explain(ctx, err)
 		}
 		defer s.lock.release()
-		return s.visit.LockedFor(ctx, commitBudget, s.lock.release, run)
+		return s.attempt.LockedFor(ctx, commitBudget, s.lock.release, run)
 	case withSharedLog:
 		return s.stepInLog(ctx, run)
 	default:
 		s.lock.release()
-		return s.visit.Unlocked(ctx, run)
+		return s.attempt.Unlocked(ctx, run)
 	}
 }
 
@@ -162,75 +159,10 @@ func (s *session) stepInLog(ctx context.Context, run func(context.Context) error
 	s.disconnect()
 	s.lock.release()
 	s.access = withPrivateLog
-	err := s.visit.Unlocked(ctx, run)
+	err := s.attempt.Unlocked(ctx, run)
 	if busy, ok := errors.AsType[*dialects.Error](err); ok && busy.Class == dialects.Busy {
-		// Another visit would lock the log again before the checkpoint has had its turn.
+		// A retry would lock the log again before the checkpoint has had its turn.
 		return &dialects.Error{Class: dialects.TimedOut, Cause: busy.Cause, Next: busy.Next}
 	}
 	return err
-}
-
-// damagedName is the name of a file whose schema has a row that the engine rejects.
-const damagedName = "damaged"
-
-// connect does nothing if the session is connected.
-func (s *session) connect(ctx context.Context) error {
-	if s.db != nil {
-		return nil
-	}
-	if s.access == withPrivateLog {
-		if err := registerVFS(); err != nil {
-			return s.Explain(ctx, err)
-		}
-	}
-	file := fileConnector(s.visit.Path, string(s.access))
-	s.schema = mainName
-	err := s.connectTo(ctx, file)
-	if isMalformedSchema(err) {
-		// The engine can be told to skip such rows, but the driver has read the schema by then.
-		s.schema = damagedName
-		err = s.connectTo(ctx, connector(":memory:?_writable_schema=1&"+string(s.access)))
-	}
-	if err != nil {
-		return s.Explain(ctx, err)
-	}
-	if s.schema == damagedName {
-		return s.Exec(ctx, "ATTACH ? AS "+damagedName, string(file))
-	}
-	return nil
-}
-
-func (s *session) connectTo(ctx context.Context, source connector) error {
-	s.disconnect()
-	s.db = sql.OpenDB(source)
-	conn, err := s.db.Conn(ctx)
-	if err == nil {
-		s.Querier = conn
-	}
-	return err
-}
-
-func (s *session) disconnect() {
-	if conn, ok := s.Querier.(*sql.Conn); ok {
-		conn.Close()
-	}
-	if s.db != nil {
-		s.db.Close()
-	}
-	s.Querier, s.db = nil, nil
-}
-
-// connector is a data source name.
-type connector string
-
-// fileConnector escapes the path, in which a bare # or ? would cut off the options.
-func fileConnector(path, options string) connector {
-	return connector((&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
-}
-
-func (c connector) Connect(context.Context) (driver.Conn, error) { return c.Driver().Open(string(c)) }
-func (connector) Driver() driver.Driver {
-	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
-		return errors.Join(addMathFunctions(conn), addShellFunctions(conn), addSeries(conn))
-	}}
 }

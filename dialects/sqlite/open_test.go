@@ -68,10 +68,10 @@ func TestChangesThatAreOnlyInTheLogAreSeen(t *testing.T) {
 	path := tempPath(t)
 	db := hold(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE a (n)")
 	s := openPath(t, path)
-	stamp := s.ReadMarkers(catalog.DatabaseVersion{}).Version
+	version := s.ReadMarkers(catalog.DatabaseVersion{}).Version
 	_, err := db.Exec("CREATE TABLE b (n); BEGIN; CREATE TABLE uncommitted (n)")
 	dialecttest.Must(t, err)
-	dialecttest.Equal(t, "marks", len(s.ReadMarkers(stamp).Objects), 2)
+	dialecttest.Equal(t, "markers", len(s.ReadMarkers(version).Objects), 2)
 	dialecttest.Equal(t, "objects", names(s), []string{"a", "b"})
 }
 
@@ -120,10 +120,10 @@ func TestApplicationThatClosesJustBeforeAReadIsLeftNoFiles(t *testing.T) {
 	path := tempPath(t)
 	application := hold(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE t (n)")
 	target, err := filedb.NewTarget(filedb.Engine{
-		Dialect: Dialect{}, Companions: []string{walSuffix, walIndexSuffix}, Patience: time.Minute,
-		Load: func(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filedb.Contents, error) {
+		Dialect: Dialect{}, Companions: []string{walSuffix, walIndexSuffix}, BusyTimeout: time.Minute,
+		Load: func(ctx context.Context, attempt filedb.Attempt, known catalog.Marker) (*filedb.Contents, error) {
 			application.Close()
-			return load(ctx, visit, known)
+			return load(ctx, attempt, known)
 		},
 	}, path)
 	dialecttest.Must(t, err)
@@ -136,9 +136,9 @@ func TestApplicationThatOpensAndClosesForEachWriteIsRead(t *testing.T) {
 	db := files.Create(t, path, "PRAGMA journal_mode = WAL; CREATE TABLE t (n)")
 	write := func() { _ = db.Exec("PRAGMA busy_timeout = 2000; INSERT INTO t VALUES (zeroblob(5000))") }
 	target, err := filedb.NewTarget(filedb.Engine{
-		Dialect: Dialect{}, Companions: []string{walSuffix, walIndexSuffix}, Patience: 5 * time.Second,
+		Dialect: Dialect{}, Companions: []string{walSuffix, walIndexSuffix}, BusyTimeout: 5 * time.Second,
 		// Every read begins with no log, after one write and before another.
-		Load: func(ctx context.Context, visit filedb.Visit, known catalog.Marker) (*filedb.Contents, error) {
+		Load: func(ctx context.Context, attempt filedb.Attempt, known catalog.Marker) (*filedb.Contents, error) {
 			write()
 			var writes sync.WaitGroup
 			defer writes.Wait()
@@ -146,7 +146,7 @@ func TestApplicationThatOpensAndClosesForEachWriteIsRead(t *testing.T) {
 				time.Sleep(commitWait / 5)
 				write()
 			})
-			return load(ctx, visit, known)
+			return load(ctx, attempt, known)
 		},
 	}, path)
 	dialecttest.Must(t, err)

@@ -20,8 +20,8 @@ const (
 	memoryLimit = 512
 )
 
-func preview(ctx context.Context, visit filedb.Visit, relation catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
-	err = withSession(ctx, visit, func(ctx context.Context, s *session) error {
+func preview(ctx context.Context, attempt filedb.Attempt, relation catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
+	err = withSession(ctx, attempt, func(ctx context.Context, s *session) error {
 		return s.step(ctx, previewBudget, func(ctx context.Context) (err error) {
 			if err := s.Exec(ctx, fmt.Sprintf("PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = %d", memoryLimit<<20)); err != nil {
 				return err

@@ -102,7 +102,7 @@ func TestWhatOnlyTheTextHoldsIsRead(t *testing.T) {
 	dialecttest.Equal(t, "uses", s.Describe(s.Ref(catalog.View, "v")).Links.Uses, []catalog.Relation{relationNamed("t")})
 }
 
-func TestMarksMoveWithWhatAnObjectTakesFromAnother(t *testing.T) {
+func TestMarkersMoveWithWhatAnObjectTakesFromAnother(t *testing.T) {
 	s := open(t, `
 		CREATE TABLE parent (a PRIMARY KEY, b);
 		CREATE TABLE child (p REFERENCES parent);
@@ -115,7 +115,7 @@ func TestMarksMoveWithWhatAnObjectTakesFromAnother(t *testing.T) {
 	for _, ref := range dialecttest.Moved(before, s.ReadMarkers(before.Version)) {
 		moved = append(moved, ref.Name)
 	}
-	dialecttest.Equal(t, "moved marks", moved, []string{"child", "parent", "far", "near"})
+	dialecttest.Equal(t, "moved markers", moved, []string{"child", "parent", "far", "near"})
 }
 
 func TestEstimatesComeFromAnalyzeAlone(t *testing.T) {

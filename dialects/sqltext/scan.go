@@ -114,7 +114,8 @@ func nestedCommentEnd(text string) int {
 			depth++
 			i++
 		case "*/":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 2
 			}
 			i++

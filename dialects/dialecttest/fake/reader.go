@@ -50,23 +50,23 @@ func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
 
 // ReadMarkers makes markers of content, the kind that can return to an earlier value.
 func (r *reader) ReadMarkers(ctx context.Context, name string, known catalog.DatabaseVersion) (catalog.Markers, error) {
-	return query(ctx, r, Call{Method: ReadMarkers, Database: name}, func(d *database) (survey catalog.Markers) {
-		pulse := strconv.Itoa(r.server.edits)
+	return query(ctx, r, Call{Method: ReadMarkers, Database: name}, func(d *database) (markers catalog.Markers) {
+		changeToken := strconv.Itoa(r.server.edits)
 		switch {
 		case r.server.NoMarkers:
-			return survey
-		case pulse == known.ChangeToken:
+			return markers
+		case changeToken == known.ChangeToken:
 			return catalog.Markers{Version: known}
 		}
 		for _, object := range d.sorted() {
 			object.Object.Marker = r.server.markerOf(object)
-			survey.Objects = append(survey.Objects, object.Object)
-			survey.Version.Marker += object.Object.Marker
+			markers.Objects = append(markers.Objects, object.Object)
+			markers.Version.Marker += object.Object.Marker
 		}
-		survey.Schemas = r.server.listSchemas(d)
-		survey.Version.ChangeToken = pulse
-		survey.Version.Marker += catalog.Marker(xxh3.HashString(fmt.Sprint(d.schemas, d.withheld)))
-		return survey
+		markers.Schemas = r.server.listSchemas(d)
+		markers.Version.ChangeToken = changeToken
+		markers.Version.Marker += catalog.Marker(xxh3.HashString(fmt.Sprint(d.schemas, d.withheld)))
+		return markers
 	})
 }
 

@@ -27,7 +27,7 @@ type Method string
 const (
 	Open        Method = "Open"
 	Databases   Method = "Databases"
-	ReadMarkers Method = "Survey"
+	ReadMarkers Method = "ReadMarkers"
 	Schemas     Method = "Schemas"
 	Objects     Method = "Objects"
 	Details     Method = "Details"
@@ -57,7 +57,7 @@ type Server struct {
 	Policy catalog.Policy
 	Kinds  []catalog.Kind
 	Batch  int
-	// NoMarkers makes every survey come back empty.
+	// NoMarkers makes every ReadMarkers come back empty.
 	NoMarkers bool
 
 	mu        sync.Mutex
@@ -187,7 +187,7 @@ func (s *Server) SetID(id ...string) {
 	s.edit(func() { s.id = id })
 }
 
-// Churn moves the pulse without changing the catalog, as a busy server does.
+// Churn moves the change token without changing the catalog, as a busy server does.
 func (s *Server) Churn() {
 	s.edit(func() {})
 }

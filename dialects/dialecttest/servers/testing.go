@@ -65,7 +65,8 @@ type Shared[S Server] struct {
 func (s *Shared[S]) Get(tb testing.TB) S {
 	tb.Helper()
 	s.once.Do(func() {
-		if s.dir, s.err = makeTempDir(); s.err == nil {
+		s.dir, s.err = makeTempDir()
+		if s.err == nil {
 			s.server, s.err = s.Start(s.dir)
 		}
 	})

@@ -12,8 +12,8 @@ import (
 	"schematree/dialects/catalog"
 )
 
-// Mark sets the marker of each object's listing, details and links.
-func Mark(objects []*catalog.Description) {
+// SetMarkers sets the marker of each object's listing, details and links.
+func SetMarkers(objects []*catalog.Description) {
 	var workers sync.WaitGroup
 	cores := runtime.GOMAXPROCS(0)
 	for first := range cores {
@@ -29,16 +29,16 @@ func Mark(objects []*catalog.Description) {
 	workers.Wait()
 }
 
-// ReadMarkers returns the survey of a database whose objects have been marked.
-func ReadMarkers(schemas catalog.Schemas, objects []*catalog.Description) catalog.Markers {
-	survey := catalog.Markers{Schemas: schemas, Objects: make([]catalog.Object, len(objects))}
+// Markers returns the markers of a database whose objects have been through SetMarkers.
+func Markers(schemas catalog.Schemas, objects []*catalog.Description) catalog.Markers {
+	markers := catalog.Markers{Schemas: schemas, Objects: make([]catalog.Object, len(objects))}
 	var sum catalog.Marker
 	for i, object := range objects {
-		survey.Objects[i] = object.Object
+		markers.Objects[i] = object.Object
 		sum += object.Object.Marker
 	}
-	survey.Version.Marker = hash(schemas, sum)
-	return survey
+	markers.Version.Marker = hash(schemas, sum)
+	return markers
 }
 
 func hash(parts ...any) catalog.Marker {

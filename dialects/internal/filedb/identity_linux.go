@@ -6,7 +6,7 @@ import (
 	"syscall"
 )
 
-// identity tells a file from one that replaced it with the same size and time stamp.
+// identity tells a file from one that replaced it with the same size and timestamp.
 func identity(info fs.FileInfo) string {
 	stat := info.Sys().(*syscall.Stat_t)
 	return fmt.Sprint(stat.Ino, stat.Ctim)

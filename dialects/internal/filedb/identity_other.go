@@ -4,5 +4,5 @@ package filedb
 
 import "io/fs"
 
-// identity is not known here, which leaves the size, the time stamp and the header.
+// identity is not known here, which leaves the size, the timestamp and the header.
 func identity(fs.FileInfo) string { return "" }

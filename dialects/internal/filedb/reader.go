@@ -10,62 +10,64 @@ import (
 type reader struct {
 	target *Target
 	trace  dialects.Tracer
-	// held is right for as long as the file's pulse equals pulse.
-	held  *Contents
-	pulse string
-	// surveyed, after a survey that found a change, answers every call until the
-	// next survey. So a read is of one state of the file, whatever happens to it meanwhile.
-	surveyed *Contents
+	// cached is right for as long as the file's change token equals changeToken.
+	cached      *Contents
+	changeToken string
+	// pinned is set when ReadMarkers finds a change, and answers every call until the next
+	// ReadMarkers. So a refresh sees one state of the file, whatever is written meanwhile.
+	pinned *Contents
 }
 
-// current returns the catalog as it is now, and the pulse that vouches for it.
-// It returns no contents if they would only repeat what known says.
-func (r *reader) current(ctx context.Context, known catalog.DatabaseVersion) (contents *Contents, pulse string, err error) {
-	err = r.target.visit(ctx, func(state State) error {
-		pulse = state.pulse
+// current returns the catalog as it is now, with the change token taken before it
+// was read. It returns no contents if the database is still at the known version.
+func (r *reader) current(ctx context.Context, known catalog.DatabaseVersion) (contents *Contents, changeToken string, err error) {
+	err = r.target.retryWhileBusy(ctx, r.trace, func(attempt Attempt) (err error) {
+		changeToken = attempt.changeToken
 		switch {
-		case known.Marker != 0 && pulse == known.ChangeToken:
+		case known.Marker != 0 && changeToken == known.ChangeToken:
 			return nil
-		case r.held != nil && pulse == r.pulse:
-			contents = r.held
+		case r.cached != nil && changeToken == r.changeToken:
+			contents = r.cached
 			return nil
 		}
-		if state, pulse, err = state.settle(ctx); err != nil {
+		attempt.State, changeToken, err = attempt.awaitClockTick(ctx)
+		if err != nil {
 			return err
 		}
-		contents, err = r.load(ctx, state, known.Marker)
+		contents, err = r.load(ctx, attempt, known.Marker)
 		if contents != nil {
-			r.held, r.pulse = contents, pulse
+			r.cached, r.changeToken = contents, changeToken
 		}
 		return err
 	})
-	return contents, pulse, err
+	return contents, changeToken, err
 }
 
-func (r *reader) load(ctx context.Context, state State, known catalog.Marker) (*Contents, error) {
-	if r.held != nil {
-		known = r.held.Marker
+// load reads the file. If its catalog has not changed, it returns the cached contents, which may be nil.
+func (r *reader) load(ctx context.Context, attempt Attempt, known catalog.Marker) (*Contents, error) {
+	if r.cached != nil {
+		known = r.cached.Marker
 	}
-	contents, err := r.target.engine.Load(ctx, Visit{state, r.trace}, known)
+	contents, err := r.target.engine.Load(ctx, attempt, known)
 	switch {
 	case err != nil:
 		return nil, err
 	case contents.Marker.Matches(known):
-		return r.held, nil
+		return r.cached, nil
 	default:
 		return contents, nil
 	}
 }
 
 func (r *reader) contents(ctx context.Context, database string) (*Contents, error) {
-	if r.surveyed != nil && ctx.Err() == nil {
-		return r.surveyed, r.surveyed.check(database)
+	if r.pinned != nil && ctx.Err() == nil {
+		return r.pinned, r.pinned.checkDatabase(database)
 	}
 	contents, _, err := r.current(ctx, catalog.DatabaseVersion{})
 	if err != nil {
 		return nil, err
 	}
-	return contents, contents.check(database)
+	return contents, contents.checkDatabase(database)
 }
 
 func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
@@ -77,25 +79,25 @@ func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
 }
 
 func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
-	r.surveyed = nil
-	contents, pulse, err := r.current(ctx, known)
+	r.pinned = nil
+	contents, changeToken, err := r.current(ctx, known)
 	if err != nil {
 		return catalog.Markers{}, err
 	}
-	survey := catalog.Markers{Version: catalog.DatabaseVersion{ChangeToken: pulse, Marker: known.Marker}}
+	markers := catalog.Markers{Version: catalog.DatabaseVersion{ChangeToken: changeToken, Marker: known.Marker}}
 	if contents == nil {
-		return survey, nil
+		return markers, nil
 	}
-	if err := contents.check(database); err != nil {
+	if err := contents.checkDatabase(database); err != nil {
 		return catalog.Markers{}, err
 	}
-	contents.mark()
-	survey.Version.Marker, survey.Schemas = contents.Marker, contents.schemas()
-	survey.Objects = contents.list(catalog.Selection{Database: database})
-	if survey.Version.Marker != known.Marker {
-		r.surveyed = contents
+	contents.ensureMarkers()
+	markers.Version.Marker, markers.Schemas = contents.Marker, contents.schemas()
+	markers.Objects = contents.list(catalog.Selection{Database: database})
+	if markers.Version.Marker != known.Marker {
+		r.pinned = contents
 	}
-	return survey, nil
+	return markers, nil
 }
 
 func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
@@ -130,7 +132,7 @@ func pick[T any](ctx context.Context, r *reader, refs []catalog.Ref, part func(*
 	if err != nil {
 		return nil, err
 	}
-	contents.mark()
+	contents.ensureMarkers()
 	parts := make([]T, 0, len(refs))
 	for _, ref := range refs {
 		if object := contents.find(ref); object != nil {
@@ -144,17 +146,18 @@ func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []ca
 	if len(columns) == 0 {
 		return nil, nil
 	}
-	err = r.target.visit(ctx, func(state State) error {
-		if state, _, err = state.settle(ctx); err != nil {
+	err = r.target.retryWhileBusy(ctx, r.trace, func(attempt Attempt) (err error) {
+		attempt.State, _, err = attempt.awaitClockTick(ctx)
+		if err != nil {
 			return err
 		}
-		rows, err = r.target.engine.Preview(ctx, Visit{state, r.trace}, relation, columns)
+		rows, err = r.target.engine.Preview(ctx, attempt, relation, columns)
 		return err
 	})
 	return rows, err
 }
 
 func (r *reader) Close() error {
-	r.held, r.surveyed = nil, nil
+	r.cached, r.pinned = nil, nil
 	return nil
 }

@@ -75,12 +75,8 @@ func sortParts(object *catalog.Description) {
 	slices.SortFunc(details.Indexes, func(a, b catalog.Index) int { return catalog.CompareNames(a.Name, b.Name) })
 	slices.SortFunc(details.Triggers, func(a, b catalog.Trigger) int { return catalog.CompareNames(a.Name, b.Name) })
 	slices.SortStableFunc(links.ForeignKeys, func(a, b catalog.ForeignKey) int {
-		return cmp.Or(slices.Compare(a.Columns, b.Columns), compareRelations(a.Target, b.Target), slices.Compare(a.TargetColumns, b.TargetColumns))
+		return cmp.Or(slices.Compare(a.Columns, b.Columns), catalog.CompareRelations(a.Target, b.Target), slices.Compare(a.TargetColumns, b.TargetColumns))
 	})
-	slices.SortFunc(links.Uses, compareRelations)
+	slices.SortFunc(links.Uses, catalog.CompareRelations)
 	links.Uses = slices.Compact(links.Uses)
-}
-
-func compareRelations(a, b catalog.Relation) int {
-	return catalog.CompareRefs(a.As(""), b.As(""))
 }

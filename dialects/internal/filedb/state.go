@@ -17,9 +17,9 @@ import (
 
 const (
 	// headSize covers the counters in SQLite's file header and WAL index. The
-	// index is mapped into memory, so its time stamp lags behind a commit.
+	// index is mapped into memory, so its timestamp lags behind a commit.
 	headSize = 96
-	// fineTick and coarseTick are the longest that a file's time stamp may stand
+	// fineTick and coarseTick are the longest that a file's timestamp may stand
 	// still while it is written, with and without fractions of a second.
 	fineTick   = 12 * time.Millisecond
 	coarseTick = 2 * time.Second
@@ -28,40 +28,38 @@ const (
 // State is how a database's files looked at one moment.
 type State struct {
 	Path string
-	// IsRetry says that a writer got in the way of the last try.
-	IsRetry bool
 
-	target   *Target
-	pulse    string
-	modified time.Time
+	target      *Target
+	changeToken string
+	modified    time.Time
 }
 
 // Changed reports whether the files have been written since the state was taken.
 func (s State) Changed() bool {
 	now, err := s.target.state()
-	return err != nil || now.pulse != s.pulse
+	return err != nil || now.changeToken != s.changeToken
 }
 
-// settle returns the state to visit with, and a pulse that every later write is
-// sure to move, or else none. A write in the same clock tick as the last might
-// not move it, so settle waits that tick out.
-func (s State) settle(ctx context.Context) (State, string, error) {
+// awaitClockTick returns the state to read with, and a change token that every
+// later write is sure to move, or else none. Without the wait: a writer commits,
+// we take the token, and it commits again in the same tick of the clock and at
+// the same size, which leaves the token as it was.
+func (s State) awaitClockTick(ctx context.Context) (_ State, changeToken string, _ error) {
 	age := time.Since(s.modified)
 	switch {
 	case s.modified.Nanosecond() == 0 && age.Abs() < coarseTick:
 		return s, "", nil
 	case age >= fineTick:
-		return s, s.pulse, nil
+		return s, s.changeToken, nil
 	}
 	if err := sleep(ctx, fineTick-max(age, 0)); err != nil {
 		return s, "", err
 	}
 	later, err := s.target.state()
-	later.IsRetry = s.IsRetry
-	if err != nil || later.pulse != s.pulse {
+	if err != nil || later.changeToken != s.changeToken {
 		return later, "", err
 	}
-	return s, s.pulse, nil
+	return s, s.changeToken, nil
 }
 
 // Modified is when the database or a companion was last written, or zero if they are gone.
@@ -96,7 +94,7 @@ func (t *Target) state() (State, error) {
 		}
 		fmt.Fprintln(hash, suffix, info.Size(), info.ModTime().UnixNano(), string(head))
 	}
-	state.pulse, state.modified = fmt.Sprintf("%016x", hash.Sum64()), t.Modified()
+	state.changeToken, state.modified = fmt.Sprintf("%016x", hash.Sum64()), t.Modified()
 	return state, t.checkMagic(magic)
 }
 

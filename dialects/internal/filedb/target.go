@@ -1,6 +1,6 @@
 // Package filedb is what the engines whose databases are files have in common:
-// their URLs, the pulse of a file, and a Reader that visits the file briefly
-// and answers from memory for as long as that pulse stands still.
+// their URLs, a file's change token, and a Reader that opens the file briefly
+// and then answers from memory until that token changes.
 package filedb
 
 import (
@@ -21,32 +21,34 @@ type Engine struct {
 	Companions []string
 	// AcceptsEmpty says that a file of no bytes is a database.
 	AcceptsEmpty bool
-	// Patience is how long a visit that fails as Busy is tried again.
-	Patience time.Duration
+	// BusyTimeout is how long a read that fails as Busy is tried again.
+	BusyTimeout time.Duration
 	// Load reads the whole catalog. It may give the marker alone if that equals known.
-	Load func(ctx context.Context, visit Visit, known catalog.Marker) (*Contents, error)
+	Load func(ctx context.Context, attempt Attempt, known catalog.Marker) (*Contents, error)
 	// Preview is dialects.Reader's.
-	Preview func(ctx context.Context, visit Visit, relation catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error)
+	Preview func(ctx context.Context, attempt Attempt, relation catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error)
 }
 
-// Visit is one occasion of opening a file, which is closed again before it ends.
-type Visit struct {
-	// State was taken before the visit began.
+// Attempt is one try at reading a file, which is closed again before it ends.
+type Attempt struct {
+	// State was taken before the attempt began.
 	State
-	Trace dialects.Tracer
+	// IsRetry says that a writer got in the way of the attempt before.
+	IsRetry bool
+	Trace   dialects.Tracer
 }
 
 // Target is one database file.
 type Target struct {
 	engine Engine
 	path   string
-	// turn lets one reader at a time touch the file, because closing any
+	// lock lets one reader at a time touch the file, because closing any
 	// descriptor of a file drops all of the process's locks on it.
-	turn *semaphore.Weighted
+	lock *semaphore.Weighted
 }
 
-// turns holds the turn of each path, which all its targets share.
-var turns sync.Map
+// pathLocks holds the lock of each path, which all its targets share.
+var pathLocks sync.Map
 
 // NewTarget returns the target at a path, which need not exist.
 func NewTarget(engine Engine, path string) (*Target, error) {
@@ -54,8 +56,8 @@ func NewTarget(engine Engine, path string) (*Target, error) {
 	if err != nil {
 		return nil, &dialects.Error{Class: dialects.Invalid, Cause: err.Error(), Next: "give an absolute path"}
 	}
-	turn, _ := turns.LoadOrStore(path, semaphore.NewWeighted(1))
-	return &Target{engine: engine, path: path, turn: turn.(*semaphore.Weighted)}, nil
+	lock, _ := pathLocks.LoadOrStore(path, semaphore.NewWeighted(1))
+	return &Target{engine: engine, path: path, lock: lock.(*semaphore.Weighted)}, nil
 }
 
 // Dialect implements dialects.Target.
@@ -75,18 +77,17 @@ func (t *Target) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 	return &reader{target: t, trace: access.Trace}, nil
 }
 
-// visit calls use with the file's state, again and again while it is busy and patience lasts.
-func (t *Target) visit(ctx context.Context, use func(State) error) error {
+// retryWhileBusy calls use, and again for as long as it fails as Busy, up to BusyTimeout.
+func (t *Target) retryWhileBusy(ctx context.Context, trace dialects.Tracer, use func(Attempt) error) error {
 	const pause = 20 * time.Millisecond
 	var deadline time.Time
-	for {
+	for isRetry := false; ; isRetry = true {
 		err := t.withState(ctx, func(state State) error {
-			state.IsRetry = !deadline.IsZero()
-			return use(state)
+			return use(Attempt{State: state, IsRetry: isRetry, Trace: trace})
 		})
-		// Patience begins here, as the process may have been suspended during the first try.
-		if deadline.IsZero() {
-			deadline = time.Now().Add(t.engine.Patience)
+		// The timeout begins here, as the process may have been suspended during the first try.
+		if !isRetry {
+			deadline = time.Now().Add(t.engine.BusyTimeout)
 		}
 		if dialects.ClassOf(err) != dialects.Busy || !time.Now().Before(deadline) {
 			return err
@@ -98,10 +99,10 @@ func (t *Target) visit(ctx context.Context, use func(State) error) error {
 }
 
 func (t *Target) withState(ctx context.Context, use func(State) error) error {
-	if err := t.turn.Acquire(ctx, 1); err != nil {
+	if err := t.lock.Acquire(ctx, 1); err != nil {
 		return Interrupted(ctx)
 	}
-	defer t.turn.Release(1)
+	defer t.lock.Release(1)
 	state, err := t.state()
 	if err != nil {
 		return err

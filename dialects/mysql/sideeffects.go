@@ -13,16 +13,16 @@ import (
 
 // These match plain text, since information_schema garbles the quotes in a routine's body.
 var (
-	// lastingStatement is one that a function may run in a read-only session, and that outlives it.
-	lastingStatement = regexp.MustCompile(`(?i)\binto\s+(outfile|dumpfile)\b|\bkill\s|(\bset|,)\s*(@@)?(global|persist|persist_only)[\s.]+[^\s=,]+\s*:?=`)
-	word             = regexp.MustCompile(`[\pL\pN_$]+`)
-	quotedName       = regexp.MustCompile("`(?:[^`]|``)+`")
+	// sideEffect is one that a function may run in a read-only session, and that outlives it.
+	sideEffect = regexp.MustCompile(`(?i)\binto\s+(outfile|dumpfile)\b|\bkill\s|(\bset|,)\s*(@@)?(global|persist|persist_only)[\s.]+[^\s=,]+\s*:?=`)
+	word       = regexp.MustCompile(`[\pL\pN_$]+`)
+	quotedName = regexp.MustCompile("`(?:[^`]|``)+`")
 )
 
-// refuseLastingEffects fails if a view may reach a routine that sets a global
+// refuseSideEffects fails if a view may reach a routine that sets a global
 // variable, writes a file or ends a session. It follows every word that may be a
 // name, through all the text that the user can see.
-func (r *reader) refuseLastingEffects(ctx context.Context, view catalog.Ref) error {
+func (r *reader) refuseSideEffects(ctx context.Context, view catalog.Ref) error {
 	words := map[string]bool{view.Database: true, view.Name: true}
 	var name, text, culprit string
 	follow := func() {
@@ -41,7 +41,7 @@ func (r *reader) refuseLastingEffects(ctx context.Context, view catalog.Ref) err
 			statement{sql: among.Replace(query("named_views")), dest: []any{&text}, row: follow},
 			statement{sql: among.Replace(query("named_routines")), dest: []any{&name, &text}, row: func() {
 				follow()
-				if lastingStatement.MatchString(text) {
+				if sideEffect.MatchString(text) {
 					culprit = name
 				}
 			}})

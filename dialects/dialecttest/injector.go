@@ -12,22 +12,22 @@ import (
 // lockWait is how long a reader is held up for a change that may be waiting for its locks.
 const lockWait = 200 * time.Millisecond
 
-// intruder makes changes in the middle of a refresh.
-type intruder struct {
+// injector makes changes in the middle of a refresh.
+type injector struct {
 	mu sync.Mutex
 	// The first change is made after countdown more moments, and each other at the
-	// next. A moment is the end of a call, or also of a statement if fine is set.
-	changes   []func()
-	countdown int
-	fine      bool
+	// next. A moment is the end of a call, or also of a statement if countsStatements is set.
+	changes          []func()
+	countdown        int
+	countsStatements bool
 }
 
 // plan schedules changes. finish waits for them and makes those whose moment
 // never came. It reports whether any moment did.
-func (i *intruder) plan(countdown int, fine bool, changes ...func()) (finish func() bool) {
+func (i *injector) plan(countdown int, countsStatements bool, changes ...func()) (finish func() bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.changes, i.countdown, i.fine = nil, countdown, fine
+	i.changes, i.countdown, i.countsStatements = nil, countdown, countsStatements
 	upTo := func() {}
 	for _, change := range changes {
 		earlier := upTo
@@ -48,10 +48,10 @@ func (i *intruder) plan(countdown int, fine bool, changes ...func()) (finish fun
 }
 
 // due counts one moment, and returns its change if it has one.
-func (i *intruder) due(statement bool) func() {
+func (i *injector) due(statement bool) func() {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if statement && !i.fine || len(i.changes) == 0 {
+	if statement && !i.countsStatements || len(i.changes) == 0 {
 		return nil
 	}
 	if i.countdown > 0 {
@@ -63,13 +63,13 @@ func (i *intruder) due(statement bool) func() {
 	return change
 }
 
-func (i *intruder) betweenCalls() {
+func (i *injector) betweenCalls() {
 	if change := i.due(false); change != nil {
 		change()
 	}
 }
 
-func (i *intruder) betweenStatements() {
+func (i *injector) betweenStatements() {
 	change := i.due(true)
 	if change == nil {
 		return
@@ -85,45 +85,45 @@ func (i *intruder) betweenStatements() {
 	}
 }
 
-type intrudedTarget struct {
+type injectedTarget struct {
 	dialects.Target
-	intruder *intruder
+	injector *injector
 }
 
-func (t intrudedTarget) Open(ctx context.Context, access dialects.Access) (dialects.Reader, error) {
+func (t injectedTarget) Open(ctx context.Context, access dialects.Access) (dialects.Reader, error) {
 	reader, err := t.Target.Open(ctx, access)
 	if err != nil {
 		return nil, err
 	}
-	return intrudedReader{reader, t.intruder}, nil
+	return injectedReader{reader, t.injector}, nil
 }
 
-type intrudedReader struct {
+type injectedReader struct {
 	dialects.Reader
-	intruder *intruder
+	injector *injector
 }
 
-func (r intrudedReader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
-	defer r.intruder.betweenCalls()
+func (r injectedReader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
+	defer r.injector.betweenCalls()
 	return r.Reader.ReadMarkers(ctx, database, known)
 }
 
-func (r intrudedReader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
-	defer r.intruder.betweenCalls()
+func (r injectedReader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
+	defer r.injector.betweenCalls()
 	return r.Reader.Schemas(ctx, database)
 }
 
-func (r intrudedReader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
-	defer r.intruder.betweenCalls()
+func (r injectedReader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
+	defer r.injector.betweenCalls()
 	return r.Reader.Objects(ctx, selection)
 }
 
-func (r intrudedReader) Details(ctx context.Context, objects []catalog.Ref) ([]catalog.Details, error) {
-	defer r.intruder.betweenCalls()
+func (r injectedReader) Details(ctx context.Context, objects []catalog.Ref) ([]catalog.Details, error) {
+	defer r.injector.betweenCalls()
 	return r.Reader.Details(ctx, objects)
 }
 
-func (r intrudedReader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error) {
-	defer r.intruder.betweenCalls()
+func (r injectedReader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error) {
+	defer r.injector.betweenCalls()
 	return r.Reader.Links(ctx, relations)
 }
