@@ -129,12 +129,14 @@ func TestStressAKillLeavesTheOldSnapshotOrTheNew(t *testing.T) {
 		if got != next && (got != cached || !wasKilled) {
 			t.Fatalf("after %d kills (%v) the cache holds version %d, between %d and %d", kills, refresh.ProcessState, got, cached, next)
 		}
-		if cached = got; !wasKilled {
+		cached = got
+		if !wasKilled {
 			lifetime -= lifetime / 10
 			continue
 		}
 		lifetime += lifetime / 50
-		if kills++; got == next {
+		kills++
+		if got == next {
 			afterCommit++
 		}
 	}
@@ -172,7 +174,8 @@ func TestStressManyProcessesNeverReadATornSchema(t *testing.T) {
 	}
 	workers.Wait()
 	a.become(1)
-	if a.mustRun("refresh", a.file); a.cachedVersion() != 1 {
+	a.mustRun("refresh", a.file)
+	if a.cachedVersion() != 1 {
 		t.Error("the cache did not settle")
 	}
 }
@@ -218,12 +221,14 @@ func (a *flippingDatabase) suspendHoldingLease() (refresh *exec.Cmd, lease strin
 		for status := syscall.WaitStatus(0); ; time.Sleep(time.Millisecond) {
 			a.check(refresh.Process.Signal(syscall.SIGSTOP))
 			_, err := syscall.Wait4(refresh.Process.Pid, &status, syscall.WUNTRACED, nil)
-			if a.check(err); !status.Stopped() {
+			a.check(err)
+			if !status.Stopped() {
 				break
 			}
 			lock := flock.New(filepath.Join(root, "lock"))
 			isFree, err := lock.TryLock()
-			if a.check(errors.Join(err, lock.Close())); isFree && len(leases()) > 0 {
+			a.check(errors.Join(err, lock.Close()))
+			if isFree && len(leases()) > 0 {
 				return refresh, leases()[0]
 			}
 			a.check(refresh.Process.Signal(syscall.SIGCONT))

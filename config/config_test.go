@@ -159,7 +159,8 @@ func TestAddingAProfileKeepsTheRestOfTheFile(t *testing.T) {
 
 		after := must(os.ReadFile(path))
 		got, _ := must(config.Load(path, actions)).Profile(added.Name)
-		if got.Line = 0; !cmp.Equal(got, added) || !bytes.HasPrefix(after, []byte(content)) || must(os.Stat(path)).Mode() != 0o640 {
+		got.Line = 0
+		if !cmp.Equal(got, added) || !bytes.HasPrefix(after, []byte(content)) || must(os.Stat(path)).Mode() != 0o640 {
 			t.Errorf("%s: got %+v from %q", form, got, after)
 		}
 		if form == "crlf" && bytes.Count(after, []byte("\n")) != bytes.Count(after, []byte("\r\n")) {

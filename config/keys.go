@@ -19,7 +19,8 @@ func (e entry) bindings(actions []string) (map[string][]string, error) {
 		}
 		keys, err := action.texts()
 		for i, key := range keys {
-			if keys[i] = spellKey(key); !keystroke.MatchString(keys[i]) {
+			keys[i] = spellKey(key)
+			if !keystroke.MatchString(keys[i]) {
 				return action.mistake(`%q is not a key; write it like "x", "X", "ctrl+p", "shift+tab", "pgdown" or "f5"`, key)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"schematree/dialects/catalog"
 	"schematree/metacache/pages"
@@ -80,7 +81,7 @@ func compare(before, after *Snapshot, counts func(*Database) bool) ([]Change, er
 				set.note(catalog.DatabaseScope(b.Name), Changed)
 			}
 			set.schemas(a, b)
-			if err := cmp.Or(set.objects(a, b), set.details(a, b), set.links(a, b)); err != nil {
+			if err := set.contents(a, b); err != nil {
 				return nil, err
 			}
 		}
@@ -107,6 +108,16 @@ func (c changeSet) schemas(a, b *Database) {
 			c.note(catalog.SchemaScope(b.Name, current.Name), Added)
 		}
 	}
+}
+
+func (c changeSet) contents(a, b *Database) error {
+	if err := c.objects(a, b); err != nil {
+		return err
+	}
+	if err := c.details(a, b); err != nil {
+		return err
+	}
+	return c.links(a, b)
 }
 
 func (c changeSet) objects(a, b *Database) error {
@@ -160,6 +171,11 @@ type Tally struct {
 	Noun  string     `cbor:"1,keyasint" json:"what"`
 	Type  ChangeType `cbor:"2,keyasint" json:"change"`
 	Count int        `cbor:"3,keyasint" json:"count"`
+}
+
+// Plural is Noun for several. Stored history holds the noun, so the kind is found from that.
+func (t Tally) Plural() string {
+	return catalog.Kind(strings.ReplaceAll(t.Noun, " ", "_")).Plural()
 }
 
 // Summarize counts changes, with the tallies of one noun side by side.

@@ -31,11 +31,13 @@ func (p *packedColumns[S]) packer() func(name string, shape S) {
 	return func(name string, shape S) {
 		var isNew bool
 		for word := range strings.SplitAfterSeq(name, wordEnd) {
-			if p.Stream, isNew = words.refer(p.Stream, word); isNew {
+			p.Stream, isNew = words.refer(p.Stream, word)
+			if isNew {
 				p.Words = append(p.Words, word)
 			}
 		}
-		if p.Stream, isNew = shapes.refer(p.Stream, shape); isNew {
+		p.Stream, isNew = shapes.refer(p.Stream, shape)
+		if isNew {
 			p.Shapes = append(p.Shapes, shape)
 		}
 	}

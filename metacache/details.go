@@ -64,7 +64,8 @@ func (d *Database) SetDetails(reading Reading, markers ObjectMarkers, previous *
 		puts, names = append(puts, *details), append(names, namesOf(details))
 		puts[len(puts)-1].Marker = 0
 		listed := *object
-		if listed.Marker = marker; details.BlockedWhole {
+		listed.Marker = marker
+		if details.BlockedWhole {
 			previous.copyPreviousListing(&listed)
 		}
 		if listed != *object {
@@ -97,7 +98,8 @@ func (d *Database) withPreviousText(blocked *catalog.Details) *catalog.Details {
 		return blocked
 	}
 	filled := blocked.WithTextOf(old)
-	if filled.TextFrom = d.CheckedAt; old.Blocked {
+	filled.TextFrom = d.CheckedAt
+	if old.Blocked {
 		filled.TextFrom = old.TextFrom
 	}
 	return &filled

@@ -32,7 +32,8 @@ func TestASnapshotIsFreshForTheTTLThenStaleThenExpired(t *testing.T) {
 
 func TestBadRelationshipsLeaveTheRestFresh(t *testing.T) {
 	s := complete(shopObjects()...)
-	if s = s.With(s.Database("shop").WithLinksStatus(metacache.LinksFailed, "timeout")); s.Freshness(noon, ttl) != metacache.Fresh || !s.Complete() {
+	s = s.With(s.Database("shop").WithLinksStatus(metacache.LinksFailed, "timeout"))
+	if s.Freshness(noon, ttl) != metacache.Fresh || !s.Complete() {
 		t.Error("a failed slice spoiled the snapshot")
 	}
 }

@@ -95,13 +95,13 @@ func (s *Snapshot) Incoming(ref catalog.Ref) (Incoming, error) {
 		if d.Listed && d.LinksState.Status != LinksComplete && (incoming.LinksState.Status == LinksComplete || d.Name == ref.Database) {
 			incoming.LinksState = d.LinksState
 		}
-		sources, err := d.links.Mentioning(relationTag(target), func(l *catalog.Links) bool {
+		referring, err := d.links.Mentioning(relationTag(target), func(l *catalog.Links) bool {
 			return ref.Kind.IsRelation() && (slices.ContainsFunc(l.ForeignKeys, refers) || slices.Contains(l.Uses, target))
 		})
 		if err != nil {
 			return Incoming{}, err
 		}
-		for _, links := range sources {
+		for _, links := range referring {
 			for _, key := range links.ForeignKeys {
 				if refers(key) {
 					incoming.ReferencedBy = append(incoming.ReferencedBy, catalog.Reference{From: links.Ref, Key: key})

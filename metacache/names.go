@@ -52,7 +52,8 @@ func (namesCodec) Encode(keys pages.Keys, rows []ColumnNames) ([]byte, error) {
 		page.Rows[i] = make([]byte, 0, 2*len(row.Columns))
 		for _, column := range row.Columns {
 			var isNew bool
-			if page.Rows[i], isNew = places.refer(page.Rows[i], *column); isNew {
+			page.Rows[i], isNew = places.refer(page.Rows[i], *column)
+			if isNew {
 				page.Distinct++
 				pack(column.Name, ColumnName{Type: column.Type, Comment: column.Comment})
 			}

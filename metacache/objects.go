@@ -81,7 +81,8 @@ func (d *Database) MergeObjects(listing Listing, markers ObjectMarkers) (merged 
 		delete(gone, object.Ref)
 		// Details read under another marker stay visible, but without a marker, until they are replaced.
 		isCurrent := known != nil && marker.Matches(known.Marker)
-		if object.Marker = 0; isCurrent || known == nil || marker != 0 && d.LacksDetails(object.Ref) {
+		object.Marker = 0
+		if isCurrent || known == nil || marker != 0 && d.LacksDetails(object.Ref) {
 			object.Marker = marker
 		}
 		if !isCurrent {

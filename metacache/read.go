@@ -125,14 +125,13 @@ func (d *Database) Scan(visit func(object catalog.Description, described bool) e
 // Contents identifies what a database's tables hold. An index derived from one
 // of them is good for as long as its field stays the same.
 type Contents struct {
-	Objects, ColumnNames, Links uint64
+	Objects, ColumnNames uint64
 }
 
-// Contents returns the hashes of the database's tables.
+// Contents returns the hashes of the database's listing and column names.
 func (d *Database) Contents() Contents {
 	// A table whose head cannot be encoded cannot be scanned either, and says so then.
 	objects, _, _ := d.objects.Payload()
 	names, _, _ := d.names.Payload()
-	links, _, _ := d.links.Payload()
-	return Contents{Objects: objects.Hash, ColumnNames: names.Hash, Links: links.Hash}
+	return Contents{Objects: objects.Hash, ColumnNames: names.Hash}
 }

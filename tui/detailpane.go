@@ -114,7 +114,8 @@ func showTab(tab detail.Tab) func(*model) tea.Cmd {
 
 // chooseTab also brings the pane to the front, if only one fits.
 func (m *model) chooseTab(tab detail.Tab) {
-	if m.detail.tab = tab; !m.layout().isSplit() {
+	m.detail.tab = tab
+	if !m.layout().isSplit() {
 		m.focus = inDetail
 	}
 	m.view.invalidate(staleWindow)
@@ -124,7 +125,8 @@ func (m *model) chooseTab(tab detail.Tab) {
 func tabAt(tabs []detail.Tab, x, width int) (detail.Tab, bool) {
 	end := margin
 	for _, tab := range tabs {
-		if end += len(tab) + gapFor(tabs, width); x < end {
+		end += len(tab) + gapFor(tabs, width)
+		if x < end {
 			return tab, true
 		}
 	}
@@ -145,7 +147,8 @@ func gapFor(tabs []detail.Tab, width int) int {
 func drawTabs(page *detail.Page, width int) paint.Line {
 	labels := make([]paint.Line, len(page.Tabs))
 	for i, tab := range page.Tabs {
-		if labels[i] = paint.Muted.Text(string(tab)); tab == page.Tab {
+		labels[i] = paint.Muted.Text(string(tab))
+		if tab == page.Tab {
 			labels[i] = labels[i].In(paint.Active)
 		}
 	}

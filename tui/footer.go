@@ -77,7 +77,8 @@ func (m *model) progress(width int) paint.Line {
 		filled := barWidth * done / progress.Total
 		bar := paint.Join(paint.Accent.Repeat("█", filled), paint.Rule.Repeat("░", barWidth-filled))
 		stage, share := paint.Muted.Text(string(progress.Stage)), paint.Muted.Text(fmt.Sprintf("%2d%%", 100*done/progress.Total))
-		if line = paint.Words(stage, bar, share); line.Width() > width {
+		line = paint.Words(stage, bar, share)
+		if line.Width() > width {
 			line = paint.Words(stage, share)
 		}
 	}

@@ -20,11 +20,10 @@ func (m *model) header(width int) paint.Line {
 		return paint.Join(paint.Space(margin), paint.Heading.Text("schematree"))
 	}
 	width -= 2 * margin
-	db := s.state.Snapshot.Database(m.view.row.Ref.Database)
-	if db != nil && (!db.Listed || s.state.Snapshot.Prefetches(db)) {
-		db = nil
+	name, freshness := paint.Heading.Text(s.name()), s.freshness(time.Now())
+	if db := s.state.Snapshot.Database(m.view.row.Ref.Database); db != nil && s.hasOwnAge(db) {
+		freshness = s.freshnessOf(db, time.Now())
 	}
-	name, freshness := paint.Heading.Text(s.name()), s.freshness(db, time.Now())
 	status := freshness.full()
 	if name.Width()+status.Width() >= width {
 		status = freshness.brief()
@@ -47,13 +46,22 @@ type freshness struct {
 	age string
 }
 
-// freshness judges one database, or with nil the whole connection.
-func (s *session) freshness(db *metacache.Database, now time.Time) freshness {
-	snapshot, ttl := s.state.Snapshot, s.connection.TTL()
-	degree, checkedAt := snapshot.Freshness(now, ttl), snapshot.CheckedAt()
-	if db != nil {
-		degree, checkedAt = db.Freshness(now, ttl), db.CheckedAt
-	}
+// freshness is that of the whole connection.
+func (s *session) freshness(now time.Time) freshness {
+	return s.describeFreshness(s.state.Snapshot.Freshness(now, s.connection.TTL()), s.state.Snapshot.CheckedAt(), now)
+}
+
+// hasOwnAge reports whether a database was read only because it was opened, and so ages apart from the connection.
+func (s *session) hasOwnAge(db *metacache.Database) bool {
+	return db.Listed && !s.state.Snapshot.Prefetches(db)
+}
+
+func (s *session) freshnessOf(db *metacache.Database, now time.Time) freshness {
+	return s.describeFreshness(db.Freshness(now, s.connection.TTL()), db.CheckedAt, now)
+}
+
+func (s *session) describeFreshness(degree metacache.Freshness, checkedAt, now time.Time) freshness {
+	snapshot := s.state.Snapshot
 	f := freshness{style: paint.Warning, state: degree.String()}
 	if !checkedAt.IsZero() {
 		f.age = display.Ago(checkedAt, now)

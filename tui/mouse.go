@@ -17,7 +17,8 @@ func (m *model) paneAt(cell image.Point) (found pane, inside image.Point, ok boo
 	l := m.layout()
 	found, area := m.focus, l.body
 	if l.isSplit() {
-		if found, area = inTree, l.tree; cell.In(l.detail) {
+		found, area = inTree, l.tree
+		if cell.In(l.detail) {
 			found, area = inDetail, l.detail
 		}
 	}
@@ -37,7 +38,8 @@ func (m *model) click(mouse tea.Mouse) tea.Cmd {
 	if !ok {
 		return nil
 	}
-	if m.focus = found; found == inTree {
+	m.focus = found
+	if found == inTree {
 		return m.clickTree(inside)
 	}
 	return m.clickDetail(inside)

@@ -11,16 +11,18 @@ import (
 // pager is an overlay of text to scroll through.
 type pager struct {
 	title, subtitle paint.Line
-	// text lays the content out for a width. It is nil until the content has arrived.
+	// text lays the content out for a width.
 	text func(width int) []paint.Line
 	// sql, if set, is what the copy key copies.
 	sql string
 	at  textView
+	// pending says that the content has not arrived, so text is not set.
+	pending bool
 }
 
 // openPager opens a pager at once, and fills it when load has returned.
 func (m *model) openPager(title string, load func() (pager, error)) tea.Cmd {
-	pg := &pager{title: paint.Strong.Text(title)}
+	pg := &pager{title: paint.Strong.Text(title), pending: true}
 	m.push(pg)
 	return inBackground(func() callback {
 		loaded, err := load()
@@ -29,13 +31,14 @@ func (m *model) openPager(title string, load func() (pager, error)) tea.Cmd {
 		}
 		return func(*model) tea.Cmd {
 			pg.subtitle, pg.text, pg.sql = loaded.subtitle, loaded.text, loaded.sql
+			pg.pending = false
 			return nil
 		}
 	})
 }
 
 func (pg *pager) isPending() bool {
-	return pg.text == nil
+	return pg.pending
 }
 
 func (pg *pager) lines(room image.Point) []paint.Line {

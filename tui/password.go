@@ -58,7 +58,8 @@ func (p *passwordPrompt) open(m *model) tea.Cmd {
 
 func (p *passwordPrompt) dismissed(m *model) tea.Cmd {
 	p.session.declinedPassword = true
-	if m.failure = m.fatalError(); m.failure != nil {
+	m.failure = m.fatalError()
+	if m.failure != nil {
 		return tea.Quit
 	}
 	return nil

@@ -95,7 +95,8 @@ func (m *model) addSession(s *session, saved savedView) tea.Cmd {
 	for other := range connIndex {
 		m.tree.folds = m.tree.folds.With(false, tree.NodeOf(other, catalog.Scope{}))
 	}
-	if m.restoreSession(s, saved); connIndex > 0 {
+	m.restoreSession(s, saved)
+	if connIndex > 0 {
 		m.focus = inTree
 		m.jump(tree.NodeOf(connIndex, catalog.Scope{}))
 	}

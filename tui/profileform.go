@@ -46,7 +46,8 @@ func (f *profileForm) isPending() bool {
 }
 
 func (f *profileForm) edit(_ *model, msg tea.Msg) tea.Cmd {
-	if f.err = nil; f.onTarget {
+	f.err = nil
+	if f.onTarget {
 		f.target.edit(msg)
 	} else {
 		f.name.edit(msg)
@@ -72,7 +73,8 @@ func (f *profileForm) open(m *model) tea.Cmd {
 	return inBackground(func() callback {
 		choice, err := space.AddProfile(name, target)
 		return func(m *model) tea.Cmd {
-			if f.pending, f.err = false, err; err != nil {
+			f.pending, f.err = false, err
+			if err != nil {
 				return nil
 			}
 			m.remove(f)

@@ -54,7 +54,8 @@ func (w *world) monkey(u *user, seed uint64) {
 			u.wantSoundScreen()
 		}
 	}
-	if u.send(); len(u.typedAhead) > 0 {
+	u.send()
+	if len(u.typedAhead) > 0 {
 		w.t.Errorf("seed %d: %d inputs were never handled", seed, len(u.typedAhead))
 	}
 }

@@ -26,7 +26,8 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	server := fake.New("shop")
-	if server.Put(shop()...); os.Getenv(childServer) == "down" {
+	server.Put(shop()...)
+	if os.Getenv(childServer) == "down" {
 		server.Fail(errDown)
 	}
 	err := Run(context.Background(), Options{

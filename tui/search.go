@@ -114,7 +114,8 @@ func (b *searchBox) run(m *model) tea.Cmd {
 	for i, connIndex := range b.connIndexes {
 		indexes[i] = m.sessions[connIndex].searchIndex
 	}
-	if b.awaitsIndex = slices.ContainsFunc(indexes, func(f searchIndex) bool { return f.indexed == nil }); b.awaitsIndex {
+	b.awaitsIndex = slices.ContainsFunc(indexes, func(f searchIndex) bool { return f.indexed == nil })
+	if b.awaitsIndex {
 		return nil
 	}
 	ctx, stop := context.WithCancel(m.ctx)

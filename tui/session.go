@@ -62,7 +62,8 @@ func whereOf(source explorer.Source) string {
 	if file == "" {
 		return workspace.Where(source.Identity())
 	}
-	if file = filepath.Base(file); file == source.Name {
+	file = filepath.Base(file)
+	if file == source.Name {
 		return ""
 	}
 	return file
@@ -125,7 +126,8 @@ func (m *model) applyState(s *session, state *explorer.State, latest *schemaChan
 		s.lastChange = *latest
 	}
 	m.view.invalidate(staleRows)
-	if m.failure = m.fatalError(); m.failure != nil {
+	m.failure = m.fatalError()
+	if m.failure != nil {
 		return tea.Quit
 	}
 	if state.Err != before.Err { //nolint:errorlint // A new failure is a new value.

@@ -63,7 +63,8 @@ func TestCopying(t *testing.T) {
 			{"/Order enter y", `public."Order"`}, {"j y", `"user"`}, {"Y", `CREATE TABLE public."Order"`},
 			{"/refunds enter Jorders enter y", "JOIN public.orders"},
 		} {
-			if u.press(strings.Fields(step[0])...); !strings.Contains(u.clipboard, step[1]) {
+			u.press(strings.Fields(step[0])...)
+			if !strings.Contains(u.clipboard, step[1]) {
 				t.Errorf("%s copied %q", step[0], u.clipboard)
 			}
 		}
@@ -208,7 +209,8 @@ func TestAKeyIntoAnUnopenedDatabaseLoadsItOnlyWhenFollowed(t *testing.T) {
 			w.Put(fake.Referring(fake.Object(table("notes"), "fact_id"), "fact_id", facts))
 			u := w.launch().press("z/notes", "enter").sees("facts not loaded").press("z")
 			w.TakeCalls()
-			if u.press(strings.Fields(keys)...); len(w.TakeCalls()) > 0 {
+			u.press(strings.Fields(keys)...)
+			if len(w.TakeCalls()) > 0 {
 				t.Errorf("%s read the database", keys)
 			}
 			u.press("enter").isOn("facts").press("backspace").misses("not loaded")

@@ -29,7 +29,7 @@ func (s *session) label(row tree.Row, width int) paint.Line {
 	}
 	switch row.Level {
 	case tree.AtConnection:
-		return paint.Words(paint.Heading.Text(s.name()), s.freshness(nil, time.Now()).brief())
+		return paint.Words(paint.Heading.Text(s.name()), s.freshness(time.Now()).brief())
 	case tree.AtDatabase:
 		return s.drawDatabase(row.Ref.Database)
 	case tree.AtSchema:
@@ -61,8 +61,8 @@ func (s *session) drawDatabase(name string) paint.Line {
 		return label
 	case db.Denied != "":
 		return paint.Words(label, paint.Warning.Text("no access"))
-	case db.Listed && !s.state.Snapshot.Prefetches(db):
-		return paint.Words(label, s.freshness(db, time.Now()).brief())
+	case s.hasOwnAge(db):
+		return paint.Words(label, s.freshnessOf(db, time.Now()).brief())
 	default:
 		return label
 	}

@@ -122,7 +122,8 @@ func (r viewRequest) load() viewData {
 		data.at = r.position(data.rows)
 	}
 	data.at.keepCursorInView(data.rows.Len(), r.sizes.tree.Y)
-	if data.window = data.rows.Window(data.at.top, data.at.top+r.sizes.tree.Y); len(data.window) == 0 {
+	data.window = data.rows.Window(data.at.top, data.at.top+r.sizes.tree.Y)
+	if len(data.window) == 0 {
 		return data
 	}
 	data.row = data.window[data.at.cursor-data.at.top]

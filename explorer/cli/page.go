@@ -2,7 +2,7 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
+
 	"errors"
 	"fmt"
 	"os"
@@ -140,7 +140,10 @@ func (p *page) printAfter(err error) error {
 	if err != nil && !errors.Is(err, ErrNegative) {
 		return err
 	}
-	return cmp.Or(p.print(), err)
+	if printErr := p.print(); printErr != nil {
+		return printErr
+	}
+	return err
 }
 
 // notice tells the user something that is no part of the result.

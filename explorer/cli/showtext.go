@@ -61,7 +61,8 @@ func section[T any](p *page, title string, items []T, row func(T) []string) {
 	for i, item := range items {
 		rows[i] = row(item)
 	}
-	if p.line(""); title != "" {
+	p.line("")
+	if title != "" {
 		p.line(p.styled(bold, title))
 	}
 	p.table("  ", rows)

@@ -67,7 +67,8 @@ func confirm(ctx context.Context, question string) error {
 		t.SetPrompt(question + " [y/N] ")
 		return t.ReadLine()
 	})
-	if reply = strings.ToLower(strings.TrimSpace(reply)); err == nil && reply != "y" && reply != "yes" {
+	reply = strings.ToLower(strings.TrimSpace(reply))
+	if err == nil && reply != "y" && reply != "yes" {
 		return errors.New("nothing was done")
 	}
 	return err

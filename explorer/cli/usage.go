@@ -128,7 +128,8 @@ type choice struct {
 }
 
 func (c *choice) Set(text string) error {
-	if c.chosen = strings.ToLower(text); !slices.Contains(c.options, c.chosen) {
+	c.chosen = strings.ToLower(text)
+	if !slices.Contains(c.options, c.chosen) {
 		return strconv.ErrSyntax
 	}
 	return nil

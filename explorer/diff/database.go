@@ -121,7 +121,8 @@ func (p *pairing) visitChanged(ctx context.Context) error {
 	for _, ref := range changed[p.after.Name] {
 		a, errBefore := p.before.entry(ref)
 		b, errAfter := p.after.entry(ref)
-		if err := cmp.Or(errBefore, errAfter, ctx.Err()); err != nil {
+		errCancelled := ctx.Err()
+		if err := cmp.Or(errBefore, errAfter, errCancelled); err != nil {
 			return err
 		}
 		p.compareEntries(a, b)
@@ -138,7 +139,8 @@ func (p *pairing) visitAll(ctx context.Context) error {
 		for ; errAfter == nil && a != nil && p.order(a, b) < 0; a, errBefore, _ = nextBefore() {
 			p.compareEntries(a, nil)
 		}
-		if err := cmp.Or(errBefore, errAfter, ctx.Err()); err != nil {
+		errCancelled := ctx.Err()
+		if err := cmp.Or(errBefore, errAfter, errCancelled); err != nil {
 			return err
 		}
 		if a == nil || p.order(a, b) > 0 {

@@ -36,7 +36,8 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	alike := !a.described || !b.described || (old.Details.Error == "") == (current.Details.Error == "")
 	if a.described && b.described {
 		x, y := old.Details, current.Details
-		if x.Ref = y.Ref; !alike {
+		x.Ref = y.Ref
+		if !alike {
 			x, y = outlineOf(&x, &y), outlineOf(&y, &x)
 		}
 		if len(x.Inherits) > 0 || !reflect.DeepEqual(&x, &y) {

@@ -28,7 +28,7 @@ func Ago(then, now time.Time) string {
 	return Age(now.Sub(then)) + " ago"
 }
 
-// Count is a number with its noun: "1 table", "1,200 tables".
+// Count is a number with its noun: "1 table", "1,200 tables". It only adds an s: a kind has its own Plural.
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"

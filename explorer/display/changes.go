@@ -12,9 +12,13 @@ import (
 func Changes(tallies []metacache.Tally) string {
 	parts := make([]string, len(tallies))
 	for i, tally := range tallies {
-		amount := Count(tally.Count, tally.Noun)
-		if i > 0 && tallies[i-1].Noun == tally.Noun {
-			amount = humanize.Comma(int64(tally.Count))
+		amount := humanize.Comma(int64(tally.Count))
+		switch {
+		case i > 0 && tallies[i-1].Noun == tally.Noun:
+		case tally.Count == 1:
+			amount += " " + tally.Noun
+		default:
+			amount += " " + tally.Plural()
 		}
 		parts[i] = amount + " " + string(tally.Type)
 	}

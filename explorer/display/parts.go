@@ -29,7 +29,8 @@ func (p Part) Remarks() string {
 func Index(index catalog.Index) Part {
 	parts := make([]string, len(index.Parts))
 	for i, part := range index.Parts {
-		if parts[i] = cmp.Or(Line(part.Column), Inline(part.Expression), "…"); part.Descending {
+		parts[i] = cmp.Or(Line(part.Column), Inline(part.Expression), "…")
+		if part.Descending {
 			parts[i] += " desc"
 		}
 	}

@@ -2,7 +2,6 @@
 package dump
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -103,7 +102,10 @@ func (w *dumper) database(ctx context.Context, d *metacache.Database, withheld c
 			schemas.advanceTo(object.Object.Ref.Schema)
 			w.record(record)
 		}
-		return cmp.Or(w.failure(), ctx.Err())
+		if err := w.failure(); err != nil {
+			return err
+		}
+		return ctx.Err()
 	})
 	if err != nil {
 		return err

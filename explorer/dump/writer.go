@@ -95,7 +95,8 @@ func (w *writer) skipToken() {
 
 func (w *writer) copyValue() {
 	value, err := w.decoder.ReadValue()
-	if w.err = cmp.Or(w.err, err); w.err == nil {
+	w.err = cmp.Or(w.err, err)
+	if w.err == nil {
 		_, w.err = w.out.Write(value)
 	}
 }
@@ -103,7 +104,8 @@ func (w *writer) copyValue() {
 // finish ends the output, and returns the first failure.
 func (w *writer) finish() error {
 	w.write("\n")
-	w.err = cmp.Or(w.err, w.out.Flush())
+	err := w.out.Flush()
+	w.err = cmp.Or(w.err, err)
 	return w.failure()
 }
 

@@ -73,7 +73,8 @@ func readSettings(settings string) (choice, error) {
 		if value[0] == '"' {
 			value, _, _ = catalog.CutQuoted(value)
 		}
-		if settings = settings[len(match[0]):]; match[1] == "profile" {
+		settings = settings[len(match[0]):]
+		if match[1] == "profile" {
 			chosen.profile = value
 		} else {
 			chosen.database = value

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -94,7 +93,11 @@ func (s *server) check(d *document) {
 }
 
 func (d *document) headerProblems() []assist.Problem {
-	if err := cmp.Or(d.header.mistake, d.mistakenChoice()); err != nil {
+	err := d.header.mistake
+	if err == nil {
+		err = d.mistakenChoice()
+	}
+	if err != nil {
 		return []assist.Problem{{Start: d.header.start, End: d.header.end, Message: display.Inline(err.Error())}}
 	}
 	return nil

@@ -62,7 +62,8 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 	}
 	d.version, s.latest = params.TextDocument.Version, d
 	before := d.header
-	if d.header = readHeader(d.text.content); d.header.choice != before.choice {
+	d.header = readHeader(d.text.content)
+	if d.header.choice != before.choice {
 		s.bind(d, d.header.choice)
 	}
 	d.pause.Reset(typingPause)

@@ -68,7 +68,8 @@ func (g *Graph) WriteDiagram(ctx context.Context, w io.Writer, snapshot *metacac
 	for i, edge := range g.Edges {
 		r := &relationships[i]
 		*r = relationship{from: end{title: &titles[edge.From]}, to: end{title: &titles[edge.To]}, key: edge.Key}
-		if touching[edge.From] = append(touching[edge.From], r); edge.To != edge.From {
+		touching[edge.From] = append(touching[edge.From], r)
+		if edge.To != edge.From {
 			touching[edge.To] = append(touching[edge.To], r)
 		}
 	}
@@ -140,7 +141,8 @@ func visible(name string) string {
 type distinct map[string]int
 
 func (d distinct) suffix(name string) string {
-	if d[name]++; d[name] == 1 {
+	d[name]++
+	if d[name] == 1 {
 		return ""
 	}
 	suffix := fmt.Sprintf(" (%d)", d[name])

@@ -75,7 +75,8 @@ func newEntity(node Node, t *title, object *catalog.Description, touching []*rel
 	attach := func(at *end, columns []string) {
 		for i, name := range columns {
 			place := placeOf(name)
-			if at.columns = append(at.columns, e.attributes[place].name); i == 0 {
+			at.columns = append(at.columns, e.attributes[place].name)
+			if i == 0 {
 				at.first = place
 			}
 		}
@@ -89,7 +90,8 @@ func newEntity(node Node, t *title, object *catalog.Description, touching []*rel
 			notNull := 0
 			for _, name := range r.key.Columns {
 				a := &e.attributes[places[name]]
-				if a.keys.Foreign = true; a.notNull {
+				a.keys.Foreign = true
+				if a.notNull {
 					notNull++
 				}
 			}

@@ -68,7 +68,10 @@ func (b *graphBuilder) include(ctx context.Context, name catalog.Relation, dista
 
 func (b *graphBuilder) includeEnds(ctx context.Context, links []link, distance int) error {
 	for _, l := range links {
-		if err := cmp.Or(b.include(ctx, l.from.Relation(), distance), b.include(ctx, l.to, distance)); err != nil {
+		if err := b.include(ctx, l.from.Relation(), distance); err != nil {
+			return err
+		}
+		if err := b.include(ctx, l.to, distance); err != nil {
 			return err
 		}
 	}
@@ -133,7 +136,7 @@ func (b *graphBuilder) includeInherited(ctx context.Context, partition catalog.R
 			inherited = append(inherited, link{partition, l.to, l.key})
 		}
 		for _, l := range parent.incoming {
-			if l.key != nil {
+			if !l.isUse() {
 				inherited = append(inherited, link{l.from, partition.Relation(), l.key})
 			}
 		}
@@ -152,16 +155,17 @@ func Whole(ctx context.Context, snapshot *metacache.Snapshot) (*Graph, error) {
 	drawn := map[string]bool{}
 	state := metacache.LinksState{Status: metacache.LinksComplete}
 	for _, d := range slices.Backward(snapshot.Prefetched()) {
-		if drawn[d.Name] = true; d.LinksState.Status != metacache.LinksComplete {
+		drawn[d.Name] = true
+		if d.LinksState.Status != metacache.LinksComplete {
 			state = d.LinksState
 		}
 	}
-	isUse := func(l link) bool { return l.key == nil }
+
 	for name, at := range b.byName {
 		if at.object == nil || !drawn[name.Database] {
 			continue
 		}
-		err := b.includeEnds(ctx, slices.DeleteFunc(slices.Clone(at.outgoing), isUse), 0)
+		err := b.includeEnds(ctx, slices.DeleteFunc(slices.Clone(at.outgoing), link.isUse), 0)
 		if err == nil && at.object.Parent == nil && !at.object.Ref.Kind.IsView() {
 			err = b.include(ctx, name, 0)
 		}
@@ -169,6 +173,6 @@ func Whole(ctx context.Context, snapshot *metacache.Snapshot) (*Graph, error) {
 			return nil, err
 		}
 	}
-	b.links = slices.DeleteFunc(b.links, isUse)
+	b.links = slices.DeleteFunc(b.links, link.isUse)
 	return b.build(state), nil
 }

@@ -17,6 +17,11 @@ type link struct {
 	key *catalog.ForeignKey
 }
 
+// isUse reports whether the link is a view's use of a table, rather than a foreign key.
+func (l link) isUse() bool {
+	return l.key == nil
+}
+
 // linkNode is one table or view with what touches it.
 type linkNode struct {
 	// object is nil if the relation is not in the loaded catalog.
@@ -60,7 +65,8 @@ func (g *linkGraph) node(ctx context.Context, name catalog.Relation) (n *linkNod
 	}
 	n = g.at(name)
 	// Asking for a table decodes one page, however many schemas have the name.
-	if n.object, err = g.snapshot.Object(name.As(catalog.Table)); n.object == nil && err == nil {
+	n.object, err = g.snapshot.Object(name.As(catalog.Table))
+	if n.object == nil && err == nil {
 		n.object, err = g.snapshot.Relation(name)
 	}
 	if n.object == nil {
@@ -77,7 +83,8 @@ func (g *linkGraph) expand(ctx context.Context, name catalog.Relation) (*linkNod
 	if err != nil || g.whole || n.expanded || n.object == nil {
 		return n, err
 	}
-	if g.expanded++; g.expanded > mostExpanded {
+	g.expanded++
+	if g.expanded > mostExpanded {
 		err := g.readWhole(ctx)
 		return g.at(name), err
 	}

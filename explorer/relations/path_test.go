@@ -162,7 +162,8 @@ func TestRoutesAndNeighbourhoodsHaveTheTrueDistances(t *testing.T) {
 		at := route.From
 		for _, join := range route.Joins {
 			holder, target := at, join.Table
-			if at = join.Table; join.Incoming {
+			at = join.Table
+			if join.Incoming {
 				holder, target = target, holder
 			}
 			if join.Key.Name != holder.Name+"_"+target.Name+"_id_fkey" {

@@ -32,7 +32,8 @@ func lifelike(b *testing.B, tables, own int) *metacache.Snapshot {
 			}
 			columns = append(columns, name+[]string{"|text", "|integer", "|jsonb"}[len(name)%3])
 		}
-		if objects[i] = table(fmt.Sprint("schema_", i/500), fmt.Sprint(pair(), "_", i), columns...); i%4 == 0 {
+		objects[i] = table(fmt.Sprint("schema_", i/500), fmt.Sprint(pair(), "_", i), columns...)
+		if i%4 == 0 {
 			objects[i].Object.Comment = fmt.Sprintf("One row for each %s, since release %d.", pair(), i)
 		}
 	}

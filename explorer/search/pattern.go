@@ -20,7 +20,8 @@ type pattern struct {
 
 func patternOf(id catalog.Ident) *pattern {
 	p := &pattern{text: textOf(id.Text), quoted: id.Quoted}
-	if p.words = strings.Fields(p.folded); id.Quoted && id.Text != "" {
+	p.words = strings.Fields(p.folded)
+	if id.Quoted && id.Text != "" {
 		p.words = []string{p.folded}
 	}
 	unspaced := strings.Join(p.words, "")
@@ -103,7 +104,8 @@ func (p *pattern) abbreviates(name text, matched matchedBytes) bool {
 	at := 0
 	for _, letter := range p.letters {
 		if !strings.HasPrefix(name.folded[at:], letter) {
-			if at = name.indexWord(letter, at); at < 0 {
+			at = name.indexWord(letter, at)
+			if at < 0 {
 				return false
 			}
 		}
@@ -150,7 +152,8 @@ func (t text) indexWord(folded string, from int) int {
 		if at < 0 {
 			return -1
 		}
-		if from += at; t.startsWord(from) {
+		from += at
+		if t.startsWord(from) {
 			return from
 		}
 		from++

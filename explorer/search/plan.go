@@ -32,7 +32,8 @@ func (r *searchRun) plans(ctx context.Context, d *database, names, comments *dic
 			continue
 		}
 		if schemaPart > 1 && len(parts) > 1 {
-			if plan.owners = r.match(ctx, &d.objects.names, parts[1]); plan.owners == nil {
+			plan.owners = r.match(ctx, &d.objects.names, parts[1])
+			if plan.owners == nil {
 				continue
 			}
 		}

@@ -70,7 +70,8 @@ func cutTerm(text string) (term, rest string) {
 		if end < 0 {
 			return text, ""
 		}
-		if rest = rest[end:]; rest[0] != '.' && rest[0] != ':' {
+		rest = rest[end:]
+		if rest[0] != '.' && rest[0] != ':' {
 			return text[:len(text)-len(rest)], rest
 		}
 		rest = rest[1:]

@@ -124,7 +124,8 @@ func (b *topHits) wants(r rank, database, object uint32) bool {
 }
 
 func (b *topHits) offer(h hit) {
-	if b.hits = append(b.hits, h); len(b.hits)/2 >= b.limit {
+	b.hits = append(b.hits, h)
+	if len(b.hits)/2 >= b.limit {
 		b.last = b.sorted()[b.limit-1]
 	}
 }

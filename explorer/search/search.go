@@ -84,7 +84,8 @@ func (r *searchRun) findObjects(ctx context.Context, place uint32) {
 			}
 		}
 		if least < unranked {
-			if r.total++; r.best.wants(least, place, uint32(i)) {
+			r.total++
+			if r.best.wants(least, place, uint32(i)) {
 				r.best.offer(hit{rank: least, database: place, object: uint32(i), column: noColumn, interpretation: by})
 			}
 		}
@@ -158,7 +159,8 @@ func (r *searchRun) findOccurrences(place, column uint32, candidates []candidate
 			}
 		}
 		if least < unranked {
-			if r.total++; r.best.wants(least, place, c.owners[i]) {
+			r.total++
+			if r.best.wants(least, place, c.owners[i]) {
 				r.best.offer(hit{rank: least, database: place, object: c.owners[i], column: column, position: c.positions[i], interpretation: by})
 			}
 		}

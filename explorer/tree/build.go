@@ -63,7 +63,8 @@ func (b *builder) offerCursor(node Node, place int) {
 // parent adds a row, and its children if it is unfolded.
 func (b *builder) parent(row Row, unfoldedByDefault bool, children func()) {
 	unfolded, chosen := b.Folds[row.Node]
-	if row.Fold = Folded; unfolded || !chosen && unfoldedByDefault {
+	row.Fold = Folded
+	if unfolded || !chosen && unfoldedByDefault {
 		row.Fold = Unfolded
 	}
 	b.add(row)

@@ -15,12 +15,16 @@ const shortBranch = 10
 
 func (b *builder) object(node Node, object *catalog.Object) {
 	row := Row{Node: node, Object: object}
-	if foldOf(object, false) == Leaf {
+	if initialFold(object) == Leaf {
 		b.add(row)
 		return
 	}
 	b.parent(row, false, func() {
-		if err := cmp.Or(b.columns(node), b.relationships(node), b.children(node)); err != nil {
+		// A part that cannot be read does not hide the others.
+		errColumns := b.columns(node)
+		errLinks := b.relationships(node)
+		errChildren := b.children(node)
+		if err := cmp.Or(errColumns, errLinks, errChildren); err != nil {
 			b.note(node, failure(err))
 		}
 	})

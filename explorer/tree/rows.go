@@ -71,7 +71,7 @@ func (r *run) appendRows(rows []Row, from, to int) []Row {
 	objects, err := r.objects.window(from+offset, to+offset)
 	for i := range to - from {
 		if i < len(objects) {
-			rows = append(rows, Row{Node: ObjectNode(r.ConnIndex, objects[i].Ref, ""), Depth: r.Depth, Fold: foldOf(objects[i], false), Object: objects[i]})
+			rows = append(rows, Row{Node: ObjectNode(r.ConnIndex, objects[i].Ref, ""), Depth: r.Depth, Fold: initialFold(objects[i]), Object: objects[i]})
 			continue
 		}
 		if err == nil {
@@ -87,16 +87,12 @@ func noteRow(under Node, depth int, note Note) Row {
 	return Row{Node: under, Depth: depth, Note: &note}
 }
 
-// foldOf leaves routines and sequences as leaves: the detail pane has all there is to them.
-func foldOf(object *catalog.Object, unfolded bool) Fold {
-	switch {
-	case !object.Ref.Kind.IsRelation():
-		return Leaf
-	case unfolded:
-		return Unfolded
-	default:
+// initialFold leaves routines and sequences as leaves: the detail pane has all there is to them.
+func initialFold(object *catalog.Object) Fold {
+	if object.Ref.Kind.IsRelation() {
 		return Folded
 	}
+	return Leaf
 }
 
 // objectList is a sorted list of objects that can be read in parts.

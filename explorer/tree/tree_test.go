@@ -98,7 +98,8 @@ func TestOnlyAnUnfoldedTableDecodesDetails(t *testing.T) {
 		t.Fatalf("%d pages of details were decoded (%v)", conn.State.Snapshot.DetailDecodes(), err)
 	}
 	view.Folds = view.Folds.With(true, tree.ObjectNode(0, table("public", 400), ""))
-	if tree.Build(view); conn.State.Snapshot.DetailDecodes() != 1 {
+	tree.Build(view)
+	if conn.State.Snapshot.DetailDecodes() != 1 {
 		t.Errorf("one table decoded %d pages", conn.State.Snapshot.DetailDecodes())
 	}
 }

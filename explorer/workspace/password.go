@@ -95,7 +95,8 @@ func firstLine(cmd *exec.Cmd) (string, error) {
 		return "", fmt.Errorf("failed (%w)", err)
 	}
 	line, _, ended := strings.Cut(string(output), "\n")
-	switch line = strings.TrimSuffix(line, "\r"); {
+	line = strings.TrimSuffix(line, "\r")
+	switch {
 	case line == "":
 		return "", errors.New("printed no password on its first line")
 	case !ended && len(output) == maxOutput:

@@ -93,7 +93,8 @@ func unwrap(text string) string {
 }
 
 func (r resolver) pathOf(name string) string {
-	if name = config.ExpandHome(name); r.dir != "" && !filepath.IsAbs(name) {
+	name = config.ExpandHome(name)
+	if r.dir != "" && !filepath.IsAbs(name) {
 		return r.dir + string(filepath.Separator) + name
 	}
 	return name

@@ -101,7 +101,8 @@ func TestAFailureAtAnyWriteLeavesTheOldSnapshotOrTheNew(t *testing.T) {
 			c.store("old")
 			slot, writes := c.slot(), 0
 			slot.store.write = func(path string, data []byte) error {
-				if writes++; writes <= step || afterWriting && writes == step+1 {
+				writes++
+				if writes <= step || afterWriting && writes == step+1 {
 					must(0, replaceFile(path, data))
 				}
 				if writes > step {
@@ -110,7 +111,8 @@ func TestAFailureAtAnyWriteLeavesTheOldSnapshotOrTheNew(t *testing.T) {
 				return nil
 			}
 			if tryStore(slot, snapshotWith("new", 1)) == nil {
-				if c.want("new"); step < 6 {
+				c.want("new")
+				if step < 6 {
 					t.Errorf("only %d steps were tried", step)
 				}
 				break
@@ -185,7 +187,8 @@ func TestClearingLeavesOtherConnectionsAndFormatsAlone(t *testing.T) {
 	head := other.Head()
 
 	must(0, c.process().Clear(t.Context(), shop.ID()))
-	if c.want(""); other.Head() != head || len(c.process().List()) != 1 {
+	c.want("")
+	if other.Head() != head || len(c.process().List()) != 1 {
 		t.Error("clearing one connection touched another")
 	}
 	must(0, c.process().ClearAll(t.Context()))

@@ -31,7 +31,8 @@ func (s *Slot) History() []Version {
 	m, err := readManifest(s.dir, head.Manifest, s.id)
 	if err != nil {
 		// Every older manifest holds the history up to its own time.
-		if m = newestSoundManifest(s.dir, s.id); m == nil {
+		m = newestSoundManifest(s.dir, s.id)
+		if m == nil {
 			return nil
 		}
 	}
@@ -61,7 +62,8 @@ func (s *Slot) extendHistory(commit Commit, payloads []string) []Version {
 	if len(history) > 0 {
 		last := history[len(history)-1]
 		version.Number = last.Number + 1
-		if version.Reason, version.Changes = s.compare(last, commit.Snapshot); version.Reason == metacache.Unchanged {
+		version.Reason, version.Changes = s.compare(last, commit.Snapshot)
+		if version.Reason == metacache.Unchanged {
 			version, history = last, history[:len(history)-1]
 		}
 	}
@@ -87,7 +89,8 @@ func (s *Slot) compare(last Version, snapshot *metacache.Snapshot) (metacache.Re
 	if before.Server.Differs(snapshot.Server) {
 		return metacache.AnotherServer, nil
 	}
-	if changes = metacache.BySameReader(changes, before, snapshot); len(changes) == 0 {
+	changes = metacache.BySameReader(changes, before, snapshot)
+	if len(changes) == 0 {
 		return metacache.ReaderChanged, nil
 	}
 	if changes, err = metacache.SeenOnBothSides(changes, before, snapshot); err != nil {

@@ -105,7 +105,8 @@ func (c *cache) killWriterAt(number int) (step string, wasKilled bool) {
 func commitUntilKilled(c *cache, steps int) {
 	// reach calls prepare, if any, only at the fatal step.
 	reach := func(step string, prepare func()) {
-		if steps--; steps >= 0 {
+		steps--
+		if steps >= 0 {
 			return
 		}
 		fmt.Print(step)

@@ -77,7 +77,8 @@ func (s *Store) clear(ctx context.Context, forget func(*index) []ID) error {
 		var removal error
 		for _, id := range ids {
 			dir := s.connectionDir(id)
-			removal = cmp.Or(removal, s.removeFiles(dir, func(string) bool { return true }))
+			err := s.removeFiles(dir, func(string) bool { return true })
+			removal = cmp.Or(removal, err)
 			_ = os.Remove(dir) // It stays while it holds a lease.
 		}
 		if failure != nil {

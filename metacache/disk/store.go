@@ -80,7 +80,8 @@ func (s *Store) tryLocked(lock *flock.Flock, change func(*index) error) (taken b
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	defer suspend.PutOff()()
-	if taken, err = lock.TryLock(); !taken {
+	taken, err = lock.TryLock()
+	if !taken {
 		if err != nil {
 			err = fmt.Errorf("cannot lock the cache: %w", err)
 		}

@@ -33,7 +33,8 @@ func TestCtrlZWaitsUntilTheWriterLockIsFree(t *testing.T) {
 	fmt.Fprintln(input)
 	output.Scan()
 	var status syscall.WaitStatus
-	if must(syscall.Wait4(child.Process.Pid, &status, syscall.WUNTRACED, nil)); !status.Stopped() {
+	must(syscall.Wait4(child.Process.Pid, &status, syscall.WUNTRACED, nil))
+	if !status.Stopped() {
 		t.Fatalf("the child did not stop: %v", status)
 	}
 	c.store("a")

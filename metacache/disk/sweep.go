@@ -47,7 +47,8 @@ func (s *Store) removeFiles(dir string, chosen func(name string) bool) error {
 	var failure error
 	for _, name := range filesIn(dir, "") {
 		if chosen(name) && !strings.HasSuffix(name, leaseSuffix) {
-			failure = cmp.Or(failure, s.remove(filepath.Join(dir, name)))
+			err := s.remove(filepath.Join(dir, name))
+			failure = cmp.Or(failure, err)
 		}
 	}
 	return failure

@@ -87,7 +87,8 @@ func TestATableBehavesLikeAMapAndItsBytesDependOnItsRowsAlone(t *testing.T) {
 			var puts []row
 			var deletes []catalog.Ref
 			for ref, value := range edits {
-				if model[ref] = value; value == "" {
+				model[ref] = value
+				if value == "" {
 					deletes = append(deletes, ref)
 					delete(model, ref)
 				} else {

@@ -105,7 +105,8 @@ type finished struct {
 
 func finish(cmd *exec.Cmd, keepOutput bool) (done finished, err error) {
 	var output, complaints strings.Builder
-	if cmd.Stderr = &complaints; keepOutput {
+	cmd.Stderr = &complaints
+	if keepOutput {
 		cmd.Stdout = &output
 	}
 	start := time.Now()

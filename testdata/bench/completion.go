@@ -71,7 +71,10 @@ func (f *fixture) languageServer(ctx context.Context) (server protocol.Server, s
 	cmd.Stderr = os.Stderr
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
+	if err := cmp.Or(inErr, outErr); err != nil {
+		return nil, nil, err
+	}
+	if err := cmd.Start(); err != nil {
 		return nil, nil, err
 	}
 	_, conn, server := protocol.NewClient(ctx, protocol.UnimplementedClient{}, jsonrpc2.NewStream(struct {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"log"
@@ -53,7 +52,8 @@ func (l *lab) measure(p probe) (float64, error) {
 	o, known := l.outcomes[p]
 	if !known {
 		var f *fixture
-		if f, o.err = l.fixture(probe{data: p.data, remote: p.remote}); o.err == nil {
+		f, o.err = l.fixture(probe{data: p.data, remote: p.remote})
+		if o.err == nil {
 			o.value, o.err = p.metric.measure(f)
 		}
 		if _, isExpected := errors.AsType[noFigure](o.err); o.err != nil && !isExpected {
@@ -65,7 +65,8 @@ func (l *lab) measure(p probe) (float64, error) {
 }
 
 func (l *lab) database(d dataset) (db *database, err error) {
-	if db = l.databases[d]; db != nil {
+	db = l.databases[d]
+	if db != nil {
 		return db, nil
 	}
 	// A row may compare with a shape that was not asked for.
@@ -95,7 +96,10 @@ func (l *lab) fixture(key probe) (*fixture, error) {
 	}
 	// Under a fixed name, what an interrupted run has left goes with the next.
 	f.home = filepath.Join(l.dir, fmt.Sprintf("home-%s-%t", key.data, key.remote))
-	if err := cmp.Or(os.RemoveAll(f.home), os.Mkdir(f.home, 0o700)); err != nil {
+	if err := os.RemoveAll(f.home); err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(f.home, 0o700); err != nil {
 		return nil, err
 	}
 	l.cleanups = append(l.cleanups, func() { _ = os.RemoveAll(f.home) })

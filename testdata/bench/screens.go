@@ -89,7 +89,10 @@ func (f *fixture) explore(use func(*screen) (float64, error)) (float64, error) {
 		return 0, err
 	}
 	defer screen.Close()
-	if err := cmp.Or(screen.awaitIdle(), f.db.awaitNoSession()); err != nil {
+	if err := screen.awaitIdle(); err != nil {
+		return 0, err
+	}
+	if err := f.db.awaitNoSession(); err != nil {
 		return 0, err
 	}
 	return use(screen)

@@ -66,9 +66,12 @@ func (s *columnResolver) ofTable(object *catalog.Object) columnSet {
 	for i := range details.Columns {
 		columns[i] = column{details.Columns[i].Name, &details.Columns[i], object}
 	}
-	// Other kinds, such as virtual tables, may have hidden columns.
-	isPlain := slices.Contains([]catalog.Kind{catalog.Table, catalog.View, catalog.MaterializedView, catalog.ForeignTable}, object.Ref.Kind)
-	return columnSet{columns, isPlain && !details.IsPartial() && len(columns) > 0}
+	return columnSet{columns, !mayHideColumns(object.Ref.Kind) && !details.IsPartial() && len(columns) > 0}
+}
+
+// mayHideColumns holds for virtual tables, and for any kind that no real engine has yet.
+func mayHideColumns(kind catalog.Kind) bool {
+	return kind == catalog.VirtualTable || !slices.Contains(catalog.ShippedKinds(), kind)
 }
 
 func (s *columnResolver) ofQuery(query *sqlscope.Query) columnSet {

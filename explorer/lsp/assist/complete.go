@@ -101,7 +101,8 @@ func (c *completion) offer(name string, build func() Candidate) {
 	if tier := c.tier(strings.ToLower(name)); tier != nil && name != "" {
 		candidate := build()
 		// The protocol cannot carry other bytes, and a changed name would be a wrong one.
-		if candidate.Name, candidate.Label = name, display.Line(candidate.SQL); utf8.ValidString(candidate.SQL) {
+		candidate.Name, candidate.Label = name, display.Line(candidate.SQL)
+		if utf8.ValidString(candidate.SQL) {
 			candidate.Comment = strings.Join(display.Lines(candidate.Comment), "\n")
 			*tier = append(*tier, candidate)
 		}
@@ -182,7 +183,8 @@ func (c *completion) addMembers(qualifier sqltext.Tokens, pick func(*nameList) [
 		schema = c.schemaIn(db, last)
 	}
 	if schema == nil && len(qualifier) == 1 {
-		if db = c.Snapshot.ResolveDatabase(c.Policy, last); db != nil && c.Policy.Qualifier == catalog.ByDatabase {
+		db = c.Snapshot.ResolveDatabase(c.Policy, last)
+		if db != nil && c.Policy.Qualifier == catalog.ByDatabase {
 			schema = db.CurrentSchema()
 		} else if db != nil {
 			c.addSchemas(db)

@@ -152,7 +152,8 @@ func TestEveryCompletedTableColumnAndJoinRuns(t *testing.T) {
 				for _, candidate := range candidates {
 					if slices.Contains(kinds, candidate.Kind) {
 						statement := strings.Replace(marked, "|", candidate.SQL, 1)
-						if tried = append(tried, candidate.SQL); run(statement) != nil {
+						tried = append(tried, candidate.SQL)
+						if run(statement) != nil {
 							t.Errorf("%s does not run", statement)
 						}
 					}

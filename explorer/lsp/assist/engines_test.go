@@ -146,13 +146,15 @@ func TestOnlyWhatTheEngineRefusesIsFlagged(t *testing.T) {
 				}
 				for _, variant := range variants(schema.Policy, script) {
 					if names := flagged(t, schema, variant); names != "" {
-						if caught++; run(variant) == nil {
+						caught++
+						if run(variant) == nil {
 							t.Errorf("%s is flagged in %s", names, variant)
 						}
 					}
 				}
 			}
-			if t.Logf("%d wrong variants were flagged", caught); caught < 1000 {
+			t.Logf("%d wrong variants were flagged", caught)
+			if caught < 1000 {
 				t.Error("that is too few")
 			}
 		})
@@ -252,7 +254,8 @@ func TestNoViewOfPostgreSQLItselfIsFlagged(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d of %d misspelt names were flagged", caught, spoilt); caught < spoilt*3/4 || spoilt == 0 {
+	t.Logf("%d of %d misspelt names were flagged", caught, spoilt)
+	if caught < spoilt*3/4 || spoilt == 0 {
 		t.Error("that is too few")
 	}
 }

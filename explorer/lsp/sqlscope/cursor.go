@@ -122,7 +122,8 @@ func (f *Finder) tokensAround(policy catalog.Policy, text string, offset int) sq
 		if len(f.starts) == 0 || piece.start > f.starts[len(f.starts)-1] {
 			f.starts = append(f.starts, piece.start)
 		}
-		if tokens = piece.tokens; offset < piece.end {
+		tokens = piece.tokens
+		if offset < piece.end {
 			break
 		}
 	}

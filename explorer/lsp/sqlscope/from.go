@@ -38,7 +38,8 @@ func (p *parser) fromItem(s span, scope *Scope) {
 	case p.is(i, "(") && p.isGroup(i) && p.holdsJoin(i):
 		before := len(scope.FromItems)
 		p.from(p.inside(i), scope, false)
-		if i = p.alias(span{p.next(i), s.to}, item); !item.Aliased && len(scope.FromItems) > before {
+		i = p.alias(span{p.next(i), s.to}, item)
+		if !item.Aliased && len(scope.FromItems) > before {
 			p.fromTail(span{i, s.to}, scope, scope.FromItems[len(scope.FromItems)-1])
 			return
 		}
@@ -93,13 +94,15 @@ func (p *parser) namedItem(i int, item *FromItem, scope *Scope) int {
 func (p *parser) table(i int, item *FromItem, scope *Scope, doubtful bool) int {
 	parts, end := p.dotted(i)
 	name := parts[len(parts)-1].Ident()
-	if item.Table = parts; !item.Aliased {
+	item.Table = parts
+	if !item.Aliased {
 		item.Name = name
 	}
 	key := p.policy.Key(name)
 	for at := scope; at != nil && len(parts) == 1; at = at.Parent {
 		if cte := at.cteByKey[key]; cte != nil {
-			if doubtful = true; cte.visible {
+			doubtful = true
+			if cte.visible {
 				item.Table, item.Query, item.CTE = nil, cte.Query, cte
 				break
 			}
@@ -124,7 +127,8 @@ func (p *parser) alias(s span, item *FromItem) int {
 	default:
 		return i
 	}
-	if i++; i < s.to && p.isGroup(i) {
+	i++
+	if i < s.to && p.isGroup(i) {
 		item.Renames, i = p.names(i), p.next(i)
 	}
 	return i

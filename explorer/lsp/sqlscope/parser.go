@@ -48,7 +48,8 @@ func (p *parser) matchBrackets() bool {
 			p.closers[open[len(open)-1]], open = i, open[:len(open)-1]
 		}
 		if token := &p.tokens[i]; token.Kind == sqltext.Punctuation && token.IsAny("(", "[", "{") {
-			if open = append(open, i); len(open) > maxDepth {
+			open = append(open, i)
+			if len(open) > maxDepth {
 				p.Understood, p.ChangesResolution = false, true
 				return false
 			}

@@ -40,7 +40,8 @@ func (p *parser) with(s span, outer *Scope) (span, *Scope) {
 		}
 		scope.ctes, bodies = append(scope.ctes, cte), append(bodies, p.inside(body))
 		scope.cteByKey[p.policy.Key(cte.Name.Ident())] = cte
-		if i = p.next(body); p.at(i).IsAny("search", "cycle") {
+		i = p.next(body)
+		if p.at(i).IsAny("search", "cycle") {
 			cte.Query.Open, i = true, p.skipSearchAndCycle(span{i, s.to})
 		}
 		if !p.is(i, ",") {
@@ -198,7 +199,8 @@ func (p *parser) selectList(s span, result *Query) {
 		item := span{s.from, p.findAny(s, ",")}
 		output, certain := p.output(item)
 		result.Outputs, result.Open = append(result.Outputs, output), result.Open || !certain
-		if s = s.after(item.to); output.Star && output.Column == nil {
+		s = s.after(item.to)
+		if output.Star && output.Column == nil {
 			item.from += 2
 		}
 		p.expression(item, result.Scope)
