@@ -64,7 +64,7 @@ func (m *model) cancel() tea.Cmd {
 		m.flash = paint.Muted.Text("preview cancelled")
 	case slices.ContainsFunc(m.sessions, (*session).isReading):
 		for _, s := range m.sessions {
-			s.stopped = s.isReading()
+			s.stopped = s.stopped || s.isReading()
 			s.connection.Cancel()
 		}
 		m.flash = paint.Muted.Text("cancelled")

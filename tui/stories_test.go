@@ -126,6 +126,19 @@ func TestEscapeCancelsAReadAndAPreview(t *testing.T) {
 	})
 }
 
+func TestCancellingOneConnectionLeavesAnotherCancelled(t *testing.T) {
+	inWorld(t, func(w *world) {
+		crm := w.crm()
+		crm.SetHook(func(ctx context.Context, _ fake.Call) error {
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		w.stall(fake.Databases)
+		u := w.build(w.Server, crm).start().sees("loading…").press("esc").misses("loading")
+		u.press("R").sees("loading…").press("esc").misses("loading")
+	})
+}
+
 func TestAnOnlyConnectionWithNothingToShowEndsWithItsError(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.Fail(errDown)
