@@ -35,8 +35,13 @@ func (t *tunnel) current(mayAsk bool) (_ *sshSession, err error) {
 	if t.closed {
 		return nil, net.ErrClosed
 	}
-	// When ssh dies, its directory is removed, then its watcher is waited for, and only then has the session ended.
-	if t.session == nil || t.session.hasEnded() || !exists(t.session.dir) {
+	// The directory goes before the session has ended: when ssh dies, and when
+	// something clears out temporary files. In the second case ssh is still running.
+	if t.session != nil && (t.session.hasEnded() || !exists(t.session.dir)) {
+		t.session.stop()
+		t.session = nil
+	}
+	if t.session == nil {
 		t.session, err = startSSH(t.host, mayAsk)
 	}
 	return t.session, err

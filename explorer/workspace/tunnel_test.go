@@ -88,6 +88,19 @@ func TestATunnelThatDiedIsStartedAgain(t *testing.T) {
 	wantRead(t, c)
 }
 
+func TestATunnelWhoseDirectoryWasRemovedIsEndedWhenItIsReplaced(t *testing.T) {
+	s := startSSH(t)
+	c := open(t, homeBehind(t, servers.SSHHost, postgresServer.Get(t).URL("shop")).workspace(), "p")
+	wantRead(t, c)
+	control := filepath.Join(s.temp, "old")
+	must(0, os.Link(filepath.Join(s.tunnels()[0], "ssh"), control))
+	must(0, os.RemoveAll(s.tunnels()[0]))
+	wantRead(t, c)
+	eventually(t, "the first ssh has ended", func() bool {
+		return exec.Command("ssh", "-S", control, "-O", "check", servers.SSHHost).Run() != nil
+	})
+}
+
 func TestATunnelReachesPortsAndSocketsOfEachEngine(t *testing.T) {
 	maria := servers.ForTest(t, servers.MySQLOptions{}.Start)
 	must(0, maria.CreateDatabase("shop", "CREATE TABLE orders (id int)"))
