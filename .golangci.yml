@@ -41,7 +41,7 @@ linters:
             - "**/dialects/**"
             - "!**/dialecttest/incremental.go" # The conformance suite refreshes a real cache.
             - "!**/dialecttest/fake/server.go" # It readies the cache's compressors for synctest.
-            - "!**/mysql/editor_test.go" # It takes what the server withholds as far as the editor.
+            - "!**/mysql/withheld_test.go" # It takes what the server withholds as far as the editor and a diff.
           list-mode: lax
           deny:
             - { pkg: schematree/, desc: imports run one way }

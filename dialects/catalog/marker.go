@@ -1,7 +1,5 @@
 package catalog
 
-import "slices"
-
 // Marker is a hash that changes whenever what it stands for may have changed,
 // also when another server or file takes the same address. Zero is no marker.
 type Marker uint64
@@ -30,14 +28,4 @@ type Markers struct {
 	// listing (row estimate aside), details and links, and so the names of the
 	// other objects in them.
 	Objects []Object
-}
-
-// ServerID holds the tokens by which a server is known, such as its own id and
-// those of the servers that it replicates. It is empty if the role cannot tell.
-type ServerID []string
-
-// Differs reports whether two ids are known to be of unrelated servers.
-func (id ServerID) Differs(other ServerID) bool {
-	isShared := func(token string) bool { return slices.Contains(other, token) }
-	return len(id) > 0 && len(other) > 0 && !slices.ContainsFunc(id, isShared)
 }

@@ -34,7 +34,11 @@ func (r *reader) connect(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
 	defer cancel()
 	if r.conn, err = r.pool.Conn(ctx); err != nil {
-		return r.target.loginError(ctx, r.hasPassword, err)
+		err = r.target.loginError(ctx, r.hasPassword, err)
+		if hasLoggedIn := r.peer.Load() != nil; hasLoggedIn && r.expired != nil && dialects.ClassOf(err) == dialects.BadPassword {
+			r.expired()
+		}
+		return err
 	}
 	err = r.prepare(ctx)
 	if err != nil {

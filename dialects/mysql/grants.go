@@ -19,6 +19,10 @@ var (
 	// MariaDB may name a trigger to those who can fire it, but keeps its text from them.
 	forTriggers = []string{"trigger"}
 	forSelect   = []string{"select"}
+	// These list all databases only if they are held globally.
+	forDatabases = slices.Concat(forRelations, []string{
+		"show databases", "execute", "alter routine", "create routine", "event", "lock tables", "create temporary tables",
+	})
 )
 
 // grants are the privileges of the session, from its user and its active roles.
@@ -191,6 +195,12 @@ func (g *grants) showsRoutines(database string) bool {
 		return g.has(database, forRoutines) || g.has("mysql", forSelect) || g.hasOnTable("mysql", "proc", forSelect)
 	}
 	return g.has(database, forRoutines) || g.hasGlobally(database, forSelect)
+}
+
+// showsDatabases reports whether the server is sure to list every database. A partial revoke may hide one.
+func (g *grants) showsDatabases() bool {
+	return anyHas(g.global, forDatabases) &&
+		!slices.ContainsFunc(g.revoked, func(r grant) bool { return !g.hasGlobally(r.database, forDatabases) })
 }
 
 // withheld says what the server may be hiding of a database.

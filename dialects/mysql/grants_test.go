@@ -1,10 +1,13 @@
 package mysql
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
 	"schematree/dialects/dialecttest/servers"
@@ -71,6 +74,24 @@ func TestWhatIsWithheldIsWhatTheServerHides(t *testing.T) {
 	}
 }
 
+func TestOtherDatabasesAreWithheldWhenTheServerHidesThem(t *testing.T) {
+	t.Parallel()
+	server := shared.Get(t)
+	own, other := server.NewDatabase(t), server.NewDatabase(t)
+	for i, global := range []string{"USAGE", "PROCESS", "SHOW DATABASES", "SELECT", "EXECUTE", "EVENT", "LOCK TABLES", "CREATE TEMPORARY TABLES", "ALL"} {
+		user := fmt.Sprint("lister", i)
+		addUserWithRole(t, server, user, "ALL ON "+own+".*", global+" ON *.*")
+		for _, named := range []string{"", own} {
+			reader := serverReader(t, servers.MySQLURL(server.Port, user, named), dialects.Access{})
+			databases, errList := reader.Databases(t.Context())
+			schemas, errSchemas := reader.Schemas(t.Context(), own)
+			must(t, errors.Join(errList, errSchemas, reader.Close()))
+			isListed := slices.ContainsFunc(databases, func(d catalog.Database) bool { return d.Name == other })
+			dialecttest.Equal(t, "withheld under "+global, schemas.Withheld.Has(catalog.AspectDatabases), !isListed)
+		}
+	}
+}
+
 func TestAPartialRevokeWithholdsADatabase(t *testing.T) {
 	t.Parallel()
 	if shared.Get(t).MariaDB {
@@ -81,7 +102,7 @@ func TestAPartialRevokeWithholdsADatabase(t *testing.T) {
 		GRANT SELECT ON shop.staff TO u; GRANT ALL ON `+"`s%`"+`.* TO u`))
 	s := dialecttest.Open(t, databaseAs(t, server, "u", "shop"))
 	dialecttest.Equal(t, "objects", len(s.All()), 1)
-	dialecttest.Equal(t, "withholdings", len(s.Schemas().Withheld), 3)
+	dialecttest.Equal(t, "withholdings", len(s.Schemas().Withheld), 4)
 }
 
 func TestHiddenTextOfAViewOrRoutineIsWithheld(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"schematree/dialects"
+	"schematree/dialects/dialecttest"
 	"schematree/dialects/dialecttest/servers"
 )
 
@@ -30,7 +31,8 @@ func login(t *testing.T, url string, access dialects.Access) error {
 
 func wantAdvice(t *testing.T, err error, class dialects.Class, words string) {
 	t.Helper()
-	if wantClass(t, err, class); !strings.Contains(fmt.Sprint(err), words) {
+	wantClass(t, err, class)
+	if !strings.Contains(fmt.Sprint(err), words) {
 		t.Errorf("%v lacks %q", err, words)
 	}
 }
@@ -61,6 +63,25 @@ func TestPasswordLogins(t *testing.T) {
 	t.Setenv("MYSQL_PWD", "s3cret#?@")
 	must(t, login(t, "mysql://keyed"+at, dialects.Access{}))
 	wantClass(t, login(t, "mysql://keyed"+at+"/mysql", dialects.Access{}), dialects.Denied)
+}
+
+func TestAPasswordThatStopsWorkingIsReportedAsExpired(t *testing.T) {
+	t.Parallel()
+	server, root := shared.Get(t), open(t, "CREATE TABLE t (n INT)")
+	addUser(t, server, "rotated", "IDENTIFIED BY 'first'", "SELECT ON "+root.Database+".*")
+	url, expired := servers.MySQLURL(server.Port, "rotated", root.Database), 0
+	wantClass(t, login(t, url, dialects.Access{Password: "wrong", Expired: func() { expired++ }}), dialects.BadPassword)
+	dialecttest.Equal(t, "reports of a password that never worked", expired, 0)
+
+	reader := serverReader(t, url, dialects.Access{Password: "first", Expired: func() { expired++ }})
+	must(t, server.Exec("", "ALTER USER rotated@'%' IDENTIFIED BY 'second', rotated@localhost IDENTIFIED BY 'second'"))
+	// A preview ends the session, so the next call logs in again.
+	described := table(root, "t")
+	_, err := reader.Preview(t.Context(), described.Object.Ref, described.Details.Columns)
+	must(t, err)
+	_, err = reader.Databases(t.Context())
+	wantClass(t, err, dialects.BadPassword)
+	dialecttest.Equal(t, "reports", expired, 1)
 }
 
 func TestFailedLoginsAreClassed(t *testing.T) {

@@ -16,6 +16,8 @@ import (
 type reader struct {
 	target *target
 	trace  dialects.Tracer
+	// expired is Access.Expired.
+	expired func()
 	// pool gives conn, and the connections that ask about it or stop its query.
 	pool *sql.DB
 	// conn is nil after a preview, until it is next needed.
@@ -61,10 +63,15 @@ func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas,
 	if err := r.run(ctx, batch{database: database}, grants.read()); err != nil {
 		return catalog.Schemas{}, err
 	}
-	return onlySchema(grants.withheld(database)), nil
+	return r.onlySchema(database, grants), nil
 }
 
-func onlySchema(withheld catalog.Withholdings) catalog.Schemas {
+func (r *reader) onlySchema(database string, grants *grants) catalog.Schemas {
+	withheld := grants.withheld(database)
+	// This is about the server, so only the target's own database says it, if there is one.
+	if !grants.showsDatabases() && (r.current == "" || database == r.current) {
+		withheld = append(withheld, catalog.Withholding{Aspect: catalog.AspectDatabases, Cause: "this user has no SHOW DATABASES privilege"})
+	}
 	return catalog.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}, Withheld: withheld}
 }
 
@@ -74,7 +81,7 @@ func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog
 	if err != nil {
 		return catalog.Markers{}, err
 	}
-	markers := contenthash.Markers(onlySchema(grants.withheld(database)), objects)
+	markers := contenthash.Markers(r.onlySchema(database, grants), objects)
 	if !markers.Version.Marker.Matches(known.Marker) {
 		r.lastRead = newRecentRead(objects, time.Now())
 	}

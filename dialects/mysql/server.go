@@ -17,6 +17,9 @@ type peer struct {
 	connection uint64
 }
 
+// defaultServerID is MariaDB's server_id where nobody has chosen one.
+const defaultServerID = "1"
+
 // serverID makes tokens of a server's variables.
 //
 // MariaDB has no id that is born with its data: server_uid is a hash of the port
@@ -43,6 +46,14 @@ func serverID(variables map[string]string) catalog.ServerID {
 	for position := range strings.SplitSeq(variables["gtid_binlog_state"]+","+variables["gtid_slave_pos"], ",") {
 		if end := strings.LastIndex(position, "-"); end > 0 {
 			sources = append(sources, position[:end])
+		}
+	}
+	if variables["server_id"] == defaultServerID {
+		// Another server with this id is neither our source nor our replica: MariaDB refuses to replicate between equal ids.
+		for i, source := range sources {
+			if strings.HasSuffix(source, "-"+defaultServerID) {
+				sources[i] = catalog.DefaultToken(source)
+			}
 		}
 	}
 	if variables["wsrep_on"] == "ON" {

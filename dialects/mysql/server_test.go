@@ -41,6 +41,19 @@ func TestAServerIsToldFromAnotherButNotFromItsReplica(t *testing.T) {
 	must(t, other.Exec("", "DROP USER nobody@'%', nobody@localhost"))
 	must(t, other.Replicate(primary))
 	dialecttest.Equal(t, "another as a replica", idOf(other).Differs(first), false)
+	dialecttest.Equal(t, "another as the replica's source", first.Differs(idOf(other)), false)
+}
+
+func TestTwoServersThatLogUnderTheDefaultIDDiffer(t *testing.T) {
+	t.Parallel()
+	onlyOnMariaDB(t)
+	var ids []catalog.ServerID
+	for range 2 {
+		server := servers.ForTest(t, servers.MySQLOptions{Settings: []string{"log-bin=log"}}.Start)
+		must(t, server.CreateDatabase("shop"))
+		ids = append(ids, serverReader(t, server.URL(""), dialects.Access{}).Server())
+	}
+	dialecttest.Equal(t, "differs", ids[0].Differs(ids[1]), true)
 }
 
 func TestTwoPlainServersOnOnePortDiffer(t *testing.T) {

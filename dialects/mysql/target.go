@@ -84,7 +84,7 @@ func (t *target) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 	if err != nil {
 		return nil, invalid("the connection settings cannot be used", "check the target's parameters")
 	}
-	r := &reader{target: t, trace: access.Trace, pool: sql.OpenDB(connector), hasPassword: config.Passwd != "", batchSize: batchSize}
+	r := &reader{target: t, trace: access.Trace, expired: access.Expired, pool: sql.OpenDB(connector), hasPassword: config.Passwd != "", batchSize: batchSize}
 	// A session that is let go must end.
 	r.pool.SetMaxIdleConns(0)
 	err = r.connect(ctx)

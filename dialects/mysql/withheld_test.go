@@ -1,14 +1,17 @@
 package mysql
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"schematree/dialects/dialecttest"
 	"schematree/dialects/dialecttest/servers"
 	"schematree/explorer"
+	"schematree/explorer/diff"
 	"schematree/explorer/lookup"
 	"schematree/explorer/lsp/assist"
+	"schematree/explorer/snapshottest"
 )
 
 // editor returns a function that refreshes one cache, and then gives what is flagged in some SQL.
@@ -27,6 +30,20 @@ func editor(t *testing.T, user, database string) (flagged func(text string) stri
 		}
 		return strings.Join(names, " ")
 	}
+}
+
+func TestADiffBetweenUsersDoesNotDropAHiddenDatabase(t *testing.T) {
+	t.Parallel()
+	server := servers.ForTest(t, servers.MySQLOptions{}.Start)
+	must(t, server.CreateDatabase("hidden", "CREATE TABLE t (n INT)"))
+	must(t, server.CreateDatabase("shop", "CREATE TABLE t (n INT)"))
+	addUser(t, server, "owner", "", "ALL ON shop.*")
+	whole := snapshottest.Read(t, parse(t, server.URL("")))
+	narrow := snapshottest.Read(t, parse(t, servers.MySQLURL(server.Port, "owner", "")))
+	result, err := diff.Targets(t.Context(), policy, whole, narrow)
+	must(t, err)
+	dialecttest.Equal(t, "lines", fmt.Sprint(result.Lines()),
+		"[? database shop, on the second side: other databases may be missing: this user has no SHOW DATABASES privilege]")
 }
 
 func TestTheEditorFlagsNoColumnThatIsHiddenWithheldOrLocked(t *testing.T) {
