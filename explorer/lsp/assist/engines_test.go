@@ -41,8 +41,8 @@ func readTarget(t *testing.T, dialect dialects.Dialect, target string) *assist.S
 	return read(t, must(dialect.Parse(target))(t))
 }
 
-func open(t *testing.T, driver, item string) *sql.DB {
-	db := must(sql.Open(driver, item))(t)
+func open(t *testing.T, driver, dsn string) *sql.DB {
+	db := must(sql.Open(driver, dsn))(t)
 	t.Cleanup(func() { db.Close() })
 	return db
 }
