@@ -55,7 +55,15 @@ func (r *reader) Databases(ctx context.Context) (databases []catalog.Database, e
 	err = r.session("").Each(ctx, query("databases"), nil, []any{&name}, func() {
 		databases = append(databases, catalog.Database{Name: name, Current: name == r.current, System: slices.Contains(system.Schemas, name)})
 	})
-	return databases, err
+	if err != nil || r.current != "" || slices.ContainsFunc(databases, func(d catalog.Database) bool { return !d.System }) {
+		return databases, err
+	}
+	// No database is left to say that others are withheld, so the hidden ones would pass for dropped.
+	grants := r.newGrants()
+	if err := r.run(ctx, batch{database: "information_schema"}, grants.read()); err != nil || grants.showsDatabases() {
+		return databases, err
+	}
+	return nil, dialects.NewError(dialects.Denied, "this user may see no database", "ask for a privilege on one, or connect as another user")
 }
 
 func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {

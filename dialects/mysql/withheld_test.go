@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"schematree/dialects"
 	"schematree/dialects/dialecttest"
 	"schematree/dialects/dialecttest/servers"
 	"schematree/explorer"
@@ -44,6 +45,16 @@ func TestADiffBetweenUsersDoesNotDropAHiddenDatabase(t *testing.T) {
 	must(t, err)
 	dialecttest.Equal(t, "lines", fmt.Sprint(result.Lines()),
 		"[? database shop, on the second side: other databases may be missing: this user has no SHOW DATABASES privilege]")
+}
+
+func TestAUserWhoSeesNoDatabaseIsNotToldThatThereAreNone(t *testing.T) {
+	t.Parallel()
+	server := servers.ForTest(t, servers.MySQLOptions{}.Start)
+	addUser(t, server, "nobody", "", "USAGE ON *.*")
+	for user, want := range map[string]bool{"nobody": true, servers.MySQLRoot: false} {
+		_, err := serverReader(t, servers.MySQLURL(server.Port, user, ""), dialects.Access{}).Databases(t.Context())
+		dialecttest.Equal(t, user+" is denied", err != nil && dialects.ClassOf(err) == dialects.Denied, want)
+	}
 }
 
 func TestTheEditorFlagsNoColumnThatIsHiddenWithheldOrLocked(t *testing.T) {
