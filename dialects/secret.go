@@ -20,6 +20,9 @@ var (
 	gluedSetting = regexp.MustCompile(`[?&;][^/]*=`)
 )
 
+// separators may stand before a password. A semicolon is a colon typed without shift.
+const separators = ":;="
+
 // HoldsSecret reports whether text spells out a password, as a setting or in a URL.
 func HoldsSecret(text string) bool {
 	return namedSecret.MatchString(text) || colonSecret.MatchString(text) || urlPassword.MatchString(text)
@@ -30,13 +33,13 @@ func MayHoldSecret(text string) bool {
 	if plainPath.MatchString(text) {
 		return HoldsSecret(text) || gluedSetting.MatchString(text) || strings.Contains(text, ":") && strings.Contains(text, "@")
 	}
-	return HoldsSecret(text) || strings.ContainsAny(text, ":=@")
+	return HoldsSecret(text) || strings.ContainsAny(text, separators+"@")
 }
 
 // MayJoinPassword reports whether a user's name may be "user:password". Real
 // names have colons too, so it is stored only if the server has such an account.
 func MayJoinPassword(user string) bool {
-	return strings.Contains(user, ":")
+	return strings.ContainsAny(user, ":;")
 }
 
 // NoSuchAccount is the error for such a name that a server let in as someone else.
@@ -47,10 +50,10 @@ func NoSuchAccount(user string) error {
 	}
 }
 
-// Conceal takes out of a message what follows the first : or = in a user's or
+// Conceal takes out of a message what follows the first separator in a user's or
 // database's name, as in "user:password". A server may have cut the name short.
 func Conceal(message, name string) string {
-	shown := strings.IndexAny(name, ":=") + 1
+	shown := strings.IndexAny(name, separators) + 1
 	if shown == 0 || !MayHoldSecret(name) {
 		return message
 	}

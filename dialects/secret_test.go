@@ -38,6 +38,7 @@ func TestANameIsConcealedEvenIfTheServerCutItShort(t *testing.T) {
 	for _, c := range []struct{ message, name, want string }{
 		{`no role "me:hunter2"`, "me:hunter2", `no role "me:…"`},
 		{`no role "me:hun"`, "me:hunter2", `no role "me:…"`},
+		{`no role "me;hunter2"`, "me;hunter2", `no role "me;…"`},
 		{`no role "me@corp"`, "me@corp", `no role "me@corp"`},
 	} {
 		if got := dialects.Conceal(c.message, c.name); got != c.want {

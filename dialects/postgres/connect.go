@@ -64,7 +64,7 @@ func (s settings) servers() []server {
 }
 
 // errWrongRole is a server that is a primary where a standby is wanted, or the like.
-var errWrongRole = failure(dialects.Refused, "no server is of the kind that target_session_attrs asks for", "check the hosts, or leave it out")
+var errWrongRole = dialects.NewError(dialects.Refused, "no server is of the kind that target_session_attrs asks for", "check the hosts, or leave it out")
 
 // connect tries each host in turn, as libpq does: one that turns the login away
 // ends the search. pgx would give them all the first one's password.

@@ -60,10 +60,6 @@ func isRace(err error) bool {
 	return hasCode(err, lockNotAvailable, deadlock, internalError, undefinedColumn, undefinedObject, undefinedTable)
 }
 
-func failure(class dialects.Class, cause, next string) error {
-	return &dialects.Error{Class: class, Cause: cause, Next: next}
-}
-
 func (t *target) place() string {
 	return joinAuthority(t.settings.list(keyHost), t.settings.list(keyPort))
 }
@@ -82,20 +78,20 @@ func (t *target) readError(ctx context.Context, err error) error {
 	case !answered:
 		return transport.Disconnected(t.place())
 	case hasCode(err, lockNotAvailable, deadlock):
-		return failure(dialects.TimedOut, "another session holds a lock on what was asked for", "try again when its transaction has ended")
+		return dialects.NewError(dialects.TimedOut, "another session holds a lock on what was asked for", "try again when its transaction has ended")
 	case hasCode(err, adminShutdown, crashShutdown, idleInTransaction), server.SeverityUnlocalized == "FATAL":
-		return failure(dialects.Unreachable, "lost the connection to "+t.place()+": "+server.Message, "check the server")
+		return dialects.NewError(dialects.Unreachable, "lost the connection to "+t.place()+": "+server.Message, "check the server")
 	case hasCode(err, recoveryConflict, outOfMemory):
-		return failure(dialects.Busy, server.Message, "try again shortly")
+		return dialects.NewError(dialects.Busy, server.Message, "try again shortly")
 	case hasCode(err, insufficientPrivilege):
-		return failure(dialects.Denied, server.Message, "ask for the privilege, or connect as another role")
+		return dialects.NewError(dialects.Denied, server.Message, "ask for the privilege, or connect as another role")
 	case hasCode(err, featureNotSupported):
 		// Every version says this of what it cannot do, such as reading an unlogged table on a standby.
-		return failure(dialects.Denied, "the server does not support the read: "+server.Message, "try the primary, if this is a standby or a proxy")
+		return dialects.NewError(dialects.Denied, "the server does not support the read: "+server.Message, "try the primary, if this is a standby or a proxy")
 	case isLacking(err):
-		return failure(dialects.Denied, "the server lacks a part of PostgreSQL's catalog: "+server.Message, "use PostgreSQL 13 or later")
+		return dialects.NewError(dialects.Denied, "the server lacks a part of PostgreSQL's catalog: "+server.Message, "use PostgreSQL 13 or later")
 	default:
-		return failure(dialects.Failed, server.Message, "")
+		return dialects.NewError(dialects.Failed, server.Message, "")
 	}
 }
 
@@ -119,7 +115,9 @@ func (t *target) loginError(ctx context.Context, at server, config *pgconn.Confi
 	if explained := transport.LoginError(ctx, at.String(), err); explained != nil {
 		return explained
 	}
-	return failure(dialects.Refused, "cannot log in to "+at.String()+": "+dialects.RootCause(err).Error(),
+	// pgx formats a nil error into its words for an answer in another protocol.
+	cause := strings.TrimSuffix(dialects.RootCause(err).Error(), ": %!w(<nil>)")
+	return dialects.NewError(dialects.Refused, "cannot log in to "+at.String()+": "+cause,
 		"check that it is a PostgreSQL server, and the target's TLS and login settings")
 }
 
@@ -149,23 +147,23 @@ func (t *target) rejection(config *pgconn.Config, server *pgconn.PgError) error 
 	passwords, certificate := t.settings.value(keyPassFile), t.settings[keySSLCert]
 	switch {
 	case wrongPassword && config.Password == "" && isOpenToOthers(passwords):
-		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password, and %q is not read because others have access to it", user, passwords), "run chmod 600 on it")
+		return dialects.NewError(dialects.BadPassword, fmt.Sprintf("the user %q needs a password, and %q is not read because others have access to it", user, passwords), "run chmod 600 on it")
 	case wrongPassword && config.Password == "":
-		return failure(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", user), "give it "+wherePasswordsGo)
+		return dialects.NewError(dialects.BadPassword, fmt.Sprintf("the user %q needs a password", user), "give it "+wherePasswordsGo)
 	case wrongPassword:
-		return failure(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", user), "correct it "+wherePasswordsGo)
+		return dialects.NewError(dialects.BadPassword, fmt.Sprintf("the password of the user %q was refused", user), "correct it "+wherePasswordsGo)
 	case server.Code == unknownDatabase, server.Code == protocolViolation && strings.HasPrefix(message, "no such database"):
-		return failure(dialects.Missing, fmt.Sprintf("the database %q does not exist", conceal(config.Database)), "check its name, or leave it out to list them all")
+		return dialects.NewError(dialects.Missing, fmt.Sprintf("the database %q does not exist", conceal(config.Database)), "check its name, or leave it out to list them all")
 	case hasCode(server, insufficientPrivilege, notInRequiredState):
-		return failure(dialects.Denied, message, "ask for the CONNECT privilege, or open another database")
+		return dialects.NewError(dialects.Denied, message, "ask for the CONNECT privilege, or open another database")
 	case server.Code == tooManyConnections, server.Code == protocolViolation && strings.HasPrefix(message, "no more connections"):
-		return failure(dialects.Busy, message, "try again when a connection is free")
+		return dialects.NewError(dialects.Busy, message, "try again when a connection is free")
 	case server.Code == cannotConnectNow:
-		return failure(dialects.Unreachable, message, "try again shortly")
+		return dialects.NewError(dialects.Unreachable, message, "try again shortly")
 	case certificate != "" && !exists(certificate):
-		return failure(dialects.Refused, "the login was refused: "+message, fmt.Sprintf("check sslcert: there is no file at %q", dialects.ConcealName(certificate)))
+		return dialects.NewError(dialects.Refused, "the login was refused: "+message, fmt.Sprintf("check sslcert: there is no file at %q", dialects.ConcealName(certificate)))
 	default:
-		return failure(dialects.Refused, "the login was refused: "+message, "check the user, the TLS settings and the server's pg_hba.conf")
+		return dialects.NewError(dialects.Refused, "the login was refused: "+message, "check the user, the TLS settings and the server's pg_hba.conf")
 	}
 }
 

@@ -41,7 +41,7 @@ func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.
 	for i, l := range links {
 		links[i].Marker = check.marker(l.Ref)
 		slices.SortFunc(l.ForeignKeys, func(a, b catalog.ForeignKey) int { return cmp.Compare(a.Name, b.Name) })
-		slices.SortFunc(l.Uses, func(a, b catalog.Relation) int { return catalog.CompareRefs(a.As(""), b.As("")) })
+		slices.SortFunc(l.Uses, catalog.CompareRelations)
 	}
 	return links, r.target.readError(ctx, err)
 }

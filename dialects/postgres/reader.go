@@ -64,7 +64,7 @@ func (r *reader) enter(ctx context.Context, database string) error {
 		}
 	case database != r.home && (class == dialects.Refused || class == dialects.BadPassword):
 		// The login itself is good, so this is about one database.
-		err = failure(dialects.Denied, refusal.Cause, refusal.Next)
+		err = dialects.NewError(dialects.Denied, refusal.Cause, refusal.Next)
 	}
 	r.conn, r.database = conn, database
 	return err

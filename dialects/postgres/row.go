@@ -32,7 +32,7 @@ func (r *row) bytes() []byte {
 
 func (r *row) check(err error) {
 	if err != nil {
-		r.err = cmp.Or(r.err, failure(dialects.Failed, "the server sent a catalog row in an unknown form", "use PostgreSQL 13 or later"))
+		r.err = cmp.Or[error](r.err, dialects.NewError(dialects.Failed, "the server sent a catalog row in an unknown form", "use PostgreSQL 13 or later"))
 	}
 }
 

@@ -37,11 +37,11 @@ func (r *reader) readRows(ctx context.Context, relation catalog.Relation, column
 	case err == nil && !hasRows && source.isPartial:
 		return source.refusal()
 	case hasCode(err, undefinedTable, undefinedColumn, unknownSchema):
-		return failure(dialects.Missing, serverMessage(err), "refresh the schema")
+		return dialects.NewError(dialects.Missing, serverMessage(err), "refresh the schema")
 	case isLacking(err):
-		return failure(dialects.Failed, serverMessage(err), "")
+		return dialects.NewError(dialects.Failed, serverMessage(err), "")
 	case hasCode(err, queryCanceled) && ctx.Err() == nil:
-		return failure(dialects.TimedOut, fmt.Sprintf("the query was stopped after %v, since it keeps migrations waiting", holdTimeout), "look at the tables that it reads")
+		return dialects.NewError(dialects.TimedOut, fmt.Sprintf("the query was stopped after %v, since it keeps migrations waiting", holdTimeout), "look at the tables that it reads")
 	}
 	return r.target.readError(ctx, err)
 }
@@ -119,6 +119,6 @@ func (s *rowSource) from(columns []string) string {
 }
 
 func (s *rowSource) refusal() error {
-	return failure(dialects.Failed, fmt.Sprintf("reading %s would lock more than %d tables and indexes, and could leave other sessions no room for their locks",
+	return dialects.NewError(dialects.Failed, fmt.Sprintf("reading %s would lock more than %d tables and indexes, and could leave other sessions no room for their locks",
 		policy.Qualify(s.relation), s.allowedLocks), "look at one partition or table at a time")
 }
