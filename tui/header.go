@@ -102,8 +102,10 @@ func (f freshness) brief() paint.Line {
 
 func failureLabel(err error) string {
 	switch dialects.ClassOf(err) {
-	case dialects.Unreachable, dialects.TimedOut, dialects.Missing:
+	case dialects.Unreachable, dialects.TimedOut:
 		return "unreachable"
+	case dialects.Missing:
+		return "not found"
 	case dialects.Busy:
 		return "busy"
 	case dialects.BadPassword, dialects.Refused, dialects.Denied:

@@ -41,6 +41,8 @@ type Relationships struct {
 	ReferencedBy, UsedBy []Link
 	// Outgoing and Incoming, unless complete, may lack further links.
 	Outgoing, Incoming metacache.LinksState
+	// Hidden says that tables which the role may not see could refer to it too.
+	Hidden catalog.Withholdings
 }
 
 // Relationships returns the links of a listed object. It decodes no details.
@@ -54,6 +56,7 @@ func (c Catalog) Relationships(ref catalog.Ref) (r Relationships, err error) {
 		return r, err
 	}
 	r.Outgoing, r.Incoming = c.Snapshot.Database(ref.Database).LinksState, incoming.LinksState
+	r.Hidden = c.Snapshot.Database(ref.Database).Withheld.Only(catalog.AspectRelations)
 	for i, reference := range incoming.ReferencedBy {
 		r.ReferencedBy = append(r.ReferencedBy, Link{Target: reference.From.Relation(), Kind: reference.From.Kind, Key: &incoming.ReferencedBy[i].Key})
 	}

@@ -54,7 +54,7 @@ func (b *builder) columns(object Node) error {
 }
 
 func (b *builder) relationships(object Node) error {
-	groups, err := b.conn.LinkGroups(object.Ref)
+	groups, err := b.conn.LinkGroups(object.Ref, b.Now)
 	for _, group := range groups {
 		if len(group.Links) > 0 || group.Branch.isExpectedOf(object.Ref.Kind) {
 			b.branch(object.branch(group.Branch), group)
@@ -72,11 +72,11 @@ func (b Branch) isExpectedOf(kind catalog.Kind) bool {
 }
 
 func (b *builder) branch(node Node, group LinkGroup) {
-	count := Count{Known: len(group.Links), Partial: group.LinksState.Status != metacache.LinksComplete}
+	count := Count{Known: len(group.Links), Partial: group.Caveat != ""}
 	b.parent(Row{Node: node, Count: count}, 0 < count.Known && count.Known <= shortBranch, func() {
 		b.links(node, group.Links)
 		if count.Partial {
-			b.note(node, Note{Partial, display.LinksState(group.LinksState, b.Now)})
+			b.note(node, Note{Partial, group.Caveat})
 		} else if count.Known == 0 {
 			b.note(node, Note{Empty, "none"})
 		}

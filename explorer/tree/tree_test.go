@@ -94,7 +94,7 @@ func TestOnlyAnUnfoldedTableDecodesDetails(t *testing.T) {
 	conn := cache(t, serverOf(700, "public"))()
 	view := tree.View{Connections: []tree.Connection{conn}}
 	tree.Build(view).Window(0, 700)
-	if _, err := conn.LinkGroups(table("public", 4)); err != nil || conn.State.Snapshot.DetailDecodes() != 0 {
+	if _, err := conn.LinkGroups(table("public", 4), time.Now()); err != nil || conn.State.Snapshot.DetailDecodes() != 0 {
 		t.Fatalf("%d pages of details were decoded (%v)", conn.State.Snapshot.DetailDecodes(), err)
 	}
 	view.Folds = view.Folds.With(true, tree.ObjectNode(0, table("public", 400), ""))

@@ -12,7 +12,7 @@ import (
 
 // relations reads no details, so it works before the columns have loaded.
 func (w *writer) relations() error {
-	groups, err := w.conn.LinkGroups(w.Node.Ref)
+	groups, err := w.conn.LinkGroups(w.Node.Ref, w.now)
 	if err != nil {
 		return err
 	}
@@ -20,7 +20,7 @@ func (w *writer) relations() error {
 	var caveat string
 	for _, linkGroup := range groups {
 		if linkGroup.Branch.IsIncoming() {
-			from, caveat = append(from, linkGroup.Links...), display.LinksState(linkGroup.LinksState, w.now)
+			from, caveat = append(from, linkGroup.Links...), linkGroup.Caveat
 		} else {
 			to = append(to, linkGroup.Links...)
 		}
