@@ -86,9 +86,11 @@ func reasonToReport(read metacache.Reason, before, after *metacache.Snapshot, ch
 		return metacache.SchemaChanged
 	case !before.Complete():
 		return metacache.FirstRead
-	default:
-		return metacache.Unchanged
+	case read == metacache.Unchanged:
+		return read
 	}
+	reason, _, _ := metacache.WhyAnotherVersion(before, after) // Damage has a check of its own.
+	return reason
 }
 
 func (r *jobRun) attemptUntilDone(ctx context.Context) error {

@@ -38,11 +38,11 @@ func Changes(before, after *Snapshot) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return SeenOnBothSides(BySameReader(changes, before, after), before, after)
+	return seenOnBothSides(bySameReader(changes, before, after), before, after)
 }
 
-// BySameReader drops the changes that a new reader version may explain.
-func BySameReader(changes []Change, before, after *Snapshot) []Change {
+// bySameReader drops the changes that a new reader version may explain.
+func bySameReader(changes []Change, before, after *Snapshot) []Change {
 	return slices.DeleteFunc(changes, func(change Change) bool {
 		a, b := before.Database(change.Scope.Ref.Database), after.Database(change.Scope.Ref.Database)
 		return a != nil && b != nil && a.ReaderVersion != b.ReaderVersion

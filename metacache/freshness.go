@@ -103,7 +103,9 @@ const (
 	AnotherServer Reason = "another server"
 	// PrivilegesChanged is for a version whose differences a grant or a revoke may explain.
 	PrivilegesChanged Reason = "privileges changed"
-	AskedFor          Reason = "asked for"
+	// MayHaveChanged is for a version in which the marker has moved of an object whose columns were not read.
+	MayHaveChanged Reason = "may have changed"
+	AskedFor       Reason = "asked for"
 )
 
 // RebuildReason says why what is held cannot be the base of a merge, so that

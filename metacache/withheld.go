@@ -33,8 +33,8 @@ func SchemaCommentDiffers(a, b *Database, schema string) bool {
 	return a.Schema(schema).Comment != b.Schema(schema).Comment && isKnown(a) && isKnown(b)
 }
 
-// SeenOnBothSides drops the changes that a grant or a revoke may explain.
-func SeenOnBothSides(changes []Change, before, after *Snapshot) (seen []Change, err error) {
+// seenOnBothSides drops the changes that a grant or a revoke may explain.
+func seenOnBothSides(changes []Change, before, after *Snapshot) (seen []Change, err error) {
 	for _, change := range changes {
 		var isReal bool
 		switch scope := change.Scope; {

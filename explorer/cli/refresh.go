@@ -70,7 +70,7 @@ func (a *app) printRefresh(conn *explorer.Connection, report explorer.Report) er
 	// The refresh has read all that it was meant to, so what is read on demand is only remarked on.
 	for _, gap := range gaps {
 		if gap.Cause == lookup.OnDemand {
-			p.notices = append(p.notices, gap.String()+", so changes to those do not show")
+			p.notices = append(p.notices, gap.String()+", so what changes in those is unknown")
 		} else {
 			p.gaps = append(p.gaps, gap)
 		}
@@ -91,7 +91,7 @@ func (a *app) printRefresh(conn *explorer.Connection, report explorer.Report) er
 	switch objects := display.Count(record.Objects, "object"); report.Reason {
 	case metacache.Unchanged:
 		p.line(fmt.Sprintf("%s: unchanged, %s", name, objects))
-	case metacache.SchemaChanged:
+	case metacache.SchemaChanged, metacache.PrivilegesChanged, metacache.MayHaveChanged:
 		p.line(fmt.Sprintf("%s: %s, %s in all", name, report.Reason, objects))
 	default:
 		p.line(fmt.Sprintf("%s: read %s (%s)", name, objects, report.Reason))

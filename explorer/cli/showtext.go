@@ -15,6 +15,9 @@ func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
 	if o.Object.Comment != "" {
 		p.text("", o.Object.Comment)
 	}
+	if !o.IsDescribed {
+		p.line(p.styled(yellow, "only its name is read yet"))
+	}
 	if o.Details.Error != "" {
 		p.line(p.styled(red, display.Caveat(&o.Details, time.Now())))
 	}

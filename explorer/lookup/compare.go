@@ -127,10 +127,10 @@ func LatestChange(ctx context.Context, conn *explorer.Connection) (comparison *C
 	return comparison, basis, err
 }
 
-// latestChange is the place of the last version that a schema change began, or 0 if none has one before it.
+// latestChange is the place of the last version that a schema change began, or may have, or 0 if none has one before it.
 func latestChange(history []disk.Version) int {
 	for i, version := range slices.Backward(history) {
-		if version.Reason == metacache.SchemaChanged {
+		if version.Reason == metacache.SchemaChanged || version.Reason == metacache.MayHaveChanged {
 			return i
 		}
 	}

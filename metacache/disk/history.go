@@ -79,25 +79,9 @@ func (s *Slot) compare(last Version, snapshot *metacache.Snapshot) (metacache.Re
 		return metacache.DamagedCache, nil
 	}
 	defer pin.Close()
-	changes, err := metacache.DumpChanges(before, snapshot)
+	reason, changes, err := metacache.WhyAnotherVersion(before, snapshot)
 	if err != nil {
 		return metacache.DamagedCache, nil
 	}
-	if len(changes) == 0 {
-		return metacache.Unchanged, nil
-	}
-	if before.Server.Differs(snapshot.Server) {
-		return metacache.AnotherServer, nil
-	}
-	changes = metacache.BySameReader(changes, before, snapshot)
-	if len(changes) == 0 {
-		return metacache.ReaderChanged, nil
-	}
-	if changes, err = metacache.SeenOnBothSides(changes, before, snapshot); err != nil {
-		return metacache.DamagedCache, nil
-	}
-	if len(changes) == 0 {
-		return metacache.PrivilegesChanged, nil
-	}
-	return metacache.SchemaChanged, metacache.Summarize(changes)
+	return reason, metacache.Summarize(changes)
 }
