@@ -70,10 +70,14 @@ func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, e
 	}
 	withRows, afterTexts := r.baseline.recheck(refs), r.baseline.recheck(refs)
 	find := func(p *pipeline) {
-		withRows.queue(p)
+		withRows.queueToken(p)
 		d.queueFind(p, refs)
 	}
-	if err := r.readTwice(ctx, d.database, probing, find, d.queueRows); err != nil || len(d.objects) == 0 {
+	rows := func(p *pipeline) {
+		withRows.queueHashes(p)
+		d.queueRows(p)
+	}
+	if err := r.readTwice(ctx, d.database, probing, find, rows); err != nil || len(d.objects) == 0 {
 		return nil, err
 	}
 	err := r.printTexts(ctx, d, func(p *pipeline) {
@@ -82,6 +86,10 @@ func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, e
 	}, afterTexts.queueApart)
 	if err != nil {
 		return nil, err
+	}
+	if afterTexts.lacksHashes() {
+		// They must follow the text at once: an overload that is dropped in between leaves no trace.
+		return r.describe(ctx, refs)
 	}
 	for _, sequence := range d.owned {
 		sequence.describeColumn()

@@ -30,7 +30,8 @@ func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.
 	}
 	check := r.baseline.recheck(relations)
 	err := r.read(ctx, database, probing, func(p *pipeline) {
-		check.queue(p)
+		check.queueToken(p)
+		check.queueHashes(p)
 		if tables != nil {
 			p.add(query("foreign_keys"), of(scanForeignKey), tables...)
 		}
@@ -38,6 +39,10 @@ func (r *reader) Links(ctx context.Context, relations []catalog.Ref) ([]catalog.
 			p.add(query("view_uses"), of(func(l *catalog.Links, row *row) { l.Uses = append(l.Uses, row.relation(database)) }), views...)
 		}
 	})
+	if err == nil && check.lacksHashes() {
+		// They must come from the snapshot of the keys.
+		return r.Links(ctx, relations)
+	}
 	for i, l := range links {
 		links[i].Marker = check.marker(l.Ref)
 		slices.SortFunc(l.ForeignKeys, func(a, b catalog.ForeignKey) int { return cmp.Compare(a.Name, b.Name) })

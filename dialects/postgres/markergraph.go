@@ -76,7 +76,7 @@ func queueMarkerGraph(p *pipeline, database string, searchFrom uint32) *markerGr
 	})
 	p.list(catalog.Selection{Database: database}, g.add)
 	// No index serves the new condition, so each catalog is scanned whatever its statistics say.
-	p.add(strings.ReplaceAll(query("row_hashes"), "= ANY ($2::oid[])", "<> 0::oid"), g.scanHashes)
+	p.add(strings.ReplaceAll(query("row_hashes"), "= ANY ($1::oid[])", "<> 0::oid"), g.scanHashes)
 	p.add(query("mentions"), g.scanMention, number(int64(searchFrom)))
 	return g
 }

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ type baseline struct {
 	server, snapshot string
 	nodes            map[oid]*node
 	listed           map[catalog.Ref]*node
+	// hasMoved says that some transaction is known to have ended since. Until then
+	// a recheck is the change token alone, which spares planning the hashes.
+	hasMoved bool
 }
 
 func newBaseline(g *markerGraph, server, snapshot string) *baseline {
@@ -26,19 +30,18 @@ func newBaseline(g *markerGraph, server, snapshot string) *baseline {
 
 // recheck is one look at the versions of some objects of a baseline.
 type recheck struct {
-	baseline
+	*baseline
 	objects []*node
-	// now stays empty if no transaction has ended since the baseline.
-	now           map[*node]rowHashes
+	// isIdle says that no transaction had ended since the baseline.
+	isIdle        bool
 	anotherServer bool
+	// now is nil unless the hashes were asked for.
+	now map[*node]rowHashes
 }
 
 // recheck of a nil baseline sends nothing and gives no markers.
 func (b *baseline) recheck(refs []catalog.Ref) *recheck {
-	c := &recheck{now: map[*node]rowHashes{}}
-	if b != nil {
-		c.baseline = *b
-	}
+	c := &recheck{baseline: cmp.Or(b, &baseline{})}
 	for _, ref := range refs {
 		if n := c.listed[ref]; n != nil {
 			c.objects = append(c.objects, n)
@@ -47,9 +50,21 @@ func (b *baseline) recheck(refs []catalog.Ref) *recheck {
 	return c
 }
 
-// queue looks at the objects and at those that they name, in the pipeline's open transaction.
-func (c *recheck) queue(p *pipeline) {
+// queueToken finds out whether the hashes are needed, in the pipeline's open transaction.
+func (c *recheck) queueToken(p *pipeline) {
 	if len(c.objects) == 0 {
+		return
+	}
+	p.add("SELECT server, snapshot FROM ("+query("change_token")+") AS token", func(row *row) {
+		server, snapshot := row.text(), row.text()
+		c.anotherServer, c.isIdle = server != c.server, server == c.server && snapshot == c.snapshot
+		c.hasMoved = c.hasMoved || !c.isIdle
+	}, nil)
+}
+
+// queueHashes looks at the objects and at those that they name, in the transaction of queueToken.
+func (c *recheck) queueHashes(p *pipeline) {
+	if len(c.objects) == 0 || !c.hasMoved {
 		return
 	}
 	var ids []oid
@@ -64,31 +79,36 @@ func (c *recheck) queue(p *pipeline) {
 			}
 		}
 	}
-	clear(c.now)
-	hashes := strings.ReplaceAll(query("row_hashes"), "$2", "(TABLE asked)")
-	sql := strings.NewReplacer(":token", query("change_token"), ":hashes", hashes).Replace(query("recheck"))
-	p.add(sql, func(row *row) {
-		c.anotherServer = row.text() != c.server
+	c.now = make(map[*node]rowHashes, len(asked))
+	// A script spells out each use of an argument, so there is only one.
+	hashes := strings.ReplaceAll(query("row_hashes"), "$1", "(TABLE asked)")
+	p.add("WITH asked AS MATERIALIZED (SELECT $1::oid[]) SELECT * FROM ("+hashes+") AS hashes", func(row *row) {
 		if id := row.oid(); id != allColumns {
 			n := c.nodes[id]
 			v := c.now[n]
 			v.add(row)
 			c.now[n] = v
 		}
-	}, nil, oidArray(ids), []byte(c.server), []byte(c.snapshot))
+	}, oidArray(ids))
 }
 
-// queueApart is queue in a transaction of its own.
+// queueApart is the whole recheck, in a transaction of its own.
 func (c *recheck) queueApart(p *pipeline) {
 	if len(c.objects) > 0 {
 		p.beginCatalog(probing)
-		c.queue(p)
+		c.queueToken(p)
+		c.queueHashes(p)
 		p.rollback()
 	}
 }
 
+// lacksHashes reports whether this recheck was the first to find the token moved, too late to ask for them.
+func (c *recheck) lacksHashes() bool {
+	return len(c.objects) > 0 && !c.isIdle && c.now == nil
+}
+
 func (c *recheck) hashesOf(n *node) rowHashes {
-	if len(c.now) == 0 {
+	if c.isIdle {
 		return n.rowHashes
 	}
 	return c.now[n]

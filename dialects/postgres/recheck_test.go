@@ -93,12 +93,16 @@ func TestDetailsCarryAMarkerOnlyIfReadUnderIt(t *testing.T) {
 		renaming("COLLATION", "plain", ""),
 	}...) {
 		// Details takes three round trips and Links one. The change lasts for one of them.
-		for moment := range 4 {
+		for i, moment := range []int{0, 1, 2, 3, 2, 3} {
 			markers, err := reader.ReadMarkers(t.Context(), db.name, catalog.DatabaseVersion{})
 			dialecttest.Must(t, err)
 			want := readMarked(t, reader, markers)
 			dialecttest.Equal(t, "objects with a marker", len(want.Details), len(markers.Objects))
 
+			// The last two differ on a server that is known to be busy, where nothing is read again.
+			if i > moment {
+				exec("SELECT pg_current_xact_id()")
+			}
 			script := append(make([]string, moment), change.Do, change.Undo)
 			between = func() {
 				if len(script) > 0 {

@@ -1,5 +1,5 @@
--- Four hashes of the rows of each of the objects $2, and its schema. ReadMarkers
--- replaces the condition on $2 with one that holds for all.
+-- Four hashes of the rows of each of the objects $1, and its schema. ReadMarkers
+-- replaces the condition on $1 with one that holds for all.
 --   interface: what the text of other objects may show.
 --   contents: the rest. A changed default changes its row of pg_attribute.
 --   name, indexes: the versions of rows that interface and contents count by content,
@@ -7,34 +7,34 @@
 -- Owner 0 gives the sum of pg_attribute, exactly as checksum.sql would.
 -- Owner 1 stands for what may change any text, though pg_depend does not say so.
 WITH attribute AS MATERIALIZED (
-    SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attrelid = ANY ($2::oid[]) AND attnum > 0 GROUP BY attrelid, xmin
+    SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attrelid = ANY ($1::oid[]) AND attnum > 0 GROUP BY attrelid, xmin
 ), part (oid, owner, contents, indexes) AS MATERIALIZED (
-    SELECT oid, conrelid, xmin::text, NULL FROM pg_constraint WHERE conrelid = ANY ($2::oid[])
-    UNION ALL SELECT oid, contypid, xmin::text, NULL FROM pg_constraint WHERE contypid = ANY ($2::oid[])
+    SELECT oid, conrelid, xmin::text, NULL FROM pg_constraint WHERE conrelid = ANY ($1::oid[])
+    UNION ALL SELECT oid, contypid, xmin::text, NULL FROM pg_constraint WHERE contypid = ANY ($1::oid[])
     UNION ALL
     -- Early releases of version 13 set indisvalid in place.
     SELECT i.indexrelid, i.indrelid, concat(i.xmin, i.indisvalid, c.relname, c.reloptions, c.relispartition), c.xmin::text
     FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
-    WHERE i.indrelid = ANY ($2::oid[]) AND c.relkind IN ('i', 'I') AND c.relnamespace <> 'pg_toast'::regnamespace
-    UNION ALL SELECT oid, tgrelid, xmin::text, NULL FROM pg_trigger WHERE tgrelid = ANY ($2::oid[]) AND (NOT tgisinternal OR tgparentid <> 0::oid)
-    UNION ALL SELECT oid, polrelid, xmin::text, NULL FROM pg_policy WHERE polrelid = ANY ($2::oid[])
+    WHERE i.indrelid = ANY ($1::oid[]) AND c.relkind IN ('i', 'I') AND c.relnamespace <> 'pg_toast'::regnamespace
+    UNION ALL SELECT oid, tgrelid, xmin::text, NULL FROM pg_trigger WHERE tgrelid = ANY ($1::oid[]) AND (NOT tgisinternal OR tgparentid <> 0::oid)
+    UNION ALL SELECT oid, polrelid, xmin::text, NULL FROM pg_policy WHERE polrelid = ANY ($1::oid[])
 ), relation AS MATERIALIZED (
     -- A row type is renamed and moved with its relation, and TRUNCATE leaves it alone.
     SELECT c.oid, relname, relnamespace, coalesce(t.xmin, c.xmin) AS named,
         concat(relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident) AS contents
     FROM pg_class c LEFT JOIN pg_type t ON t.oid = c.reltype
-    WHERE c.oid = ANY ($2::oid[]) AND relkind NOT IN ('i', 'I', 't')
+    WHERE c.oid = ANY ($1::oid[]) AND relkind NOT IN ('i', 'I', 't')
 ), visible AS MATERIALIZED (
     SELECT oid FROM pg_namespace WHERE nspname IN ('pg_catalog', 'public')
 ), other (owner, xmin, schema) AS (
     -- These are only named in the text of other objects.
-    SELECT oid, xmin, collnamespace FROM pg_collation WHERE oid = ANY ($2::oid[])
-    UNION ALL SELECT oid, xmin, oprnamespace FROM pg_operator WHERE oid = ANY ($2::oid[])
-    UNION ALL SELECT oid, xmin, opcnamespace FROM pg_opclass WHERE oid = ANY ($2::oid[])
-    UNION ALL SELECT oid, xmin, opfnamespace FROM pg_opfamily WHERE oid = ANY ($2::oid[])
-    UNION ALL SELECT oid, xmin, cfgnamespace FROM pg_ts_config WHERE oid = ANY ($2::oid[])
-    UNION ALL SELECT oid, xmin, dictnamespace FROM pg_ts_dict WHERE oid = ANY ($2::oid[])
-    UNION ALL SELECT oid, xmin, NULL FROM pg_foreign_server WHERE oid = ANY ($2::oid[])
+    SELECT oid, xmin, collnamespace FROM pg_collation WHERE oid = ANY ($1::oid[])
+    UNION ALL SELECT oid, xmin, oprnamespace FROM pg_operator WHERE oid = ANY ($1::oid[])
+    UNION ALL SELECT oid, xmin, opcnamespace FROM pg_opclass WHERE oid = ANY ($1::oid[])
+    UNION ALL SELECT oid, xmin, opfnamespace FROM pg_opfamily WHERE oid = ANY ($1::oid[])
+    UNION ALL SELECT oid, xmin, cfgnamespace FROM pg_ts_config WHERE oid = ANY ($1::oid[])
+    UNION ALL SELECT oid, xmin, dictnamespace FROM pg_ts_dict WHERE oid = ANY ($1::oid[])
+    UNION ALL SELECT oid, xmin, NULL FROM pg_foreign_server WHERE oid = ANY ($1::oid[])
     -- A call, an operator or an index's class is spelled out once something else would be taken for it.
     UNION ALL SELECT 1, xmin, NULL FROM pg_proc p
     WHERE oid >= 16384::oid AND pronamespace = ANY (ARRAY(TABLE visible))
@@ -48,32 +48,32 @@ WITH attribute AS MATERIALIZED (
 ), version (owner, interface, contents, name, indexes, schema) AS (
     SELECT oid, relname::text, contents, named::text, NULL, relnamespace FROM relation
     UNION ALL SELECT oid, typname, xmin::text, xmin::text, NULL, typnamespace
-    FROM pg_type WHERE oid = ANY ($2::oid[]) AND typrelid::int8 = 0 AND (typelem = 0::oid OR typlen <> -1)
+    FROM pg_type WHERE oid = ANY ($1::oid[]) AND typrelid::int8 = 0 AND (typelem = 0::oid OR typlen <> -1)
     UNION ALL SELECT oid,
         concat(proname, CASE WHEN pronamespace = ANY (ARRAY(TABLE visible)) THEN (
             SELECT sum(hashtextextended(xmin::text, 0)) FROM pg_proc
             WHERE proname = p.proname AND oid <> p.oid AND pronamespace = ANY (ARRAY(TABLE visible))
         ) END),
         xmin::text, xmin::text, NULL, pronamespace
-    FROM pg_proc p WHERE oid = ANY ($2::oid[]) AND oid::int8 >= 16384
+    FROM pg_proc p WHERE oid = ANY ($1::oid[]) AND oid::int8 >= 16384
     UNION ALL SELECT owner, xmin::text, NULL, NULL, NULL, schema FROM other
-    UNION ALL SELECT oid, nspname, NULL, xmin::text, NULL, NULL FROM pg_namespace WHERE oid = ANY ($2::oid[])
+    UNION ALL SELECT oid, nspname, NULL, xmin::text, NULL, NULL FROM pg_namespace WHERE oid = ANY ($1::oid[])
     -- Few may read the versions of roles.
-    UNION ALL SELECT oid, rolname, NULL, NULL, NULL, NULL FROM pg_roles WHERE oid = ANY ($2::oid[])
+    UNION ALL SELECT oid, rolname, NULL, NULL, NULL, NULL FROM pg_roles WHERE oid = ANY ($1::oid[])
     -- Of the server's own objects, these are renamed in practice: the first superuser, and public.
     UNION ALL SELECT 1, rolname, NULL, NULL, NULL, NULL FROM pg_roles WHERE oid = 10::oid
     UNION ALL SELECT 1, nspname, NULL, xmin::text, NULL, NULL FROM pg_namespace WHERE oid = 2200::oid
     UNION ALL SELECT attrelid, xmin::text || ' ' || total::text, NULL, NULL, NULL, NULL FROM attribute
     -- IS TRUE makes this a lookup in a hash table, under either plan.
     WHERE (attrelid IN (SELECT oid FROM relation)) IS TRUE
-    UNION ALL SELECT enumtypid, xmin::text, NULL, NULL, NULL, NULL FROM pg_enum WHERE enumtypid = ANY ($2::oid[])
-    UNION ALL SELECT seqrelid, xmin::text, NULL, NULL, NULL, NULL FROM pg_sequence WHERE seqrelid = ANY ($2::oid[])
+    UNION ALL SELECT enumtypid, xmin::text, NULL, NULL, NULL, NULL FROM pg_enum WHERE enumtypid = ANY ($1::oid[])
+    UNION ALL SELECT seqrelid, xmin::text, NULL, NULL, NULL, NULL FROM pg_sequence WHERE seqrelid = ANY ($1::oid[])
     UNION ALL SELECT owner, NULL, contents, NULL, indexes, NULL FROM part
-    UNION ALL SELECT ev_class, NULL, xmin::text, NULL, NULL, NULL FROM pg_rewrite WHERE ev_class = ANY ($2::oid[])
-    UNION ALL SELECT inhrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_inherits WHERE inhrelid = ANY ($2::oid[])
-    UNION ALL SELECT partrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_partitioned_table WHERE partrelid = ANY ($2::oid[])
-    UNION ALL SELECT ftrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_foreign_table WHERE ftrelid = ANY ($2::oid[])
-    UNION ALL SELECT objoid, NULL, xmin::text, NULL, NULL, NULL FROM pg_description WHERE objoid = ANY ($2::oid[]) AND objsubid > 0
+    UNION ALL SELECT ev_class, NULL, xmin::text, NULL, NULL, NULL FROM pg_rewrite WHERE ev_class = ANY ($1::oid[])
+    UNION ALL SELECT inhrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_inherits WHERE inhrelid = ANY ($1::oid[])
+    UNION ALL SELECT partrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_partitioned_table WHERE partrelid = ANY ($1::oid[])
+    UNION ALL SELECT ftrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_foreign_table WHERE ftrelid = ANY ($1::oid[])
+    UNION ALL SELECT objoid, NULL, xmin::text, NULL, NULL, NULL FROM pg_description WHERE objoid = ANY ($1::oid[]) AND objsubid > 0
     UNION ALL SELECT part.owner, NULL, d.xmin::text, NULL, NULL, NULL FROM part JOIN pg_description d ON d.objoid = part.oid
 )
 SELECT owner,
