@@ -14,18 +14,28 @@ type baseline struct {
 	// server and snapshot are as change_token.sql gave them just before.
 	server, snapshot string
 	nodes            map[oid]*node
-	listed           map[catalog.Ref]*node
+	// byRef is keyed by hashOfRef, which takes a tenth of the memory of the names.
+	byRef map[uint64]*node
 	// hasMoved says that some transaction is known to have ended since. Until then
 	// a recheck is the change token alone, which spares planning the hashes.
 	hasMoved bool
 }
 
 func newBaseline(g *markerGraph, server, snapshot string) *baseline {
-	b := &baseline{server: server, snapshot: snapshot, nodes: g.nodes, listed: make(map[catalog.Ref]*node, len(g.objects))}
+	b := &baseline{server: server, snapshot: snapshot, nodes: g.nodes, byRef: make(map[uint64]*node, len(g.objects))}
 	for _, object := range g.objects {
-		b.listed[object.Ref] = g.nodes[object.id]
+		b.byRef[hashOfRef(object.Ref)] = g.nodes[object.id]
 	}
 	return b
+}
+
+// listed returns nil for an object that the baseline lacks.
+func (b *baseline) listed(ref catalog.Ref) *node {
+	return b.byRef[hashOfRef(ref)]
+}
+
+func hashOfRef(ref catalog.Ref) uint64 {
+	return hashOf(ref.Database, ref.Schema, string(ref.Kind), ref.Name, ref.Signature)
 }
 
 // recheck is one look at the versions of some objects of a baseline.
@@ -43,7 +53,7 @@ type recheck struct {
 func (b *baseline) recheck(refs []catalog.Ref) *recheck {
 	c := &recheck{baseline: cmp.Or(b, &baseline{})}
 	for _, ref := range refs {
-		if n := c.listed[ref]; n != nil {
+		if n := c.listed(ref); n != nil {
 			c.objects = append(c.objects, n)
 		}
 	}
@@ -130,7 +140,7 @@ func (c *recheck) hasSameIndexes(n *node) bool {
 
 // marker returns an object's marker, or zero if it or anything that it names has changed.
 func (c *recheck) marker(ref catalog.Ref) catalog.Marker {
-	n := c.listed[ref]
+	n := c.listed(ref)
 	if !c.hasSameRows(n) || !c.hasSameInterface(c.nodes[anyText]) {
 		return 0
 	}
@@ -159,7 +169,7 @@ func (d *detailsRead) setMarkers(withRows, afterTexts *recheck) {
 		// A shared default is printed from its first owner's row.
 		source := t.owners[0]
 		showsIndex := t.kind == indexText || t.kind == keyText || t.kind == constraintText
-		if source.Marker == 0 || showsIndex && !afterTexts.hasSameIndexes(afterTexts.listed[source.Ref]) {
+		if source.Marker == 0 || showsIndex && !afterTexts.hasSameIndexes(afterTexts.listed(source.Ref)) {
 			for _, o := range t.owners {
 				o.Marker = 0
 			}
@@ -167,8 +177,8 @@ func (d *detailsRead) setMarkers(withRows, afterTexts *recheck) {
 	}
 	// Sequences are found in a snapshot between the two.
 	for _, s := range d.owned {
-		owner, sequence := s.by.table, afterTexts.listed[s.name.As(catalog.Sequence)]
-		if owner.Marker != 0 && (sequence == nil || !slices.Contains(afterTexts.listed[owner.Ref].uses, sequence)) {
+		owner, sequence := s.by.table, afterTexts.listed(s.name.As(catalog.Sequence))
+		if owner.Marker != 0 && (sequence == nil || !slices.Contains(afterTexts.listed(owner.Ref).uses, sequence)) {
 			owner.Marker = 0
 		}
 	}

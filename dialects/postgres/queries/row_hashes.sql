@@ -27,14 +27,14 @@ WITH attribute AS MATERIALIZED (
 ), visible AS MATERIALIZED (
     SELECT oid FROM pg_namespace WHERE nspname IN ('pg_catalog', 'public')
 ), other (owner, xmin, schema) AS (
-    -- These are only named in the text of other objects.
-    SELECT oid, xmin, collnamespace FROM pg_collation WHERE oid = ANY ($1::oid[])
-    UNION ALL SELECT oid, xmin, oprnamespace FROM pg_operator WHERE oid = ANY ($1::oid[])
-    UNION ALL SELECT oid, xmin, opcnamespace FROM pg_opclass WHERE oid = ANY ($1::oid[])
-    UNION ALL SELECT oid, xmin, opfnamespace FROM pg_opfamily WHERE oid = ANY ($1::oid[])
-    UNION ALL SELECT oid, xmin, cfgnamespace FROM pg_ts_config WHERE oid = ANY ($1::oid[])
-    UNION ALL SELECT oid, xmin, dictnamespace FROM pg_ts_dict WHERE oid = ANY ($1::oid[])
-    UNION ALL SELECT oid, xmin, NULL FROM pg_foreign_server WHERE oid = ANY ($1::oid[])
+    -- These are only named in the text of other objects, and so few that all are taken.
+    SELECT oid, xmin, collnamespace FROM pg_collation WHERE oid >= 16384::oid
+    UNION ALL SELECT oid, xmin, oprnamespace FROM pg_operator WHERE oid >= 16384::oid
+    UNION ALL SELECT oid, xmin, opcnamespace FROM pg_opclass WHERE oid >= 16384::oid
+    UNION ALL SELECT oid, xmin, opfnamespace FROM pg_opfamily WHERE oid >= 16384::oid
+    UNION ALL SELECT oid, xmin, cfgnamespace FROM pg_ts_config WHERE oid >= 16384::oid
+    UNION ALL SELECT oid, xmin, dictnamespace FROM pg_ts_dict WHERE oid >= 16384::oid
+    UNION ALL SELECT oid, xmin, NULL FROM pg_foreign_server WHERE oid >= 16384::oid
     -- A call, an operator or an index's class is spelled out once something else would be taken for it.
     UNION ALL SELECT 1, xmin, NULL FROM pg_proc p
     WHERE oid >= 16384::oid AND pronamespace = ANY (ARRAY(TABLE visible))
