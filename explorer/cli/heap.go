@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// heapHeadroom is how much further than usual the heap may grow between collections.
-	heapHeadroom = 24 << 20
+	// Between collections the heap may grow by heapGrowth percent, and by heapHeadroom on top.
+	heapGrowth   = 50
+	heapHeadroom = 28 << 20
 	// leastHeap is what the runtime takes any smaller heap for.
 	leastHeap = 4 << 20
 )
@@ -27,6 +28,6 @@ var collectLessOften = sync.OnceFunc(func() {
 func setGCPercent(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(100 + int(100*heapHeadroom/max(live[0].Value.Uint64(), leastHeap)))
+	debug.SetGCPercent(heapGrowth + int(100*heapHeadroom/max(live[0].Value.Uint64(), leastHeap)))
 	runtime.AddCleanup(new(*int), setGCPercent, struct{}{})
 }
