@@ -25,7 +25,8 @@ func login(t *testing.T, url string, access dialects.Access) error {
 		return err
 	}
 	defer reader.Close()
-	_, err = reader.Databases(t.Context())
+	// These users have no privileges, and so see only this database.
+	_, err = reader.Schemas(t.Context(), "information_schema")
 	return err
 }
 
