@@ -249,11 +249,11 @@ func (w *world) freshness(c *explorer.Connection) metacache.Freshness {
 	return c.State().Snapshot.Freshness(w.now(), ttl)
 }
 
-// failOnce fails one call of a method, after letting some through.
-func (w *world) failOnce(method fake.Method, after int32, err error) {
+// failDetailsOnce fails one read of details, after letting some through.
+func (w *world) failDetailsOnce(after int32, err error) {
 	var calls atomic.Int32
 	w.SetHook(func(_ context.Context, call fake.Call) error {
-		if call.Method == method && calls.Add(1) == after+1 {
+		if call.Method == fake.Details && calls.Add(1) == after+1 {
 			return err
 		}
 		return nil

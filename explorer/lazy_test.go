@@ -160,7 +160,7 @@ func TestAResumedRebuildKeepsOpenedTables(t *testing.T) {
 		w.source.NamesOnly = true
 		w.opened(orders).Put(fake.Referring(fake.Object(orders, "id", "customer_id", "added"), "customer_id", customers))
 		w.jump(ttl + time.Hour)
-		w.failOnce(fake.Details, 0, errDown)
+		w.failDetailsOnce(0, errDown)
 		c := w.start()
 		pass(time.Minute)
 		want(t, "error", c.State().Err, nil)
@@ -175,7 +175,7 @@ func TestAResumedRebuildReadsOpenedTablesAgain(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.source.NamesOnly = true
 		c := w.opened(orders).start()
-		w.failOnce(fake.Details, 0, errDown)
+		w.failDetailsOnce(0, errDown)
 		<-c.Rebuild()
 		w.TakeCalls()
 		pass(time.Minute)
@@ -256,7 +256,7 @@ func TestReadingAllDetailsOfANamesCacheResumes(t *testing.T) {
 		w.source.NamesOnly = true
 		w.addTables(996)
 		w.cached().source.NamesOnly = false
-		w.failOnce(fake.Details, 9, errDown)
+		w.failDetailsOnce(9, errDown)
 		w.start()
 		w.TakeCalls()
 		pass(time.Minute)

@@ -194,7 +194,7 @@ func TestAnInterruptedRebuildDoesNotOutliveAClear(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.addTables(300)
 		c := w.cached().open()
-		w.failOnce(fake.Details, 1, errDown)
+		w.failDetailsOnce(1, errDown)
 		<-c.Rebuild()
 		must(0, w.store().ClearAll(t.Context()))
 		must(c.Refresh(t.Context(), explorer.Request{}))
