@@ -78,8 +78,7 @@ func (r *reader) withheld(database string) (withheld catalog.Withholdings) {
 // isWithheld reports whether objects of a kind are left out, as they could be read only in part.
 func (r *reader) isWithheld(ref catalog.Ref) bool {
 	return slices.ContainsFunc(r.unreadable[ref.Database], func(name string) bool {
-		aspects := optionalCatalogs[name]
-		return ref.Kind.IsRoutine() && slices.Contains(aspects, catalog.AspectRoutines) || isType(ref.Kind) && slices.Contains(aspects, catalog.AspectTypes)
+		return slices.Contains(optionalCatalogs[name], ref.Kind.Aspect())
 	})
 }
 
