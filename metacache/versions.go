@@ -12,27 +12,27 @@ func WhyAnotherVersion(before, after *Snapshot) (Reason, []Change, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	isUnsure, err := mayDifferUnread(before, after)
+	if len(changes) == 0 {
+		mayDiffer, err := mayDifferUnread(before, after)
+		if err != nil || !mayDiffer {
+			return Unchanged, nil, err
+		}
+	}
 	switch {
-	case err != nil || len(changes) == 0 && !isUnsure:
-		return Unchanged, nil, err
 	case before.Server.Differs(after.Server):
 		return AnotherServer, nil, nil
+	case len(changes) == 0:
+		return MayHaveChanged, nil, nil
 	}
-	differences := len(changes)
 	changes = bySameReader(changes, before, after)
-	if differences > 0 && len(changes) == 0 {
+	if len(changes) == 0 {
 		return ReaderChanged, nil, nil
 	}
 	changes, err = seenOnBothSides(changes, before, after)
-	switch {
-	case len(changes) > 0:
-		return SchemaChanged, changes, err
-	case differences > 0:
+	if len(changes) == 0 {
 		return PrivilegesChanged, nil, err
-	default:
-		return MayHaveChanged, nil, err
 	}
+	return SchemaChanged, changes, err
 }
 
 // mayDifferUnread reports whether an object may have changed in details that a side has
