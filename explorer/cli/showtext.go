@@ -16,7 +16,7 @@ func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
 		p.text("", o.Object.Comment)
 	}
 	if !o.IsDescribed {
-		p.line(p.styled(yellow, "only its name is read yet"))
+		p.line(p.styled(yellow, display.OnlyNameRead))
 	}
 	if o.Details.Error != "" {
 		p.line(p.styled(red, display.Caveat(&o.Details, time.Now())))

@@ -123,13 +123,16 @@ func Facts(object *catalog.Object, details *catalog.Details) []Fact {
 	return facts
 }
 
+// OnlyNameRead is said of an object whose details are missing.
+const OnlyNameRead = "only its name is read yet"
+
 // Caveat says why details are less than the whole truth, or is empty.
 func Caveat(details *catalog.Details, now time.Time) string {
 	switch {
 	case details.Error != "":
 		return "the database cannot describe it: " + Inline(details.Error)
 	case details.IsUnread():
-		return "it is locked, so only its name is read yet"
+		return "it is locked, so " + OnlyNameRead
 	case details.BlockedWhole && !details.TextFrom.IsZero():
 		return "it is locked, so all that is known of it is from " + Ago(details.TextFrom, now)
 	case details.Blocked && details.TextFrom.IsZero():

@@ -46,7 +46,7 @@ func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, aspects []cat
 	if db.Denied != "" {
 		gaps = append(gaps, databaseGap(db, Denied, display.Inline(db.Denied)))
 	} else if !d.IsDescribed {
-		gaps = append(gaps, c.objectGap(ref, Unread, "only its name is read yet"))
+		gaps = append(gaps, c.objectGap(ref, Unread, display.OnlyNameRead))
 	}
 	gaps = append(gaps, ofDetails.Of(Blocked, Undescribable)...)
 	if why := display.LinksState(links, c.Now); why != "" && ref.Kind.IsRelation() {
