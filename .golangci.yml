@@ -40,6 +40,7 @@ linters:
           files:
             - "**/dialects/**"
             - "!**/dialecttest/incremental.go" # The conformance suite refreshes a real cache.
+            - "!**/dialecttest/dumps.go" # It holds scripts and diffs against the engines' dumps.
             - "!**/dialecttest/fake/server.go" # It readies the cache's compressors for synctest.
             - "!**/mysql/withheld_test.go" # It takes what the server withholds as far as the editor and a diff.
           list-mode: lax
@@ -65,6 +66,7 @@ linters:
             - "**/explorer/relations/**"
             - "**/explorer/diff/**"
             - "**/explorer/dump/**"
+            - "**/explorer/ddl/**"
             - "**/tui/*.go"
             - "!$test"
           deny:

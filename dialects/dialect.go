@@ -24,8 +24,9 @@ type Dialect interface {
 	// ReaderVersion changes whenever the same database might be read differently.
 	ReaderVersion() string
 	// DDL renders the statements that create an object, with its keys, indexes,
-	// triggers and comments.
+	// triggers, comments, owner and grants.
 	DDL(object catalog.Description) string
+	Scripter
 }
 
 // ErrOtherDialect is Parse's answer to a target meant for another engine.
@@ -42,11 +43,23 @@ type Traits struct {
 	Kinds []catalog.Kind
 	// DefaultKinds are a schema's type groups that show even when empty.
 	DefaultKinds []catalog.Kind
-	System       SystemNames
+	// CreationOrder lists the kinds that a script creates first, in that order.
+	CreationOrder []catalog.Kind
+	// Parts are those aspects from catalog.AspectOwners on that the reader reads.
+	Parts []catalog.Aspect
+	// Canonical, unless nil, gives one form to SQL texts that the engine prints or
+	// stores in several, as after a dump is restored. It is only ever compared.
+	Canonical func(sql string) string
+	System    SystemNames
 	// Batch is the most objects to ask for in one call. Zero means no limit.
 	Batch int
 	// Magic is set for engines whose databases are files.
 	Magic Magic
+}
+
+// Coverage is what the reader looks for.
+func (t Traits) Coverage() catalog.Coverage {
+	return catalog.NewCoverage(t.Kinds, t.Parts)
 }
 
 // Magic is the bytes by which a file's header shows its engine.

@@ -120,8 +120,8 @@ func TestAKindThatAStoredSnapshotPredatesIsUnknownThere(t *testing.T) {
 		old := w.offline().State().Snapshot
 		w.Put(everyField())
 		w.Put(extension(geo, "1"))
-		result := must(diff.Targets(t.Context(), w.Policy, old, w.refresh().Snapshot))
-		want(t, "lines", fmt.Sprint(result.Lines()), "[? database shop, on the first side: its extensions are not listed]")
+		result := must(diff.Targets(t.Context(), diff.Options{Traits: w.Traits()}, old, w.refresh().Snapshot))
+		want(t, "lines", fmt.Sprint(result.Lines()), "[? database shop, on the first side: the release that read it did not look for extensions]")
 	})
 }
 

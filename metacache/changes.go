@@ -28,7 +28,7 @@ const (
 
 // Changes lists, in order, what differs between two snapshots of one connection.
 // It takes time in proportion to the difference. Left out are row estimates,
-// blocked text, what privileges may explain, and databases that are not complete
+// the members of extensions, implied grants, blocked text, what privileges may explain, and databases that are not complete
 // on both sides or were read by different reader versions. Two servers' are not compared.
 func Changes(before, after *Snapshot) ([]Change, error) {
 	if before.Server.Differs(after.Server) {
@@ -50,7 +50,7 @@ func bySameReader(changes []Change, before, after *Snapshot) []Change {
 }
 
 // DumpChanges is Changes for the prefetched databases, whatever read them and as
-// whom. It is empty just when complete dumps of the two would be the same.
+// whom. It is empty just when the engine's own dumps of the two would be the same.
 func DumpChanges(before, after *Snapshot) ([]Change, error) {
 	return compare(before, after, after.Prefetches)
 }
@@ -97,17 +97,22 @@ func compare(before, after *Snapshot, counts func(*Database) bool) ([]Change, er
 func (c changeSet) schemas(a, b *Database) {
 	for _, old := range a.Schemas {
 		switch current := b.Schema(old.Name); {
-		case current == nil:
+		case current == nil && old.Extension == "":
 			c.note(catalog.SchemaScope(a.Name, old.Name), Dropped)
-		case current.Comment != old.Comment:
+		case current != nil && schemasDiffer(old.Schema, current.Schema, nil, nil):
 			c.note(catalog.SchemaScope(a.Name, old.Name), Changed)
 		}
 	}
 	for _, current := range b.Schemas {
-		if a.Schema(current.Name) == nil {
+		if a.Schema(current.Name) == nil && current.Extension == "" {
 			c.note(catalog.SchemaScope(b.Name, current.Name), Added)
 		}
 	}
+}
+
+func schemasDiffer(a, b catalog.Schema, fromA, fromB catalog.Withholdings) bool {
+	a, b = catalog.SchemasSeenByBoth(a, b, fromA, fromB)
+	return !reflect.DeepEqual(a.OwnPart(), b.OwnPart())
 }
 
 func (c changeSet) contents(a, b *Database) error {
@@ -117,7 +122,41 @@ func (c changeSet) contents(a, b *Database) error {
 	if err := c.details(a, b); err != nil {
 		return err
 	}
-	return c.links(a, b)
+	if err := c.links(a, b); err != nil {
+		return err
+	}
+	return c.dropMembers(a, b)
+}
+
+// dropMembers leaves the changes of an extension's members to the extension, as the engine's
+// dump does. Joining it, leaving it and grants are a member's own.
+func (c changeSet) dropMembers(a, b *Database) error {
+	if a.Own.Group(catalog.Extension).Count+b.Own.Group(catalog.Extension).Count == 0 {
+		return nil
+	}
+	for scope := range c {
+		if scope.Level != catalog.LevelObject || scope.Ref.Database != b.Name {
+			continue
+		}
+		var extensions []string
+		var grants [2][]catalog.Grant
+		for i, d := range []*Database{a, b} {
+			object, details, err := d.lookUp(scope.Ref)
+			if err != nil {
+				return err
+			}
+			if object != nil {
+				extensions = append(extensions, object.Extension)
+			}
+			if details != nil {
+				grants[i] = details.Stated().Sorted().Grants
+			}
+		}
+		if len(slices.Compact(extensions)) == 1 && extensions[0] != "" && reflect.DeepEqual(grants[0], grants[1]) {
+			delete(c, scope)
+		}
+	}
+	return nil
 }
 
 func (c changeSet) objects(a, b *Database) error {
@@ -135,7 +174,7 @@ func (c changeSet) objects(a, b *Database) error {
 }
 
 func listingDiffers(a, b *catalog.Object) bool {
-	return a.Comment != b.Comment || !reflect.DeepEqual(a.Parent, b.Parent)
+	return a.Comment != b.Comment || a.Extension != b.Extension || !reflect.DeepEqual(a.Parent, b.Parent)
 }
 
 func haveLinks(a, b *Database) bool {

@@ -147,6 +147,7 @@ func (detailsCodec) Decode(data []byte) (pages.Keys, []catalog.Details, error) {
 		return nil, nil, err
 	}
 	for i, width := range page.Widths {
+		page.Rows[i].Upgrade()
 		if width > 0 {
 			page.Rows[i].Columns, columns = columns[:width:width], columns[width:]
 		}

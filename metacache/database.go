@@ -52,14 +52,15 @@ type Outline struct {
 	OwnKinds []catalog.Kind `cbor:"16,keyasint,omitempty"`
 	// Own holds the groups of the objects that belong to no schema. It has no name, and loads whole.
 	Own Schema `cbor:"17,keyasint,omitzero"`
-	// NoneWithheld says that no object held is withheld in part. Without it, only the details can tell.
+	// NoneWithheld says that no object held is withheld or omitted in part. Without it, only the details can tell.
 	NoneWithheld bool `cbor:"18,keyasint,omitempty"`
+	// Coverage is that of the reader.
+	Coverage catalog.Coverage `cbor:"19,keyasint,omitempty"`
 }
 
 // Schema is one schema with the sizes of its type groups.
 type Schema struct {
-	Name    string `cbor:"1,keyasint,omitempty"`
-	Comment string `cbor:"2,keyasint,omitempty"`
+	catalog.Schema
 	// Loaded says which lists are known, empty or not.
 	Loaded Lists `cbor:"3,keyasint,omitempty"`
 	// Groups has an entry for each kind with objects, sorted by kind.

@@ -80,7 +80,7 @@ func (d *Database) SetDetails(reading Reading, markers ObjectMarkers, previous *
 	next := edited.clone()
 	next.Unmarked = false
 	for i := range puts {
-		next.NoneWithheld = next.NoneWithheld && !puts[i].IsWithheld()
+		next.NoneWithheld = next.NoneWithheld && !puts[i].IsWithheld() && puts[i].Omitted == ""
 	}
 	var errDetails, errNames error
 	next.details, errDetails = edited.details.Edit(puts, nil)

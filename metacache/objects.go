@@ -18,7 +18,7 @@ func (d *Database) SetSchemas(listed catalog.Schemas) (*Database, error) {
 		if known := d.Schema(entry.Name); known != nil {
 			next.Schemas[i] = *known
 		}
-		next.Schemas[i].Name, next.Schemas[i].Comment = entry.Name, entry.Comment
+		next.Schemas[i].Schema = entry
 	}
 	slices.SortFunc(next.Schemas, func(a, b Schema) int { return catalog.CompareNames(a.Name, b.Name) })
 

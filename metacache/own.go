@@ -18,6 +18,13 @@ func (d *Database) WithOwnKinds(all []catalog.Kind) *Database {
 	return next
 }
 
+// WithCoverage records what the reader looks for.
+func (d *Database) WithCoverage(coverage catalog.Coverage) *Database {
+	next := d.clone()
+	next.Coverage = coverage
+	return next
+}
+
 // IsOwn reports whether ref is, or would be, among the database's own objects.
 func (d *Database) IsOwn(ref catalog.Ref) bool {
 	return ref.Schema == "" && slices.Contains(d.OwnKinds, ref.Kind)

@@ -35,7 +35,7 @@ func (d *Database) Resolve(policy catalog.Policy, name catalog.Name) ([]*catalog
 	found, err := d.objects.Mentioning(nameTag(name.Object.Text), func(o *catalog.Object) bool {
 		return policy.Matches(name.Object, o.Ref.Name) &&
 			(name.Schema == nil || policy.Matches(*name.Schema, o.Ref.Schema) && !d.IsOwn(o.Ref)) &&
-			(name.Signature == nil || o.Ref.Kind.IsRoutine() && sameSignature(*name.Signature, o.Ref.Signature))
+			(name.Signature == nil || (o.Ref.Kind.IsRoutine() || o.Ref.Signature != "") && sameSignature(*name.Signature, o.Ref.Signature))
 	})
 	if len(found) == 0 {
 		return nil, err

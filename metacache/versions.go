@@ -6,7 +6,7 @@ import (
 )
 
 // WhyAnotherVersion says why after is another version of the schema than before, with the
-// changes if that is SchemaChanged. It is Unchanged just when complete dumps of the two would be the same.
+// changes if that is SchemaChanged. It is Unchanged just when the engine's own dumps of the two would be the same.
 func WhyAnotherVersion(before, after *Snapshot) (Reason, []Change, error) {
 	changes, err := DumpChanges(before, after)
 	if err != nil {

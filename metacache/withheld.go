@@ -25,14 +25,6 @@ func (s *Snapshot) MayHide(scope catalog.Scope) bool {
 	return d != nil && d.Withheld.Has(scope.Ref.Kind.Aspect())
 }
 
-// SchemaCommentDiffers reports whether a schema that both databases have is known to have another comment in each.
-func SchemaCommentDiffers(a, b *Database, schema string) bool {
-	isKnown := func(d *Database) bool {
-		return d.Schema(schema).Comment != "" || !d.Withheld.Has(catalog.AspectComments)
-	}
-	return a.Schema(schema).Comment != b.Schema(schema).Comment && isKnown(a) && isKnown(b)
-}
-
 // seenOnBothSides drops the changes that a grant or a revoke may explain.
 func seenOnBothSides(changes []Change, before, after *Snapshot) (seen []Change, err error) {
 	for _, change := range changes {
@@ -43,7 +35,8 @@ func seenOnBothSides(changes []Change, before, after *Snapshot) (seen []Change, 
 		case change.Type == Dropped:
 			isReal = !after.MayHide(scope)
 		case scope.Level == catalog.LevelSchema:
-			isReal = SchemaCommentDiffers(before.Database(scope.Ref.Database), after.Database(scope.Ref.Database), scope.Ref.Schema)
+			a, b := before.Database(scope.Ref.Database), after.Database(scope.Ref.Database)
+			isReal = schemasDiffer(a.Schema(scope.Ref.Schema).Schema, b.Schema(scope.Ref.Schema).Schema, a.Withheld, b.Withheld)
 		case scope.Level == catalog.LevelObject:
 			if isReal, err = differsVisibly(before, after, scope.Ref); err != nil {
 				return nil, err

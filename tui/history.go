@@ -66,7 +66,7 @@ func (h *history) open(m *model) tea.Cmd {
 }
 
 func compare(ctx context.Context, connection *explorer.Connection, older, newer disk.Version) (pager, error) {
-	result, err := lookup.CompareVersions(ctx, connection, older, newer)
+	result, err := lookup.CompareVersions(ctx, connection, older, newer, nil)
 	if err != nil {
 		return pager{}, err
 	}

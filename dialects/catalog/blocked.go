@@ -36,6 +36,12 @@ func (d Details) WithTextOf(other *Details) Details {
 	d.Triggers = fillByName(d.Triggers, other.Triggers, func(t *Trigger) string { return t.Name }, func(t, from *Trigger) {
 		t.Definition = cmp.Or(t.Definition, from.Definition)
 	})
+	d.Policies = fillByName(d.Policies, other.Policies, func(p *RowPolicy) string { return p.Name }, func(p, from *RowPolicy) {
+		p.Using, p.Check = cmp.Or(p.Using, from.Using), cmp.Or(p.Check, from.Check)
+	})
+	d.Rules = fillByName(d.Rules, other.Rules, func(r *Rule) string { return r.Name }, func(r, from *Rule) {
+		r.Definition = cmp.Or(r.Definition, from.Definition)
+	})
 	d.Indexes = fillByName(d.Indexes, other.Indexes, func(i *Index) string { return i.Name }, fillIndex)
 	d.Options = fillByName(d.Options, other.Options, func(o *Option) string { return string(o.Name) }, func(o, from *Option) {
 		o.Value = cmp.Or(o.Value, from.Value)
@@ -43,11 +49,13 @@ func (d Details) WithTextOf(other *Details) Details {
 	return d
 }
 
-// Comparable returns a and b without the differences that a lock alone explains.
+// Comparable returns a and b without the differences that a lock alone explains,
+// and with the grants that the schema states, in one order.
 func Comparable(a, b *Details) (Details, Details) {
 	x, y := a.WithTextOf(b), b.WithTextOf(a)
 	x.Blocked, x.BlockedWhole, x.TextFrom = false, false, time.Time{}
 	y.Blocked, y.BlockedWhole, y.TextFrom = false, false, time.Time{}
+	x.Permissions, y.Permissions = x.Stated().Sorted(), y.Stated().Sorted()
 	return x, y
 }
 

@@ -12,13 +12,16 @@ type Details struct {
 	// cannot tell. Whenever ReadMarkers gives that marker, earlier or later, a read
 	// would give these details. So a change that is undone leaves nothing behind.
 	Marker Marker `cbor:"-" json:"-"`
+	Permissions
 	// Columns are in table order. A composite type lists its fields here.
 	Columns    []Column `cbor:"1,keyasint,omitempty" json:"columns,omitempty"`
 	PrimaryKey []string `cbor:"2,keyasint,omitempty" json:"primary_key,omitempty"`
-	// Constraints, Indexes and Triggers are in an order that depends on their content alone.
+	// Constraints, Indexes, Triggers, Policies and Rules are in an order that depends on their content alone.
 	Constraints []Constraint `cbor:"3,keyasint,omitempty" json:"constraints,omitempty"`
 	Indexes     []Index      `cbor:"4,keyasint,omitempty" json:"indexes,omitempty"`
 	Triggers    []Trigger    `cbor:"5,keyasint,omitempty" json:"triggers,omitempty"`
+	Policies    []RowPolicy  `cbor:"20,keyasint,omitempty" json:"policies,omitempty"`
+	Rules       []Rule       `cbor:"21,keyasint,omitempty" json:"rules,omitempty"`
 	// Definition is the engine's own text: a view's query, a routine's source or a stored CREATE.
 	Definition string `cbor:"6,keyasint,omitempty" json:"definition,omitempty"`
 	// Labels are an enum's values, in order.
@@ -30,6 +33,9 @@ type Details struct {
 	DistributionKey []string   `cbor:"11,keyasint,omitempty" json:"distribution_key,omitempty"`
 	Inherits        []Relation `cbor:"12,keyasint,omitempty" json:"inherits,omitempty"`
 	Options         []Option   `cbor:"13,keyasint,omitempty" json:"options,omitempty"`
+	// Omitted names what the object has and is never read, such as "its password". No DDL
+	// carries that, and no diff can compare it.
+	Omitted string `cbor:"22,keyasint,omitempty" json:"omitted,omitempty"`
 	// Error is why the engine itself cannot describe the object, as with a broken view.
 	Error string `cbor:"14,keyasint,omitempty" json:"error,omitempty"`
 	// Blocked says that a lock kept the reader from some SQL text, which it left empty.

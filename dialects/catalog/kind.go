@@ -25,6 +25,32 @@ const (
 	ExternalTable    Kind = "external_table"
 	SystemView       Kind = "system_view"
 	Extension        Kind = "extension"
+
+	AccessMethod            Kind = "access_method"
+	BuiltInPrivileges       Kind = "built_in_privileges"
+	Cast                    Kind = "cast"
+	Collation               Kind = "collation"
+	Conversion              Kind = "conversion"
+	DefaultPrivileges       Kind = "default_privileges"
+	Event                   Kind = "event"
+	EventTrigger            Kind = "event_trigger"
+	ForeignDataWrapper      Kind = "foreign_data_wrapper"
+	ForeignServer           Kind = "foreign_server"
+	Language                Kind = "language"
+	Operator                Kind = "operator"
+	OperatorClass           Kind = "operator_class"
+	OperatorFamily          Kind = "operator_family"
+	Package                 Kind = "package"
+	Publication             Kind = "publication"
+	SecurityLabel           Kind = "security_label"
+	Statistics              Kind = "statistics"
+	Subscription            Kind = "subscription"
+	TextSearchConfiguration Kind = "text_search_configuration"
+	TextSearchDictionary    Kind = "text_search_dictionary"
+	TextSearchParser        Kind = "text_search_parser"
+	TextSearchTemplate      Kind = "text_search_template"
+	Transform               Kind = "transform"
+	UserMapping             Kind = "user_mapping"
 )
 
 type class uint8
@@ -43,17 +69,17 @@ type kindRow struct {
 	class  class
 	// level is that of the scope which holds such objects: a schema, or a database.
 	level Level
-	// aspect is the one under which whole objects are withheld, if they can be.
+	// aspect is the one under which whole objects are withheld, or not read.
 	aspect Aspect
-	// parts are the aspects that an object has besides comments and options.
+	// parts are the aspects that an object has besides those that any may have.
 	parts []Aspect
 	// shipped says that an engine other than the fake has the kind.
 	shipped bool
 }
 
 var (
-	tableParts = []Aspect{AspectDefaults, AspectConstraints, AspectIndexes, AspectTriggers}
-	viewParts  = []Aspect{AspectDefaults, AspectTriggers}
+	tableParts = []Aspect{AspectDefaults, AspectConstraints, AspectIndexes, AspectTriggers, AspectPolicies}
+	viewParts  = []Aspect{AspectDefaults, AspectTriggers, AspectPolicies}
 )
 
 // kinds is searched in order, which beats a map while the numerous kinds come first.
@@ -71,7 +97,37 @@ var kinds = []kindRow{
 	{Synonym, "synonyms", classTable, LevelSchema, AspectRelations, nil, false},
 	{ExternalTable, "external tables", classTable, LevelSchema, AspectRelations, tableParts, false},
 	{SystemView, "system views", classView, LevelSchema, AspectRelations, viewParts, false},
-	{Extension, "extensions", classOther, LevelDatabase, "", nil, false},
+	rare(Extension, "extensions", LevelDatabase),
+	rare(AccessMethod, "access methods", LevelDatabase),
+	rare(Cast, "casts", LevelDatabase),
+	rare(Collation, "collations", LevelSchema),
+	rare(Conversion, "conversions", LevelSchema),
+	rare(Event, "events", LevelSchema),
+	rare(EventTrigger, "event triggers", LevelDatabase),
+	rare(ForeignDataWrapper, "foreign data wrappers", LevelDatabase),
+	rare(ForeignServer, "foreign servers", LevelDatabase),
+	rare(Language, "languages", LevelDatabase),
+	rare(Operator, "operators", LevelSchema),
+	rare(OperatorClass, "operator classes", LevelSchema),
+	rare(OperatorFamily, "operator families", LevelSchema),
+	rare(Package, "packages", LevelSchema),
+	rare(Publication, "publications", LevelDatabase),
+	rare(SecurityLabel, "security labels", LevelDatabase),
+	rare(Statistics, "statistics", LevelSchema),
+	rare(Subscription, "subscriptions", LevelDatabase),
+	rare(TextSearchConfiguration, "text search configurations", LevelSchema),
+	rare(TextSearchDictionary, "text search dictionaries", LevelSchema),
+	rare(TextSearchParser, "text search parsers", LevelSchema),
+	rare(TextSearchTemplate, "text search templates", LevelSchema),
+	rare(Transform, "transforms", LevelDatabase),
+	rare(UserMapping, "user mappings", LevelDatabase),
+	{BuiltInPrivileges, "built-in privileges", classOther, LevelDatabase, AspectGrants, nil, true},
+	{DefaultPrivileges, "default privileges", classOther, LevelDatabase, AspectGrants, nil, true},
+}
+
+// rare is the row of a kind that has a name and a definition, and is an aspect of its own.
+func rare(kind Kind, plural string, level Level) kindRow {
+	return kindRow{kind: kind, plural: plural, class: classOther, level: level, aspect: Aspect(plural), shipped: true}
 }
 
 var unknownKind = kindRow{class: classOther, level: LevelSchema, aspect: AspectRelations}
@@ -117,14 +173,14 @@ func (k Kind) IsDatabaseLevel() bool {
 	return k.row().level == LevelDatabase
 }
 
-// Aspect is the one under which whole objects of this kind are withheld. It is empty if they never are.
+// Aspect is the one under which whole objects of this kind are withheld, or not read.
 func (k Kind) Aspect() Aspect {
 	return k.row().aspect
 }
 
 // PartAspects are those that an object of this kind may lack parts of.
 func (k Kind) PartAspects() []Aspect {
-	return slices.Concat([]Aspect{AspectComments, AspectOptions}, k.row().parts)
+	return slices.Concat([]Aspect{AspectComments, AspectOptions, AspectOwners, AspectGrants, AspectSettings}, k.row().parts)
 }
 
 // Noun is the kind in running text: "materialized view".

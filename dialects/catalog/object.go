@@ -17,6 +17,17 @@ type Database struct {
 type Schema struct {
 	Name    string `cbor:"1,keyasint,omitempty"`
 	Comment string `cbor:"2,keyasint,omitempty"`
+	// Extension is as in Object.
+	Extension string `cbor:"5,keyasint,omitempty"`
+	Permissions
+}
+
+// OwnPart leaves out what a schema owes to the extension that it belongs to, if any.
+func (s Schema) OwnPart() Schema {
+	if s.Extension != "" {
+		s.Comment, s.Owner = "", ""
+	}
+	return s
 }
 
 // Schemas is a database's list of schemas, as one role sees it.
@@ -37,6 +48,8 @@ type Object struct {
 	Rows int64 `cbor:"3,keyasint,omitempty"`
 	// Marker counts in Markers and in the cache, and not in any other listing.
 	Marker Marker `cbor:"4,keyasint,omitempty"`
+	// Extension names the extension that the object belongs to, and comes and goes with.
+	Extension string `cbor:"5,keyasint,omitempty"`
 }
 
 // Description is everything known of one object.

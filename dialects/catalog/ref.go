@@ -17,7 +17,8 @@ type Ref struct {
 	Schema string `cbor:"2,keyasint,omitempty" json:"schema"`
 	Kind   Kind   `cbor:"3,keyasint,omitempty" json:"kind"`
 	Name   string `cbor:"4,keyasint,omitempty" json:"name"`
-	// Signature tells overloaded routines apart: the argument list, without parentheses.
+	// Signature tells namesakes apart: the argument list of a routine or an operator,
+	// without parentheses, or the access method of an operator class or family.
 	Signature string `cbor:"5,keyasint,omitempty" json:"signature,omitempty"`
 }
 

@@ -29,6 +29,9 @@ func (d Description) outline(other *Description) Description {
 	all := d.Details
 	d.Links, d.Details = Links{Ref: d.Links.Ref}, Details{Ref: all.Ref}
 	theirs := &other.Details
+	if all.Owner != "" && other.Details.Owner != "" {
+		d.Details.Owner = all.Owner
+	}
 	if all.Definition != "" && theirs.Definition != "" {
 		d.Details.Definition = all.Definition
 	}
@@ -55,6 +58,8 @@ func (d Description) without(other *Description, withheld Withholdings) Descript
 		ours.PrimaryKey = nil
 	}
 	blank(AspectComments, &d.Object.Comment, other.Object.Comment)
+	blank(AspectMembership, &d.Object.Extension, other.Object.Extension)
+	ours.Permissions = ours.Permissions.without(theirs.Permissions, withheld)
 	ours.Columns = shared(ours.Columns, theirs.Columns, false, columnName, func(c, like *Column) {
 		blank(AspectComments, &c.Comment, like.Comment)
 		blank(AspectDefaults, &c.Default, like.Default)
@@ -71,11 +76,49 @@ func (d Description) without(other *Description, withheld Withholdings) Descript
 		blank(AspectComments, &t.Comment, like.Comment)
 		blank(AspectTriggers, &t.Definition, like.Definition)
 	})
-	ours.Options = shared(ours.Options, theirs.Options, withheld.Has(AspectOptions), func(o *Option) string { return string(o.Name) }, nil)
+	hidesPolicies := withheld.Has(AspectPolicies)
+	ours.Policies = shared(ours.Policies, theirs.Policies, hidesPolicies, func(p *RowPolicy) string { return p.Name }, func(p, like *RowPolicy) {
+		blank(AspectComments, &p.Comment, like.Comment)
+		blank(AspectPolicies, &p.Comment, like.Comment)
+	})
+	ours.Rules = shared(ours.Rules, theirs.Rules, hidesPolicies, func(r *Rule) string { return r.Name }, func(r, like *Rule) {
+		blank(AspectComments, &r.Comment, like.Comment)
+		blank(AspectPolicies, &r.Comment, like.Comment)
+	})
+	hidesOptions := withheld.Has(AspectOptions) || withheld.Has(AspectSettings)
+	ours.Options = shared(ours.Options, theirs.Options, hidesOptions, func(o *Option) string { return string(o.Name) }, nil)
 	d.Links.ForeignKeys = shared(d.Links.ForeignKeys, other.Links.ForeignKeys, hidesConstraints, func(k *ForeignKey) string { return k.Name }, func(k, like *ForeignKey) {
 		blank(AspectComments, &k.Comment, like.Comment)
 	})
 	return d
+}
+
+func (p Permissions) without(other Permissions, withheld Withholdings) Permissions {
+	if other.Owner == "" && withheld.Has(AspectOwners) {
+		p.Owner = ""
+	}
+	if withheld.Has(AspectGrants) {
+		p.Grants = slices.DeleteFunc(slices.Clone(p.Grants), func(ours Grant) bool {
+			return !slices.ContainsFunc(other.Grants, func(theirs Grant) bool { return CompareGrants(ours, theirs) == 0 })
+		})
+	}
+	return p.Stated().Sorted()
+}
+
+// SchemasSeenByBoth is SeenByBoth for two copies of a schema, with their grants as in Comparable.
+func SchemasSeenByBoth(a, b Schema, fromA, fromB Withholdings) (Schema, Schema) {
+	return a.without(b, fromB), b.without(a, fromA)
+}
+
+func (s Schema) without(other Schema, withheld Withholdings) Schema {
+	if other.Comment == "" && withheld.Has(AspectComments) {
+		s.Comment = ""
+	}
+	if other.Extension == "" && withheld.Has(AspectMembership) {
+		s.Extension = ""
+	}
+	s.Permissions = s.Permissions.without(other.Permissions, withheld)
+	return s
 }
 
 func columnName(c *Column) string { return c.Name }

@@ -2,8 +2,8 @@ package catalog
 
 import "slices"
 
-// Aspect is a part of a database's catalog that a role may be kept from. Stored
-// snapshots hold these words.
+// Aspect is a part of a database's catalog that a role may be kept from, or that a
+// release may not have read. Each rare kind is one too. Snapshots and dumps hold these words.
 type Aspect string
 
 // The aspects.
@@ -19,6 +19,14 @@ const (
 	AspectIndexes     Aspect = "indexes"
 	AspectTriggers    Aspect = "triggers"
 	AspectOptions     Aspect = "options"
+	// AspectOwners and the next four are parts that only a Coverage which lists them has.
+	AspectOwners   Aspect = "owners"
+	AspectGrants   Aspect = "grants"
+	AspectPolicies Aspect = "policies and rules"
+	// AspectMembership is which extension an object belongs to.
+	AspectMembership Aspect = "extension members"
+	// AspectSettings is the options that the first release did not read, such as tablespaces.
+	AspectSettings Aspect = "settings"
 	// AspectDatabases is the server's other databases.
 	AspectDatabases Aspect = "other databases"
 	// AspectMarkers hides nothing from an answer, but makes every check a full read.

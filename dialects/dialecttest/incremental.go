@@ -92,8 +92,13 @@ func (w *walk) execWithRetries(script string) (err error) {
 	return err
 }
 
-func incrementalEqualsFull(t *testing.T, engine Engine) {
+func chosenSeed() uint64 {
 	seed, _ := strconv.ParseUint(os.Getenv(seedVariable), 10, 64)
+	return seed
+}
+
+func incrementalEqualsFull(t *testing.T, engine Engine) {
+	seed := chosenSeed()
 	w := newWalk(t, engine, seed)
 	for round := 0; round < minRounds || round < maxRounds && slices.ContainsFunc(engine.Steps, w.neverAccepted); round++ {
 		connection := w.connect()
@@ -168,7 +173,7 @@ func (w *walk) compare(snapshot *metacache.Snapshot) {
 
 	var schemas []catalog.Schema
 	for _, schema := range cached.Schemas {
-		schemas = append(schemas, catalog.Schema{Name: schema.Name, Comment: schema.Comment})
+		schemas = append(schemas, schema.Schema)
 	}
 	Equal(w.t, "schemas", catalog.Schemas{All: schemas, SearchPath: cached.SearchPath, Withheld: cached.Withheld}, fresh.Schemas(), inAnyOrder)
 

@@ -37,7 +37,7 @@ func declaredKinds(s *Session) {
 	schemas := s.Schemas().All
 	for _, object := range s.Objects(catalog.Selection{}) {
 		kinds = append(kinds, object.Ref.Kind)
-		if !slices.ContainsFunc(schemas, func(schema catalog.Schema) bool { return schema.Name == object.Ref.Schema }) {
+		if !object.Ref.Kind.IsDatabaseLevel() && !slices.ContainsFunc(schemas, func(schema catalog.Schema) bool { return schema.Name == object.Ref.Schema }) {
 			s.t.Errorf("the schema of %+v is not listed", object.Ref)
 		}
 		if s.traits.System.HasSchema(object.Ref.Schema) {

@@ -24,6 +24,10 @@ type Engine struct {
 	Steps []string
 	// Undone are changes of the Seed that are made and undone within one read.
 	Undone []Change
+	// EveryClause is a script that uses each clause of each CREATE in the engine's manual.
+	EveryClause string
+	// NeverRead names the objects of EveryClause and Seed that hold something which no script can carry.
+	NeverRead []string
 }
 
 // Change is a script, and one that puts the schema back as it was.
@@ -38,6 +42,11 @@ type Database struct {
 	// Exec runs and commits a script of one or more statements in the current
 	// schema, over a connection of its own that holds no lock afterwards.
 	Exec func(script string) error
+	// Replay runs a script through the engine's own client, which stops at the first error.
+	Replay func(script string) error
+	// Dump is the engine's own dump of the schema, less whatever is no part of
+	// the schema: times, counters, the database's name. Replay accepts it.
+	Dump func() (string, error)
 }
 
 // Run checks a dialect against the contracts.
@@ -82,6 +91,11 @@ func Run(t *testing.T, engine Engine) {
 		t.Run("objects that are gone are left out", func(t *testing.T) { goneObjects(Open(t, db)) })
 	})
 
+	if engine.EveryClause != "" {
+		t.Run("the script of every clause replays to the same dump", func(t *testing.T) { replaysWhole(t, engine, engine.EveryClause) })
+		t.Run("the script of the showcase replays to the same dump", func(t *testing.T) { replaysWhole(t, engine, engine.Showcase) })
+		t.Run("a diff differs exactly when the dump does", func(t *testing.T) { diffFollowsDump(t, engine) })
+	}
 	t.Run("an incremental refresh equals a full read", func(t *testing.T) { incrementalEqualsFull(t, engine) })
 	t.Run("a change that is undone within a read leaves no trace", func(t *testing.T) { undoneWithinARead(t, engine) })
 }

@@ -41,7 +41,7 @@ func TestADiffBetweenUsersDoesNotDropAHiddenDatabase(t *testing.T) {
 	addUser(t, server, "owner", "", "ALL ON shop.*")
 	whole := snapshottest.Read(t, parse(t, server.URL("")))
 	narrow := snapshottest.Read(t, parse(t, servers.MySQLURL(server.Port, "owner", "")))
-	result, err := diff.Targets(t.Context(), policy, whole, narrow)
+	result, err := diff.Targets(t.Context(), diff.Options{Traits: Dialect{}.Traits()}, whole, narrow)
 	must(t, err)
 	dialecttest.Equal(t, "lines", fmt.Sprint(result.Lines()),
 		"[? database shop, on the second side: other databases may be missing: this user has no SHOW DATABASES privilege]")

@@ -91,7 +91,7 @@ func TestAwkwardSchemaReadsAsItsCommentsSay(t *testing.T) {
 	}})
 
 	dialecttest.Equal(t, "no columns", table("hollow").Details.Columns, nil)
-	if !slices.Contains(s.Schemas().All, catalog.Schema{Name: "vacant"}) {
+	if !slices.ContainsFunc(s.Schemas().All, func(schema catalog.Schema) bool { return schema.Name == "vacant" }) {
 		t.Error("the empty schema is not listed")
 	}
 	dialecttest.Equal(t, "wide names", columnLines(table("在庫一覧")), []string{"品名 text", "🧾total integer"})

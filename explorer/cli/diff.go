@@ -9,13 +9,15 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer/diff"
 	"schematree/explorer/display"
 	"schematree/explorer/lookup"
 )
 
 func (a *app) diffCommand() *cobra.Command {
-	return &cobra.Command{
+	var omit omitFlags
+	return omit.addTo(&cobra.Command{
 		Use:   "diff A [B]",
 		Short: "Compare two targets, or versions of one",
 		Long: `Say what differs from A to B. Each is a TARGET, or TARGET@N for version N of its
@@ -34,14 +36,14 @@ everything since that version. The exit status is 1 if there are differences.`,
 				sides[i] = lookup.Side{Conn: conn, Version: version}
 			}
 			if len(sides) == 2 {
-				return a.diffBetween(cmd.Context(), sides[0], sides[1])
+				return a.diffBetween(cmd.Context(), sides[0], sides[1], omit.aspects())
 			}
 			if !a.config.Persist {
 				return errNoCache
 			}
-			return a.diffWithin(cmd.Context(), sides[0])
+			return a.diffWithin(cmd.Context(), sides[0], omit.aspects())
 		}),
-	}
+	})
 }
 
 var (
@@ -60,7 +62,7 @@ func (a *app) cutVersion(text string) (target string, version *int) {
 	return parts[1], &number
 }
 
-func (a *app) diffBetween(ctx context.Context, before, after lookup.Side) error {
+func (a *app) diffBetween(ctx context.Context, before, after lookup.Side, omit catalog.Omissions) error {
 	var loaded [2]lookup.Loaded
 	for i, side := range []lookup.Side{before, after} {
 		var err error
@@ -69,7 +71,7 @@ func (a *app) diffBetween(ctx context.Context, before, after lookup.Side) error 
 			return err
 		}
 	}
-	comparison, err := lookup.Compare(ctx, loaded[0], loaded[1])
+	comparison, err := lookup.Compare(ctx, loaded[0], loaded[1], omit)
 	if err != nil {
 		return err
 	}
@@ -81,12 +83,12 @@ func (a *app) diffBetween(ctx context.Context, before, after lookup.Side) error 
 }
 
 // diffWithin compares a version with the present, or else shows the latest change.
-func (a *app) diffWithin(ctx context.Context, side lookup.Side) error {
+func (a *app) diffWithin(ctx context.Context, side lookup.Side, omit catalog.Omissions) error {
 	comparison, p, err := answer(ctx, side.Conn, func() (*lookup.Comparison, lookup.Basis, error) {
 		if side.Version == nil {
-			return lookup.LatestChange(ctx, side.Conn)
+			return lookup.LatestChange(ctx, side.Conn, omit)
 		}
-		since, basis, err := lookup.ChangesSince(ctx, side.Conn, *side.Version)
+		since, basis, err := lookup.ChangesSince(ctx, side.Conn, *side.Version, omit)
 		return &since, basis, err
 	})
 	if err != nil {

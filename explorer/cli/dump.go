@@ -11,7 +11,8 @@ import (
 )
 
 func (a *app) dumpCommand() *cobra.Command {
-	return &cobra.Command{
+	var omit omitFlags
+	return omit.addTo(&cobra.Command{
 		Use:   "dump TARGET",
 		Short: "Print the catalog as JSON",
 		Long: `Print the catalog as JSON. The same schema always gives the same bytes, with a
@@ -21,14 +22,14 @@ line for each column, key and index, so a dump can be committed and compared.`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, _ []string) error {
 			var basis lookup.Basis
 			err := withProgress(cmd.Context(), conn, func(stopProgress func()) (err error) {
-				basis, err = lookup.Dump(cmd.Context(), conn, afterProgress{os.Stdout, stopProgress})
+				basis, err = lookup.Dump(cmd.Context(), conn, afterProgress{os.Stdout, stopProgress}, omit.aspects())
 				return err
 			})
 			p, err := pageFor(conn, basis, err)
 			p.mustBeComplete = true
 			return p.printAfter(err)
 		}),
-	}
+	})
 }
 
 // afterProgress takes the line of progress off the terminal before it writes.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-
 	"errors"
 	"fmt"
 	"os"
@@ -75,6 +74,31 @@ func (p *page) code(text string) {
 	p.line(strings.TrimSuffix(text, "\n"))
 }
 
+// streamCode is code for pieces that are too long to hold back, with a blank line between them.
+func (p *page) streamCode(pieces []string) error {
+	const bufferSize = 64 << 10
+	for i, piece := range pieces {
+		if i > 0 {
+			p.line("")
+		}
+		p.code(piece)
+		if p.Len() < bufferSize {
+			continue
+		}
+		if err := p.flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *page) flush() error {
+	if _, err := p.WriteTo(os.Stdout); err != nil {
+		return fmt.Errorf("cannot write the result: %w", err)
+	}
+	return nil
+}
+
 // widestPadding keeps one long cell from pushing all the other rows apart.
 const widestPadding = 48
 
@@ -114,12 +138,12 @@ func (p *page) json(value any) error {
 
 // print writes the page, and returns a partialError if it is not the whole answer.
 func (p *page) print() error {
-	if _, err := p.WriteTo(os.Stdout); err != nil {
-		return fmt.Errorf("cannot write the result: %w", err)
+	if err := p.flush(); err != nil {
+		return err
 	}
 	partial, remarks := p.gaps.Unread(), p.gaps.Of(lookup.Withheld)
 	if p.mustBeComplete {
-		partial, remarks = append(partial, remarks...), p.gaps.Of(lookup.Undescribable)
+		partial, remarks = append(partial, remarks...), p.gaps.Of(lookup.Omitted, lookup.Undescribable)
 	}
 	if len(p.gaps.Of(lookup.OnDemand)) > 0 {
 		p.notices = append(p.notices, readsAllColumns)

@@ -6,15 +6,22 @@ import (
 	"slices"
 	"sync"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
 	"schematree/metacache"
 )
 
+// Options say how two snapshots are compared.
+type Options struct {
+	Traits dialects.Traits
+	Omit   catalog.Omissions
+}
+
 // Versions compares two snapshots of one connection, pairing databases by name. What differs
 // in a database that two reader versions read is unknown, as the schema may not have changed.
-func Versions(ctx context.Context, policy catalog.Policy, before, after *metacache.Snapshot) (*Result, error) {
-	result, err := compare(ctx, policy, before, after, byName(before, after))
+func Versions(ctx context.Context, options Options, before, after *metacache.Snapshot) (*Result, error) {
+	result, err := compare(ctx, options, before, after, byName(before, after))
 	if err != nil {
 		return nil, err
 	}
@@ -39,11 +46,11 @@ func readersDiffer(a, b *metacache.Database) bool {
 
 // Targets compares two connections. If each prefetches one database, those are
 // paired whatever they are called, and what each says of its own is taken as equal.
-func Targets(ctx context.Context, policy catalog.Policy, before, after *metacache.Snapshot) (*Result, error) {
+func Targets(ctx context.Context, options Options, before, after *metacache.Snapshot) (*Result, error) {
 	if a, b := before.Prefetched(), after.Prefetched(); len(a) == 1 && len(b) == 1 {
-		return compare(ctx, policy, before, after, [][2]*metacache.Database{{a[0], b[0]}})
+		return compare(ctx, options, before, after, [][2]*metacache.Database{{a[0], b[0]}})
 	}
-	return compare(ctx, policy, before, after, byName(before, after))
+	return compare(ctx, options, before, after, byName(before, after))
 }
 
 func byName(before, after *metacache.Snapshot) (pairs [][2]*metacache.Database) {
@@ -61,13 +68,15 @@ func byName(before, after *metacache.Snapshot) (pairs [][2]*metacache.Database) 
 // comparison is a result being gathered.
 type comparison struct {
 	*Result
+	Options
 	// changed lists, by database, the objects that the cache's hashes show to differ.
 	changed func() (map[string][]catalog.Ref, error)
 }
 
-func compare(ctx context.Context, policy catalog.Policy, before, after *metacache.Snapshot, pairs [][2]*metacache.Database) (*Result, error) {
+func compare(ctx context.Context, options Options, before, after *metacache.Snapshot, pairs [][2]*metacache.Database) (*Result, error) {
 	c := comparison{
-		Result:  &Result{Differences: []Difference{}, Unknown: []Unknown{}, policy: policy},
+		Result:  &Result{Differences: []Difference{}, Unknown: []Unknown{}, policy: options.Traits.Policy},
+		Options: options,
 		changed: sync.OnceValues(func() (map[string][]catalog.Ref, error) { return changedObjects(before, after) }),
 	}
 	for i, snapshot := range []*metacache.Snapshot{before, after} {
@@ -81,7 +90,9 @@ func compare(ctx context.Context, policy catalog.Policy, before, after *metacach
 			if pair[i] == nil {
 				continue
 			}
-			for _, why := range display.Withheld(snapshot.Hidden(pair[i])) {
+			hidden := slices.Concat(snapshot.Hidden(pair[i]), notCovered(pair[i], pair[1-i]))
+			hidden = slices.DeleteFunc(hidden, func(w catalog.Withholding) bool { return slices.Contains(options.Omit, w.Aspect) })
+			for _, why := range display.Withheld(hidden) {
 				c.unknown(catalog.DatabaseScope(cmp.Or(pair[1], pair[0]).Name), []Side{Before, After}[i], why)
 			}
 		}
@@ -93,7 +104,7 @@ func compare(ctx context.Context, policy catalog.Policy, before, after *metacach
 		case b == nil:
 			c.lacks(after, metacache.Dropped, catalog.DatabaseScope(a.Name))
 		default:
-			p := pairing{comparison: c, before: newSide(Before, before, a, policy), after: newSide(After, after, b, policy)}
+			p := pairing{comparison: c, before: c.newSide(Before, before, a, b), after: c.newSide(After, after, b, a)}
 			if err := p.compare(ctx); err != nil {
 				return nil, err
 			}

@@ -41,7 +41,7 @@ func (p *pairing) compare(ctx context.Context) error {
 	p.ReaderChanged = p.ReaderChanged || readersDiffer(p.before.Database, p.after.Database)
 	p.compareSchemas()
 	visit := p.visitAll
-	if p.before.Name == p.after.Name && p.before.isFullyKnown() && p.after.isFullyKnown() {
+	if p.before.Name == p.after.Name && p.before.ReaderVersion == p.after.ReaderVersion && p.before.isFullyKnown() && p.after.isFullyKnown() {
 		visit = p.visitChanged
 	}
 	if err := visit(ctx); err != nil {
@@ -57,17 +57,35 @@ func (p *pairing) compareSchemas() {
 	for _, old := range p.before.Schemas {
 		scope := catalog.SchemaScope(p.after.Name, old.Name)
 		switch current := p.after.Schema(old.Name); {
-		case current == nil && p.after.mayHide(scope):
-		case current == nil:
+		case current != nil:
+			p.compareSchema(scope, old.Schema, current.Schema)
+		case old.Extension == "" && !p.after.mayHide(scope):
 			p.differs(metacache.Dropped, scope)
-		case metacache.SchemaCommentDiffers(p.before.Database, p.after.Database, old.Name):
-			p.differs(metacache.Changed, scope, Field{"comment", old.Comment, current.Comment})
 		}
 	}
 	for _, current := range p.after.Schemas {
-		if scope := catalog.SchemaScope(p.after.Name, current.Name); p.before.Schema(current.Name) == nil && !p.before.mayHide(scope) {
+		if scope := catalog.SchemaScope(p.after.Name, current.Name); p.before.Schema(current.Name) == nil && current.Extension == "" && !p.before.mayHide(scope) {
 			p.differs(metacache.Added, scope)
 		}
+	}
+}
+
+func (p *pairing) compareSchema(scope catalog.Scope, old, current catalog.Schema) {
+	old, current = catalog.SchemasSeenByBoth(old, current, p.before.unknown, p.after.unknown)
+	if old.Extension == current.Extension {
+		old, current = old.OwnPart(), current.OwnPart()
+	}
+	old.Permissions, current.Permissions = p.Omit.From(old.Permissions), p.Omit.From(current.Permissions)
+	p.note(Difference{
+		Change: metacache.Changed, Place: placeOf(scope),
+		Fields: fieldsOf(p, schemaValues, &old, &current), Parts: grants().compare(p, old.Grants, current.Grants),
+	})
+}
+
+// note keeps a change, unless it is empty.
+func (p *pairing) note(d Difference) {
+	if len(d.Fields)+len(d.Parts) > 0 {
+		p.Differences = append(p.Differences, d)
 	}
 }
 
@@ -92,7 +110,7 @@ func (p *pairing) noteUnread(s *side) {
 	whole, kinds := catalog.DatabaseScope(p.after.Name), slices.Concat(p.before.OwnKinds, p.after.OwnKinds)
 	slices.Sort(kinds)
 	for _, kind := range slices.Compact(kinds) {
-		if !s.HasListedOwn(kind) {
+		if !s.HasListedOwn(kind) && !s.unknown.Has(kind.Aspect()) && !p.Omit.Omits(kind) {
 			p.unknown(whole, s.which, "its "+kind.Plural()+" are not listed")
 		}
 	}
@@ -168,9 +186,12 @@ func (p *pairing) refOf(e *entry) catalog.Ref {
 
 func (p *pairing) compareEntries(a, b *entry) {
 	ref := p.refOf(cmp.Or(a, b))
-	switch {
+	switch only := cmp.Or(a, b); {
+	case p.Omit.Omits(ref.Kind):
 	case a != nil && b != nil:
 		p.compareObject(ref, a, b)
+	case only.Object.Extension != "" && len(p.Omit.From(only.Details.Stated()).Grants) == 0:
+		// It came or went with its extension.
 	case a == nil && p.before.wouldList(ref):
 		p.differs(metacache.Added, catalog.ObjectScope(ref))
 	case b == nil && p.after.wouldList(ref):

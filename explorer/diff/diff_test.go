@@ -18,10 +18,10 @@ import (
 	"schematree/metacache"
 )
 
-type comparer = func(context.Context, catalog.Policy, *metacache.Snapshot, *metacache.Snapshot) (*diff.Result, error)
+type comparer = func(context.Context, diff.Options, *metacache.Snapshot, *metacache.Snapshot) (*diff.Result, error)
 
 func compare(tb testing.TB, by comparer, before, after *metacache.Snapshot) *diff.Result {
-	return snapshottest.Must(by(tb.Context(), snapshottest.Policy(), before, after))
+	return snapshottest.Must(by(tb.Context(), diff.Options{Traits: fake.New("").Traits()}, before, after))
 }
 
 func ref(name string) catalog.Ref {

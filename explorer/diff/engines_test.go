@@ -28,7 +28,7 @@ func TestRealDatabasesDifferByTheirSchemasAndNotTheirNames(t *testing.T) {
 			target := create(name, strings.ReplaceAll(twin, "OWN", name)+more)
 			return snapshottest.Read(t, snapshottest.Must(dialect.Parse(target)))
 		}
-		result := snapshottest.Must(diff.Targets(t.Context(), dialect.Traits().Policy,
+		result := snapshottest.Must(diff.Targets(t.Context(), diff.Options{Traits: dialect.Traits()},
 			read("stage", ""), read("live", "ALTER TABLE orders ADD COLUMN paid date")))
 		if got := strings.ToLower(text(result)); len(result.Differences) != 1 || !strings.Contains(got, "+ column paid date") {
 			t.Errorf("got %s", got)

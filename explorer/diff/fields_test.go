@@ -15,7 +15,9 @@ import (
 // notCompared are the fields that identify an object, or say how and when it was read.
 var notCompared = []string{
 	".Object.Ref", ".Object.Rows", ".Object.Marker", ".Details.Ref", ".Details.Marker", ".Details.Blocked", ".Details.TextFrom",
-	".Details.BlockedWhole", ".Links.Ref", ".Links.Marker", ".Links.Blocked",
+	".Details.BlockedWhole", ".Links.Ref", ".Links.Marker", ".Links.Blocked", ".Details.Omitted", ".Details.Permissions.Grants.Implied",
+	// The members of one extension are compared in their grants alone.
+	".Object.Extension",
 }
 
 // fill gives a value to every field that is to be compared, with one element in
@@ -57,7 +59,7 @@ func TestEveryFieldOfTheModelIsCompared(t *testing.T) {
 	for _, path := range paths {
 		altered, _ := filled(path)
 		result := compare(t, diff.Versions, before, snapshottest.Of(t, "shop", altered))
-		if got := text(result); len(result.Differences) != 1 || !regexp.MustCompile("other|true|desc$").MatchString(got) {
+		if got := text(result); len(result.Differences) != 1 || !regexp.MustCompile("other|true|desc$|grant option|revoked").MatchString(got) {
 			t.Errorf("a change of %s gives %q", path, got)
 		}
 	}

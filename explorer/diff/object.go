@@ -11,6 +11,9 @@ import (
 
 func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	scope := catalog.ObjectScope(ref)
+	if a.Object.Extension != "" && a.Object.Extension == b.Object.Extension {
+		a, b = a.asMember(), b.asMember()
+	}
 	for i, e := range []*entry{a, b} {
 		switch s := p.sides()[i]; {
 		case !e.described:
@@ -23,6 +26,8 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 			p.unknown(scope, s.which, display.PartlyWithheld)
 		case e.Details.Error != "" && a.Details.Error != b.Details.Error:
 			p.unknown(scope, s.which, "the database cannot describe it")
+		case e.Details.Omitted != "" && (i == 1 || b.Details.Omitted == ""):
+			p.unknown(scope, s.which, display.Omitted(&e.Details))
 		}
 	}
 	if a.Details.BlockedWhole || b.Details.BlockedWhole {
@@ -30,7 +35,8 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	}
 	old, current := a.Description, b.Description
 	old.Details, current.Details = catalog.Comparable(&a.Details, &b.Details)
-	old, current = catalog.SeenByBoth(old, current, p.before.Withheld, p.after.Withheld)
+	old, current = catalog.SeenByBoth(old, current, p.before.unknown, p.after.unknown)
+	old.Details.Permissions, current.Details.Permissions = p.Omit.From(old.Details.Permissions), p.Omit.From(current.Details.Permissions)
 	d := Difference{Change: metacache.Changed, Place: placeOf(scope), Fields: fieldsOf(p, listingValues, &old.Object, &current.Object)}
 	// An object that the engine cannot describe lacks its parts without having lost them.
 	alike := !a.described || !b.described || (old.Details.Error == "") == (current.Details.Error == "")
@@ -48,7 +54,10 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 				constraints().compare(p, x.Constraints, y.Constraints),
 				indexes().compare(p, x.Indexes, y.Indexes),
 				triggers().compare(p, x.Triggers, y.Triggers),
+				policies().compare(p, x.Policies, y.Policies),
+				rules().compare(p, x.Rules, y.Rules),
 				options().compare(p, x.Options, y.Options),
+				grants().compare(p, x.Grants, y.Grants),
 			)
 		}
 	}
@@ -58,9 +67,14 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 			uses().compare(p, old.Links.Uses, current.Links.Uses),
 		)
 	}
-	if len(d.Fields)+len(d.Parts) > 0 {
-		p.Differences = append(p.Differences, d)
-	}
+	p.note(d)
+}
+
+// asMember keeps what the engine's dump shows of an extension's member: the grants made since it was installed.
+func (e *entry) asMember() *entry {
+	member := catalog.NewDescription(e.Object.Ref)
+	member.Details.Grants = e.Details.Grants
+	return &entry{*member, e.described}
 }
 
 // outlineOf keeps what can be compared when just one of two details has an error.

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +67,38 @@ func triggers() partRules[catalog.Trigger] {
 		kind: Trigger, values: triggerValues,
 		name:    func(_ *side, t *catalog.Trigger) string { return t.Name },
 		summary: func(_ *side, t *catalog.Trigger) string { return summarize(display.Trigger(*t)) },
+	}
+}
+
+func policies() partRules[catalog.RowPolicy] {
+	return partRules[catalog.RowPolicy]{
+		kind: Policy, values: policyValues,
+		name:    func(_ *side, policy *catalog.RowPolicy) string { return policy.Name },
+		summary: func(_ *side, policy *catalog.RowPolicy) string { return summarize(display.Policy(*policy)) },
+	}
+}
+
+func rules() partRules[catalog.Rule] {
+	return partRules[catalog.Rule]{
+		kind: Rule, values: ruleValues,
+		name:    func(_ *side, rule *catalog.Rule) string { return rule.Name },
+		summary: func(_ *side, rule *catalog.Rule) string { return summarize(display.Rule(*rule)) },
+	}
+}
+
+// grants have no names. Two are the same one if they differ in their privileges alone.
+func grants() partRules[catalog.Grant] {
+	return partRules[catalog.Grant]{
+		kind: Grant, values: grantValues,
+		name: func(*side, *catalog.Grant) string { return "" },
+		content: func(_ *side, g *catalog.Grant) string {
+			return fmt.Sprintf("%q %q %q %t %t", g.To, g.Column, g.By, g.Grantable, g.Revoked)
+		},
+		summary: func(_ *side, g *catalog.Grant) string {
+			part := display.Grant(*g)
+			part.Text = "to " + part.Name + ": " + part.Text
+			return summarize(part)
+		},
 	}
 }
 

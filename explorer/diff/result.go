@@ -79,7 +79,10 @@ const (
 	ForeignKey PartKind = "foreign_key"
 	Index      PartKind = "index"
 	Trigger    PartKind = "trigger"
+	Policy     PartKind = "policy"
+	Rule       PartKind = "rule"
 	Option     PartKind = "option"
+	Grant      PartKind = "grant"
 	Use        PartKind = "use"
 )
 

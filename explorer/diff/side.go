@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
 	"schematree/metacache"
@@ -12,12 +14,25 @@ type side struct {
 	which    Side
 	snapshot *metacache.Snapshot
 	policy   catalog.Policy
+	// unknown is what is withheld from the side, or was read only on the other.
+	unknown catalog.Withholdings
 	// undescribed counts, by schema or database, the objects that both sides list and this one has no details of.
 	undescribed map[catalog.Scope]int
 }
 
-func newSide(which Side, snapshot *metacache.Snapshot, d *metacache.Database, policy catalog.Policy) *side {
-	return &side{Database: d, which: which, snapshot: snapshot, policy: policy, undescribed: map[catalog.Scope]int{}}
+func (c comparison) newSide(which Side, snapshot *metacache.Snapshot, d, other *metacache.Database) *side {
+	return &side{
+		Database: d, which: which, snapshot: snapshot, policy: c.policy,
+		unknown: slices.Concat(d.Withheld, notCovered(d, other)), undescribed: map[catalog.Scope]int{},
+	}
+}
+
+// notCovered is what the reader of d did not look for, and that of other did.
+func notCovered(d, other *metacache.Database) catalog.Withholdings {
+	if other == nil || !d.Listed {
+		return nil
+	}
+	return d.Coverage.Lacking(other.Coverage)
 }
 
 // isFullyKnown reports whether all is read, with nothing blocked or hidden, so that equal pages leave nothing unknown.
@@ -36,10 +51,9 @@ func (s *side) wouldList(ref catalog.Ref) bool {
 	return isListed && !s.mayHide(catalog.ObjectScope(ref))
 }
 
-// mayHide is Snapshot.MayHide, whatever the side calls its database.
+// mayHide reports whether a schema or an object that the side lacks may be one that it cannot know of.
 func (s *side) mayHide(scope catalog.Scope) bool {
-	scope.Ref.Database = s.Name
-	return s.snapshot.MayHide(scope)
+	return s.unknown.Has(scope.Ref.Kind.Aspect())
 }
 
 // relation writes r without its database if that is the side's own.
@@ -60,8 +74,12 @@ func (s *side) isOwnName(tokens sqltext.Tokens, i int) bool {
 	return tokens[i].IsName() && s.policy.Matches(tokens[i].Ident(), s.Name) && tokens.At(i+1).Is(".") && !isAlsoSchema
 }
 
-// sameSQL reports whether two texts differ only in how each side calls its own database.
-func sameSQL(before, after *side, a, b string) bool {
+// sameSQL reports whether two texts differ only in their form, and in how each side calls its own database.
+func (p *pairing) sameSQL(a, b string) bool {
+	if canonical := p.Traits.Canonical; canonical != nil {
+		a, b = canonical(a), canonical(b)
+	}
+	before, after := p.before, p.after
 	tokensA, tokensB := sqltext.Tokenize(before.policy, a), sqltext.Tokenize(after.policy, b)
 	doneA, doneB := 0, 0
 	for i := range min(len(tokensA), len(tokensB)) {

@@ -57,7 +57,11 @@ func (r *Result) Lines() []Line {
 		lines = append(lines, Line{Question, 0, "the two sides were read by different readers, which may explain differences"})
 	}
 	qualified := r.spansDatabases()
-	for _, d := range r.Differences {
+	transfers, rest := splitTransfers(r.Differences)
+	for _, t := range transfers {
+		lines = append(lines, Line{Tilde, 0, "owner: " + shown(t.Before) + " → " + shown(t.After) + ", of " + t.places()})
+	}
+	for _, d := range rest {
 		lines = append(lines, Line{signOf(d.Change), 0, r.heading(d.Place, qualified)})
 		for _, part := range d.Parts {
 			lines = append(lines, Line{signOf(part.Change), 1, part.heading()})

@@ -40,7 +40,7 @@ func fieldsOf[T any](p *pairing, values func(*side, *T) []value, a, b *T) (field
 		if old.text == current.text {
 			continue
 		}
-		if old.form != sqlText || !sameSQL(p.before, p.after, old.text, current.text) {
+		if old.form != sqlText || !p.sameSQL(old.text, current.text) {
 			fields = append(fields, Field{old.name, old.text, current.text})
 		}
 	}
@@ -52,8 +52,14 @@ func listingValues(s *side, o *catalog.Object) []value {
 	if o.Parent != nil {
 		parent = s.relation(*o.Parent)
 	}
-	return []value{plain("comment", o.Comment), plain("parent", parent)}
+	return []value{plain("comment", o.Comment), plain("parent", parent), plain("extension", o.Extension)}
 }
+
+func schemaValues(_ *side, s *catalog.Schema) []value {
+	return []value{plain("comment", s.Comment), plain(ownerField, s.Owner), plain("extension", s.Extension)}
+}
+
+const ownerField = "owner"
 
 func detailValues(s *side, d *catalog.Details) []value {
 	parents := make([]string, len(d.Inherits))
@@ -62,6 +68,7 @@ func detailValues(s *side, d *catalog.Details) []value {
 	}
 	return []value{
 		plain("error", d.Error),
+		plain(ownerField, d.Owner),
 		plain("primary_key", s.policy.QuoteList(d.PrimaryKey)),
 		sql("returns", d.Returns),
 		sql("partition_key", d.PartitionKey),
@@ -131,6 +138,37 @@ func triggerValues(_ *side, t *catalog.Trigger) []value {
 		is("inherited", t.Inherited),
 		sql("definition", t.Definition),
 		plain("comment", t.Comment),
+	}
+}
+
+func policyValues(_ *side, policy *catalog.RowPolicy) []value {
+	return []value{
+		plain("command", policy.Command),
+		is("restrictive", policy.Restrictive),
+		plain("roles", strings.Join(policy.Roles, ", ")),
+		sql("using", policy.Using),
+		sql("check", policy.Check),
+		plain("comment", policy.Comment),
+	}
+}
+
+func ruleValues(_ *side, rule *catalog.Rule) []value {
+	return []value{
+		plain("fires", rule.Fires),
+		is("disabled", rule.Disabled),
+		sql("definition", rule.Definition),
+		plain("comment", rule.Comment),
+	}
+}
+
+func grantValues(_ *side, g *catalog.Grant) []value {
+	return []value{
+		plain("to", g.To),
+		plain("privileges", strings.Join(g.Privileges, ", ")),
+		plain("column", g.Column),
+		is("grantable", g.Grantable),
+		plain("by", g.By),
+		is("revoked", g.Revoked),
 	}
 }
 

@@ -53,7 +53,7 @@ func List(names []string) string {
 }
 
 func signature(ref catalog.Ref) string {
-	if !ref.Kind.IsRoutine() {
+	if ref.Signature == "" && !ref.Kind.IsRoutine() {
 		return ""
 	}
 	return "(" + Line(ref.Signature) + ")"

@@ -63,6 +63,28 @@ func Trigger(t catalog.Trigger) Part {
 	return Part{Line(t.Name), Line(t.Fires), words{}.add(t.Disabled, "disabled").add(t.Inherited, "inherited"), Inline(t.Comment)}
 }
 
+// Policy words a row security policy.
+func Policy(policy catalog.RowPolicy) Part {
+	text := "for " + Line(policy.Command) + " to " + cmp.Or(List(policy.Roles), catalog.Everyone)
+	notes := words{}.add(policy.Restrictive, "restrictive").addText("using ", policy.Using).addText("with check ", policy.Check)
+	return Part{Line(policy.Name), text, notes, Inline(policy.Comment)}
+}
+
+// Rule words a rewrite rule.
+func Rule(rule catalog.Rule) Part {
+	return Part{Line(rule.Name), Line(rule.Fires), words{}.add(rule.Disabled, "disabled"), Inline(rule.Comment)}
+}
+
+// Grant words a grant, with the grantee as its name.
+func Grant(grant catalog.Grant) Part {
+	text := catalog.Lower(List(grant.Privileges))
+	if grant.Column != "" {
+		text += " (" + Line(grant.Column) + ")"
+	}
+	notes := words{}.add(grant.Revoked, "revoked").add(grant.Grantable, "with grant option").addText("granted by ", grant.By)
+	return Part{Name: Line(grant.To), Text: text, Notes: notes}
+}
+
 // ForeignKey words a key of the table from: "(customer_id) → customers (id)".
 func ForeignKey(from catalog.Ref, key catalog.ForeignKey) Part {
 	text := "(" + List(key.Columns) + ") → " + withColumns(ShortName(key.Target, from), key.TargetColumns)

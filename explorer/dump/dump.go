@@ -20,10 +20,13 @@ type (
 		Engine string `json:"engine"`
 	}
 	namespaceRecord struct {
-		Name    string `json:"name"`
-		Comment string `json:"comment,omitempty"`
-		Unread  bool   `json:"unread,omitempty"`
+		Name      string `json:"name"`
+		Comment   string `json:"comment,omitempty"`
+		Extension string `json:"extension,omitempty"`
+		catalog.Permissions
+		Unread bool `json:"unread,omitempty"`
 		// The rest is only ever set for a database.
+		Covers        catalog.Coverage     `json:"covers,omitempty"`
 		ObjectsUnread bool                 `json:"objects_unread,omitempty"`
 		Withheld      catalog.Withholdings `json:"withheld,omitempty"`
 	}
@@ -36,6 +39,7 @@ type Record struct {
 	Signature *string           `json:"signature,omitempty"`
 	Comment   string            `json:"comment,omitempty"`
 	Parent    *catalog.Relation `json:"parent,omitempty"`
+	Extension string            `json:"extension,omitempty"`
 	Unread    bool              `json:"unread,omitempty"`
 	*catalog.Details
 	*catalog.Links
@@ -43,12 +47,13 @@ type Record struct {
 
 // RecordOf returns an object's record. described says whether its details were read.
 func RecordOf(d *catalog.Description, described bool) Record {
-	ref := d.Object.Ref
+	ref, details := d.Object.Ref, d.Details
+	details.Permissions = details.Sorted()
 	record := Record{
-		Kind: ref.Kind, Name: ref.Name, Comment: d.Object.Comment, Parent: d.Object.Parent,
-		Unread: !described, Details: &d.Details, Links: &d.Links,
+		Kind: ref.Kind, Name: ref.Name, Comment: d.Object.Comment, Parent: d.Object.Parent, Extension: d.Object.Extension,
+		Unread: !described, Details: &details, Links: &d.Links,
 	}
-	if ref.Kind.IsRoutine() {
+	if ref.Kind.IsRoutine() || ref.Signature != "" {
 		record.Signature = &ref.Signature
 	}
 	return record
@@ -56,8 +61,8 @@ func RecordOf(d *catalog.Description, described bool) Record {
 
 // Write streams the prefetched databases, and returns the objects that it wrote with
 // blocked or withheld parts. Verify the snapshot first: damage found here cuts the output short.
-func Write(ctx context.Context, out io.Writer, engine string, snapshot *metacache.Snapshot) (partial []catalog.Description, err error) {
-	w := dumper{writer: newWriter(out)}
+func Write(ctx context.Context, out io.Writer, engine string, snapshot *metacache.Snapshot, omit catalog.Omissions) (partial []catalog.Description, err error) {
+	w := dumper{writer: newWriter(out), omit: omit}
 	w.open(catalogRecord{format, engine}, "databases")
 	for _, d := range snapshot.Databases {
 		if !snapshot.Prefetches(d) {
@@ -78,21 +83,28 @@ func Write(ctx context.Context, out io.Writer, engine string, snapshot *metacach
 
 type dumper struct {
 	*writer
+	omit    catalog.Omissions
 	partial []catalog.Description
 }
 
 func (w *dumper) database(ctx context.Context, d *metacache.Database, withheld catalog.Withholdings) error {
 	// What is remembered of a database that now denies entry cannot be checked.
 	unread := d.Denied != "" || !d.Listed
-	w.open(namespaceRecord{Name: d.Name, Unread: unread, ObjectsUnread: !unread && d.LacksOwnList(), Withheld: withheld}, "schemas")
+	w.open(namespaceRecord{
+		Name: d.Name, Unread: unread, Covers: d.Coverage.Without(w.omit), ObjectsUnread: !unread && d.LacksOwnList(), Withheld: withheld,
+	}, "schemas")
 	defer w.close()
 	if unread {
 		return nil
 	}
 	// The database's own objects are stored among those of a schema named "", and are written last.
 	var own []Record
-	schemas := schemaCursor{writer: w.writer, ahead: d.Schemas}
+	schemas := schemaCursor{writer: w.writer, omit: w.omit, ahead: d.Schemas}
 	err := d.Scan(func(object catalog.Description, described bool) error {
+		if w.omit.Omits(object.Object.Ref.Kind) {
+			return nil
+		}
+		object.Details.Permissions = w.omit.From(object.Details.Permissions)
 		if object.Details.Blocked || object.Details.IsWithheld() {
 			w.partial = append(w.partial, object)
 		}
@@ -123,6 +135,7 @@ func (w *dumper) database(ctx context.Context, d *metacache.Database, withheld c
 // schemaCursor writes a database's schemas in step with their objects, of which some have none.
 type schemaCursor struct {
 	writer *writer
+	omit   catalog.Omissions
 	// open is nil before the first schema.
 	open  *metacache.Schema
 	ahead []metacache.Schema
@@ -139,7 +152,10 @@ func (c *schemaCursor) advance() {
 		c.writer.close()
 	}
 	c.open, c.ahead = &c.ahead[0], c.ahead[1:]
-	c.writer.open(namespaceRecord{Name: c.open.Name, Comment: c.open.Comment, Unread: c.open.Loaded != metacache.BothLists}, "objects")
+	c.writer.open(namespaceRecord{
+		Name: c.open.Name, Comment: c.open.Comment, Extension: c.open.Extension,
+		Permissions: c.omit.From(c.open.Sorted()), Unread: c.open.Loaded != metacache.BothLists,
+	}, "objects")
 }
 
 func (c *schemaCursor) finish() {

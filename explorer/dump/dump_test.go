@@ -21,7 +21,7 @@ func dumpOf(t *testing.T, refs ...catalog.Ref) string {
 		objects = append(objects, fake.Object(ref))
 	}
 	var out bytes.Buffer
-	snapshottest.Must(dump.Write(t.Context(), &out, "fake", snapshottest.Of(t, "shop", objects...)))
+	snapshottest.Must(dump.Write(t.Context(), &out, "fake", snapshottest.Of(t, "shop", objects...), nil))
 	return out.String()
 }
 

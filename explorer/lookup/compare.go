@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/diff"
 	"schematree/explorer/display"
@@ -74,17 +75,17 @@ type Comparison struct {
 }
 
 // Compare says what differs from one side to the other.
-func Compare(ctx context.Context, before, after Loaded) (Comparison, error) {
+func Compare(ctx context.Context, before, after Loaded, omit catalog.Omissions) (Comparison, error) {
 	compare := diff.Targets
 	if before.Conn.Source().Identity().ID() == after.Conn.Source().Identity().ID() {
 		compare = diff.Versions
 	}
-	result, err := compare(ctx, after.Conn.Dialect().Traits().Policy, before.snapshot, after.snapshot)
+	result, err := compare(ctx, diff.Options{Traits: after.Conn.Dialect().Traits(), Omit: omit}, before.snapshot, after.snapshot)
 	return Comparison{Result: result, Before: before.Side, After: after.Side}, err
 }
 
 // CompareVersions is Compare for two of a connection's stored versions.
-func CompareVersions(ctx context.Context, conn *explorer.Connection, older, newer disk.Version) (Comparison, error) {
+func CompareVersions(ctx context.Context, conn *explorer.Connection, older, newer disk.Version, omit catalog.Omissions) (Comparison, error) {
 	before, _, err := Load(ctx, Side{conn, &older.Number})
 	if err != nil {
 		return Comparison{}, err
@@ -93,26 +94,26 @@ func CompareVersions(ctx context.Context, conn *explorer.Connection, older, newe
 	if err != nil {
 		return Comparison{}, err
 	}
-	comparison, err := Compare(ctx, before, after)
+	comparison, err := Compare(ctx, before, after, omit)
 	comparison.SeenAt = newer.SeenAt
 	return comparison, err
 }
 
 // ChangesSince compares a stored version with the present.
-func ChangesSince(ctx context.Context, conn *explorer.Connection, version int) (comparison Comparison, basis Basis, err error) {
+func ChangesSince(ctx context.Context, conn *explorer.Connection, version int, omit catalog.Omissions) (comparison Comparison, basis Basis, err error) {
 	basis, err = ask(ctx, conn, lenient, func(c Catalog, _ *Basis) error {
 		before, _, err := Load(ctx, Side{conn, &version})
 		if err != nil {
 			return err
 		}
-		comparison, err = Compare(ctx, before, Loaded{Side{Conn: conn}, c.Snapshot})
+		comparison, err = Compare(ctx, before, Loaded{Side{Conn: conn}, c.Snapshot}, omit)
 		return err
 	})
 	return comparison, basis, err
 }
 
 // LatestChange compares the two sides of the latest change of schema. It returns nil if the history holds none.
-func LatestChange(ctx context.Context, conn *explorer.Connection) (comparison *Comparison, basis Basis, err error) {
+func LatestChange(ctx context.Context, conn *explorer.Connection, omit catalog.Omissions) (comparison *Comparison, basis Basis, err error) {
 	basis, err = ask(ctx, conn, lenient, func(c Catalog, basis *Basis) error {
 		history := conn.History()
 		i := latestChange(history)
@@ -120,7 +121,7 @@ func LatestChange(ctx context.Context, conn *explorer.Connection) (comparison *C
 			basis.Gaps = append(c.unreadIn(c.Snapshot.Prefetched(), withDetails).Of(OnDemand), c.allWithheld()...)
 			return nil
 		}
-		latest, err := CompareVersions(ctx, conn, history[i-1], history[i])
+		latest, err := CompareVersions(ctx, conn, history[i-1], history[i], omit)
 		comparison = &latest
 		return err
 	})

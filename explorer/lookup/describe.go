@@ -52,7 +52,7 @@ func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, aspects []cat
 	if why := display.LinksState(links, c.Now); why != "" && ref.Kind.IsRelation() {
 		gaps = append(gaps, c.objectGap(ref, LinksUnread, why))
 	}
-	return slices.Concat(gaps, withheldOf(db, db.Withheld.Only(aspects...)), ofDetails.Of(Withheld))
+	return slices.Concat(gaps, withheldOf(db, slices.Concat(db.Withheld, c.notCovered(db)).Only(aspects...)), ofDetails.Of(Withheld, Omitted))
 }
 
 // ObjectReport is one object with all that touches it.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/dump"
 	"schematree/metacache"
@@ -12,21 +13,18 @@ import (
 
 // Dump reads all that is unread of the prefetched databases, and streams them as
 // JSON. It fails if the database is out of reach.
-func Dump(ctx context.Context, conn *explorer.Connection, out io.Writer) (Basis, error) {
+func Dump(ctx context.Context, conn *explorer.Connection, out io.Writer, omit catalog.Omissions) (Basis, error) {
 	return ask(ctx, conn, explorer.Request{AllDetails: true}, func(c Catalog, basis *Basis) error {
 		// Damage must be met before anything is written, as the question is then asked again.
 		if err := verify(c.Snapshot); err != nil {
 			return err
 		}
-		partial, err := dump.Write(ctx, out, conn.Dialect().Traits().Name, c.Snapshot)
+		partial, err := dump.Write(ctx, out, conn.Dialect().Traits().Name, c.Snapshot, omit)
 		if err != nil {
 			return err
 		}
 		byName := slices.DeleteFunc(slices.Clone(c.Snapshot.Databases), func(db *metacache.Database) bool { return !c.Snapshot.Prefetches(db) })
-		basis.Gaps = append(c.unreadIn(byName, withLinks|withDetails), c.allWithheld()...)
-		for _, object := range partial {
-			basis.Gaps = append(basis.Gaps, c.detailGaps(object.Object.Ref, &object.Details).Of(Blocked, Withheld)...)
-		}
+		basis.Gaps = c.gapsOfWhole(byName, partial, omit)
 		return nil
 	})
 }

@@ -42,6 +42,8 @@ const (
 	// Withheld is what the role may not see. It never will, so only an answer
 	// that promises to be complete is partial for it.
 	Withheld
+	// Omitted is what is never read, such as a password.
+	Omitted
 	// Undescribable is an object that the engine itself cannot describe.
 	Undescribable
 )
@@ -156,6 +158,27 @@ func (c Catalog) allWithheld() (gaps Gaps) {
 	return gaps
 }
 
+// gapsOfWhole is what a dump or a script of some databases lacks.
+func (c Catalog) gapsOfWhole(databases []*metacache.Database, partial []catalog.Description, omit catalog.Omissions) Gaps {
+	gaps := c.unreadIn(databases, withLinks|withDetails)
+	for _, db := range databases {
+		lacking := slices.Concat(c.Snapshot.Hidden(db), c.notCovered(db))
+		gaps = append(gaps, withheldOf(db, slices.DeleteFunc(lacking, func(w catalog.Withholding) bool { return slices.Contains(omit, w.Aspect) }))...)
+	}
+	for _, object := range partial {
+		gaps = append(gaps, c.detailGaps(object.Object.Ref, &object.Details)...)
+	}
+	return gaps
+}
+
+// notCovered is what today's reader would read, and the one that read db did not.
+func (c Catalog) notCovered(db *metacache.Database) catalog.Withholdings {
+	if !db.Listed {
+		return nil
+	}
+	return db.Coverage.Lacking(c.Coverage)
+}
+
 func withheldOf(db *metacache.Database, withheld catalog.Withholdings) (gaps Gaps) {
 	for _, why := range display.Withheld(withheld) {
 		gaps = append(gaps, databaseGap(db, Withheld, why))
@@ -170,6 +193,9 @@ func (c Catalog) detailGaps(ref catalog.Ref, details *catalog.Details) (gaps Gap
 		gaps = append(gaps, c.objectGap(ref, Blocked, display.Caveat(details, c.Now)))
 	case details.Error != "":
 		gaps = append(gaps, c.objectGap(ref, Undescribable, display.Caveat(details, c.Now)))
+	}
+	if details.Omitted != "" {
+		gaps = append(gaps, c.objectGap(ref, Omitted, display.Omitted(details)))
 	}
 	if details.IsWithheld() {
 		gaps = append(gaps, c.objectGap(ref, Withheld, display.PartlyWithheld))

@@ -21,6 +21,8 @@ import (
 type Catalog struct {
 	Snapshot *metacache.Snapshot
 	Policy   catalog.Policy
+	// Coverage is that of today's reader, which an old snapshot may fall short of.
+	Coverage catalog.Coverage
 	// Database holds the names that give none. If it is empty, the prefetched ones do.
 	Database string
 	// Now is what the ages in gaps count from.
@@ -29,7 +31,8 @@ type Catalog struct {
 
 // CatalogOf returns a snapshot of conn as a catalog.
 func CatalogOf(conn *explorer.Connection, snapshot *metacache.Snapshot) Catalog {
-	return Catalog{Snapshot: snapshot, Policy: conn.Dialect().Traits().Policy, Now: time.Now()}
+	traits := conn.Dialect().Traits()
+	return Catalog{Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Now: time.Now()}
 }
 
 // Basis is what an answer rests on. It is filled in as far as the question got, even after an error.

@@ -49,6 +49,16 @@ func (s *Server) DDL(object catalog.Description) string {
 	return fmt.Sprintf("CREATE %s %s (%s\n);", strings.ToUpper(ref.Kind.Noun()), s.Policy.QualifyRef(ref), strings.Join(columns, ","))
 }
 
+// DatabaseSteps implements dialects.Scripter.
+func (s *Server) DatabaseSteps([]catalog.Schema) dialects.Steps {
+	return dialects.Steps{}
+}
+
+// Steps implements dialects.Scripter.
+func (s *Server) Steps(object catalog.Description) dialects.Steps {
+	return dialects.Steps{Create: s.DDL(object)}
+}
+
 // Dialect implements dialects.Target.
 func (s *Server) Dialect() dialects.Dialect {
 	return s

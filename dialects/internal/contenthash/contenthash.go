@@ -21,7 +21,7 @@ func SetMarkers(objects []*catalog.Description) {
 			for i := first; i < len(objects); i += cores {
 				object := objects[i]
 				listing := &object.Object
-				marker := hash(listing.Ref, listing.Comment, listing.Parent, &object.Details, &object.Links)
+				marker := hash(listing.Ref, listing.Comment, listing.Parent, listing.Extension, &object.Details, &object.Links)
 				listing.Marker, object.Details.Marker, object.Links.Marker = marker, marker, marker
 			}
 		})

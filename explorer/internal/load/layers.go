@@ -40,7 +40,8 @@ func (r *layerReader) readSchemas(ctx context.Context, reader dialects.Reader) (
 func (r *layerReader) setSchemas(schemas catalog.Schemas) step {
 	schemas.All = slices.DeleteFunc(slices.Clone(schemas.All), func(s catalog.Schema) bool { return !r.worker.Settings.Allows(s.Name) })
 	return func(db *metacache.Database) (*metacache.Database, error) {
-		return db.WithOwnKinds(r.worker.Settings.Traits.Kinds).SetSchemas(schemas)
+		traits := r.worker.Settings.Traits
+		return db.WithOwnKinds(traits.Kinds).WithCoverage(traits.Coverage()).SetSchemas(schemas)
 	}
 }
 

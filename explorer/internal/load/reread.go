@@ -94,7 +94,7 @@ func (r *layerReader) rereadSchemaEntry(ctx context.Context, name string) error 
 		schemas := catalog.Schemas{All: slices.Clone(entry), SearchPath: db.SearchPath, Withheld: db.Withheld}
 		for _, other := range db.Schemas {
 			if other.Name != name {
-				schemas.All = append(schemas.All, catalog.Schema{Name: other.Name, Comment: other.Comment})
+				schemas.All = append(schemas.All, other.Schema)
 			}
 		}
 		return db.SetSchemas(schemas)

@@ -1,0 +1,87 @@
+package dialecttest
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"schematree/explorer"
+	"schematree/explorer/ddl"
+	"schematree/explorer/diff"
+	"schematree/metacache"
+)
+
+// replaysWhole holds the script of a database against the engine's own dump of it.
+func replaysWhole(t *testing.T, engine Engine, script string) {
+	original := engine.New(t)
+	Open(t, original).Exec(script)
+	RequireReplay(t, original, func() Database { return engine.New(t) }, engine.NeverRead)
+}
+
+// RequireReplay checks that a database's script makes what the engine's own dump
+// of it does, and that a diff finds both copies equal to the original.
+func RequireReplay(t *testing.T, original Database, empty func() Database, neverRead []string) {
+	t.Helper()
+	snapshot := readWhole(t, original)
+	script, err := ddl.Of(t.Context(), original.Target.Dialect(), snapshot.Prefetched(), ddl.Options{})
+	Must(t, err)
+	replayed, restored := empty(), empty()
+	text := strings.Join(script.Pieces, "\n")
+	if err := replayed.Replay(text); err != nil {
+		t.Fatalf("%v in:\n%s", err, text)
+	}
+	// An engine may print a restored expression in another form than the original.
+	Must(t, restored.Replay(dumpOf(t, original)))
+	Equal(t, "the dump of the replayed script", strings.Split(dumpOf(t, replayed), "\n"), strings.Split(dumpOf(t, restored), "\n"))
+
+	for _, db := range []Database{replayed, restored} {
+		result, err := diff.Targets(t.Context(), diff.Options{Traits: db.Target.Dialect().Traits()}, snapshot, readWhole(t, db))
+		Must(t, err)
+		isUnexpected := func(unknown diff.Unknown) bool { return !slices.Contains(neverRead, unknown.Name) }
+		if result.Differs() || slices.ContainsFunc(result.Unknown, isUnexpected) {
+			t.Errorf("a copy differs:\n%s", linesOf(result))
+		}
+	}
+}
+
+// diffFollowsDump takes each random step once.
+func diffFollowsDump(t *testing.T, engine Engine) {
+	w := newWalk(t, engine, chosenSeed())
+	connection, options := w.connect(), diff.Options{Traits: w.db.Target.Dialect().Traits()}
+	before, dumpBefore := w.refresh(connection), dumpOf(t, w.db)
+	for _, i := range w.random.Perm(len(engine.Steps)) {
+		w.take(engine.Steps[i])
+		after, dumpAfter := w.refresh(connection), dumpOf(t, w.db)
+		result, err := diff.Versions(t.Context(), options, before, after)
+		w.must(err)
+		if result.Differs() != (dumpBefore != dumpAfter) {
+			Equal(t, "the engine's dump", strings.Split(dumpAfter, "\n"), strings.Split(dumpBefore, "\n"))
+			t.Fatalf("the diff is %q after:\n%s", linesOf(result), strings.Join(w.history, ";\n"))
+		}
+		before, dumpBefore = after, dumpAfter
+	}
+}
+
+func dumpOf(t *testing.T, db Database) string {
+	t.Helper()
+	dump, err := db.Dump()
+	Must(t, err)
+	return dump
+}
+
+func readWhole(t *testing.T, db Database) *metacache.Snapshot {
+	t.Helper()
+	connection := explorer.New(explorer.Source{Name: "test", Target: db.Target}, explorer.Options{})
+	defer connection.Close()
+	report, err := connection.Refresh(t.Context(), explorer.Request{})
+	Must(t, err)
+	return report.Snapshot
+}
+
+func linesOf(result *diff.Result) string {
+	var lines []string
+	for _, line := range result.Lines() {
+		lines = append(lines, line.String())
+	}
+	return strings.Join(lines, "\n")
+}

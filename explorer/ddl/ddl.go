@@ -1,0 +1,133 @@
+// Package ddl puts a whole schema's statements into one script that replays.
+package ddl
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/metacache"
+)
+
+// Options say what goes into a script.
+type Options struct {
+	// Schemas, unless empty, holds the exact names of the only ones wanted. An object
+	// that belongs to no schema is then left out, unless it is installed in one of them.
+	Schemas []string
+	Omit    catalog.Omissions
+}
+
+// Script is a schema as SQL.
+type Script struct {
+	// Pieces are whole statements. A blank line goes between them.
+	Pieces []string
+	// Partial holds the objects that are not known in full, so that their statements may fall short.
+	Partial []catalog.Description
+}
+
+// Of makes the script of some databases. If there are several, the dialect must be a DatabaseSwitcher.
+func Of(ctx context.Context, dialect dialects.Dialect, databases []*metacache.Database, options Options) (*Script, error) {
+	g := gatherer{Options: options, dialect: dialect}
+	for _, db := range databases {
+		if err := g.gather(ctx, db); err != nil {
+			return nil, err
+		}
+	}
+	order := dialect.Traits().CreationOrder
+	rank := func(n *node) int {
+		if place := slices.Index(order, n.ref.Kind); place >= 0 {
+			return place
+		}
+		return len(order)
+	}
+	slices.SortStableFunc(g.objects, func(a, b *node) int { return cmp.Compare(rank(a), rank(b)) })
+
+	everything := slices.Concat(g.databases, g.objects)
+	all := slices.Concat(
+		stage(g.databases, func(n *node) string { return n.Create }),
+		creationOrder(g.objects),
+		stage(everything, func(n *node) string { return n.Alter }),
+		stage(everything, func(n *node) string { return n.Link }),
+		stage(everything, func(n *node) string { return n.Grant }),
+		stage(slices.Concat(g.objects, g.databases), func(n *node) string { return n.Finish }),
+	)
+	return &Script{piecesOf(all, dialect, databases), g.partial}, nil
+}
+
+func stage(nodes []*node, step func(*node) string) (all []statements) {
+	for _, n := range nodes {
+		if sql := step(n); sql != "" {
+			all = append(all, statements{n.ref.Database, sql})
+		}
+	}
+	return all
+}
+
+// piecesOf names the databases only if there are several, so that one can be replayed under any name.
+func piecesOf(all []statements, dialect dialects.Dialect, databases []*metacache.Database) (pieces []string) {
+	switcher, _ := dialect.(dialects.DatabaseSwitcher)
+	switches, current := len(databases) > 1, ""
+	if switches {
+		for _, db := range databases {
+			pieces = append(pieces, switcher.CreateDatabase(db.Name))
+		}
+	}
+	for _, s := range all {
+		if s.sql == "" {
+			continue
+		}
+		if switches && s.database != current {
+			pieces, current = append(pieces, switcher.UseDatabase(s.database)), s.database
+		}
+		pieces = append(pieces, s.sql)
+	}
+	return pieces
+}
+
+type gatherer struct {
+	Options
+	dialect            dialects.Dialect
+	databases, objects []*node
+	partial            []catalog.Description
+}
+
+func (g *gatherer) wants(schema string) bool {
+	return len(g.Schemas) == 0 || slices.Contains(g.Schemas, schema)
+}
+
+func (g *gatherer) gather(ctx context.Context, db *metacache.Database) error {
+	var schemas []catalog.Schema
+	for _, schema := range db.Schemas {
+		if g.wants(schema.Name) {
+			schema.Permissions = g.Omit.From(schema.Permissions)
+			schemas = append(schemas, schema.Schema)
+		}
+	}
+	g.databases = append(g.databases, &node{ref: catalog.Ref{Database: db.Name}, Steps: g.dialect.DatabaseSteps(schemas)})
+	return db.Scan(func(object catalog.Description, isDescribed bool) error {
+		// Without its details, an object's statements would be wrong rather than short.
+		if ref := object.Object.Ref; isDescribed && !g.Omit.Omits(ref.Kind) && (db.IsOwn(ref) || g.wants(ref.Schema)) {
+			g.add(object)
+		}
+		return ctx.Err()
+	})
+}
+
+func (g *gatherer) add(object catalog.Description) {
+	ref, details := object.Object.Ref, &object.Details
+	details.Permissions = g.Omit.From(details.Permissions)
+	steps := g.dialect.Steps(object)
+	isInstalledIn := func(need dialects.Need) bool { return need.Name.Name == "" && g.wants(need.Name.Schema) }
+	switch {
+	case ref.Kind.IsDatabaseLevel() && len(g.Schemas) > 0 && !slices.ContainsFunc(steps.Needs, isInstalledIn):
+		return
+	case object.Object.Extension != "":
+		extension := dialects.Need{Name: catalog.Relation{Database: ref.Database, Name: object.Object.Extension}, Kinds: []catalog.Kind{catalog.Extension}}
+		steps = dialects.Steps{Needs: []dialects.Need{extension}, Grant: steps.Grant}
+	case details.Blocked || details.IsPartial() || details.Omitted != "":
+		g.partial = append(g.partial, object)
+	}
+	g.objects = append(g.objects, &node{ref: ref, Steps: steps})
+}
