@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"schematree/explorer/lsp/assist"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 // Completion answers in plain text, never in snippets, where a name could be taken for syntax.

@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"schematree/explorer/lsp/assist"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 // typingPause is how long after an edit its diagnostics are worked out.

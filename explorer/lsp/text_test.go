@@ -9,7 +9,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/seeded"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 func TestAnEditedTextEqualsOneReadAfresh(t *testing.T) {

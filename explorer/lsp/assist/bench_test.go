@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"schematree/explorer/lsp/assist"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 // Each file has 10,000 lines, and all but the first are one statement.

@@ -29,9 +29,9 @@ type Card struct {
 func (s *Schema) Cards(subject Subject) []Card {
 	if subject.derived != nil {
 		var rows []string
-		for _, column := range s.columnResolver().of(subject.derived).columns {
-			if row := display.Line(column.name); column.origin != nil {
-				rows = append(rows, row+"\t"+display.Line(column.origin.Type))
+		for _, column := range s.binder().Resolver().Of(subject.derived).Columns {
+			if row := display.Line(column.Name); column.Origin != nil {
+				rows = append(rows, row+"\t"+display.Line(column.Origin.Type))
 			} else if row != "" {
 				rows = append(rows, row+"\t")
 			}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 func TestHoverDescribesWhatANameStandsFor(t *testing.T) {

@@ -9,7 +9,8 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
 	"schematree/explorer/display"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlbind"
+	"schematree/explorer/sqlscope"
 	"schematree/metacache"
 )
 
@@ -69,8 +70,8 @@ type checker struct {
 }
 
 func (c *checker) check(statement *sqlscope.Statement) []Problem {
-	resolver := c.columnResolver()
-	resolver.isInDoubt = c.isInDoubt
+	resolver := c.binder().Resolver()
+	resolver.IsInDoubt = c.isInDoubt
 	bare := map[string]bool{}
 	for _, reference := range statement.References {
 		if reference.Role == sqlscope.Value && len(reference.Parts) == 1 {
@@ -113,7 +114,7 @@ func (c *checker) isDefined(name sqltext.Token) bool {
 
 // isOwnRoutine reports whether a routine is the user's, and so may do anything.
 func (c *checker) isOwnRoutine(name sqltext.Tokens) bool {
-	found, err := c.resolve(name)
+	found, err := c.binder().Objects(name)
 	return err != nil || c.isDefined(name[len(name)-1]) || c.mayCallUnseen() ||
 		slices.ContainsFunc(found, func(o *catalog.Object) bool { return o.Ref.Kind.IsRoutine() && o.Ref.Kind != catalog.Macro })
 }
@@ -135,7 +136,7 @@ func isOnPath(policy catalog.Policy, db *metacache.Database, schema string) bool
 }
 
 func (c *checker) checkTable(parts sqltext.Tokens) string {
-	name, ok := c.name(parts)
+	name, ok := c.binder().Name(parts)
 	if !ok || c.db.Withheld.Has(catalog.AspectRelations) || c.isDefined(parts[len(parts)-1]) || c.System.HasTable(name.Object.Text) || c.mayBeFile(name) ||
 		slices.ContainsFunc(parts[:len(parts)-1], c.isUnlisted) {
 		return ""
@@ -143,7 +144,7 @@ func (c *checker) checkTable(parts sqltext.Tokens) string {
 	if name.Database != nil && c.Snapshot.ResolveDatabase(c.Policy, *name.Database) != c.db {
 		return ""
 	}
-	if found, err := c.resolve(parts); len(found) > 0 || err != nil {
+	if found, err := c.binder().Objects(parts); len(found) > 0 || err != nil {
 		return ""
 	}
 	place := "database " + c.db.Name
@@ -173,16 +174,16 @@ func (c *checker) mayBeFile(name catalog.Name) bool {
 		slices.Contains(strings.Fields("csv tsv json jsonl ndjson parquet xlsx avro gz zst db duckdb"), catalog.Lower(name.Object.Text)))
 }
 
-func (c *checker) checkColumn(reference sqlscope.Reference, resolver *columnResolver) string {
+func (c *checker) checkColumn(reference sqlscope.Reference, resolver *sqlbind.Resolver) string {
 	parts := reference.Parts
 	qualifier, name := parts[:len(parts)-1], parts[len(parts)-1].Ident()
-	items := c.itemsNamed(reference.Scope, qualifier)
+	items := c.binder().ItemsNamed(reference.Scope, qualifier)
 	if len(items) == 0 || c.System.HasColumn(name.Text) || c.defined[catalog.Lower(name.Text)] {
 		return ""
 	}
 	for _, item := range items {
-		set := resolver.of(item)
-		if _, found := resolver.findIn(set, name); found || !set.isComplete || item.Implicit {
+		set := resolver.Of(item)
+		if _, found := resolver.FindIn(set, name); found || !set.IsComplete || item.Implicit {
 			return ""
 		}
 	}
@@ -197,11 +198,11 @@ func (c *checker) checkColumn(reference sqlscope.Reference, resolver *columnReso
 }
 
 // mayBeField reports whether the qualifier may be a column with fields rather than a table.
-func (c *checker) mayBeField(reference sqlscope.Reference, resolver *columnResolver) bool {
+func (c *checker) mayBeField(reference sqlscope.Reference, resolver *sqlbind.Resolver) bool {
 	first := reference.Parts[0].Ident()
 	for item := range reference.Scope.Visible() {
-		set := resolver.of(item.FromItem)
-		if _, found := resolver.findIn(set, first); found || c.isLoose() && !set.isComplete {
+		set := resolver.Of(item.FromItem)
+		if _, found := resolver.FindIn(set, first); found || c.isLoose() && !set.IsComplete {
 			return true
 		}
 	}
@@ -212,12 +213,12 @@ func (c *checker) mayBeField(reference sqlscope.Reference, resolver *columnResol
 // for a sequence in a schema that shares the table's name.
 func (c *checker) mayBeObject(parts sqltext.Tokens) bool {
 	last := parts[len(parts)-1:]
-	routines, err := c.resolve(last)
+	routines, err := c.binder().Objects(last)
 	if err != nil || takesAnyRow(last[0]) || c.mayCallUnseen() ||
 		slices.ContainsFunc(routines, func(o *catalog.Object) bool { return o.Ref.Kind == catalog.Function }) {
 		return true
 	}
-	objects, err := c.resolve(parts)
+	objects, err := c.binder().Objects(parts)
 	return err != nil || len(objects) > 0
 }
 

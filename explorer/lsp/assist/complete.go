@@ -8,7 +8,8 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
 	"schematree/explorer/display"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlbind"
+	"schematree/explorer/sqlscope"
 	"schematree/metacache"
 )
 
@@ -41,7 +42,7 @@ type Candidate struct {
 // Complete returns the best candidates in order, and whether there are more.
 // Names that begin with what was typed come before those that only contain it.
 func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Candidate, more bool) {
-	c := &completion{columnResolver: s.columnResolver(), typing: typing, typed: strings.ToLower(typing.Typed), names: names, related: map[catalog.Ref]bool{}}
+	c := &completion{Schema: s, columns: s.binder().Resolver(), typing: typing, typed: strings.ToLower(typing.Typed), names: names, related: map[catalog.Ref]bool{}}
 	qualifier := typing.Parts[:typing.Part]
 	isLast := typing.Part == len(typing.Parts)-1
 	switch {
@@ -57,7 +58,7 @@ func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Ca
 	case len(qualifier) == 0:
 		c.addValues(isLast)
 	default:
-		if items := s.itemsNamed(typing.Scope, qualifier); len(items) > 0 {
+		if items := s.binder().ItemsNamed(typing.Scope, qualifier); len(items) > 0 {
 			c.addColumns(items[0], nil)
 		} else {
 			c.addMembers(qualifier, func(list *nameList) []entry { return list.routines })
@@ -68,10 +69,11 @@ func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Ca
 }
 
 type completion struct {
-	*columnResolver
-	typing sqlscope.Typing
-	typed  string
-	names  *Names
+	*Schema
+	columns *sqlbind.Resolver
+	typing  sqlscope.Typing
+	typed   string
+	names   *Names
 	// related holds the tables already offered by their name alone.
 	related map[catalog.Ref]bool
 	// beginning and containing each hold at most one candidate too many.
@@ -206,11 +208,11 @@ func (c *completion) addValues(isLast bool) {
 	scope := c.typing.Scope
 	if c.typing.Role == sqlscope.Value && isLast {
 		c.addConditions()
-		items := unqualified(scope)
+		items := sqlbind.Unqualified(scope)
 		uses := map[string]int{}
 		for _, item := range items {
-			for _, column := range c.of(item).columns {
-				uses[column.name]++
+			for _, column := range c.columns.Of(item).Columns {
+				uses[column.Name]++
 			}
 		}
 		c.addResults(uses)
@@ -236,9 +238,9 @@ func (c *completion) addValues(isLast bool) {
 // addResults offers the names that a query gives its own columns, for ORDER BY.
 func (c *completion) addResults(uses map[string]int) {
 	if results := c.typing.Scope.Results; results != nil {
-		for _, column := range c.ofQuery(results).columns {
-			if uses[column.name] == 0 {
-				c.offer(column.name, func() Candidate { return Candidate{Kind: Column, SQL: c.quote(column.name), Detail: "result column"} })
+		for _, column := range c.columns.OfQuery(results).Columns {
+			if uses[column.Name] == 0 {
+				c.offer(column.Name, func() Candidate { return Candidate{Kind: Column, SQL: c.quote(column.Name), Detail: "result column"} })
 			}
 		}
 	}
@@ -246,15 +248,15 @@ func (c *completion) addResults(uses map[string]int) {
 
 // addColumns offers a FROM item's columns. Those that several items use get their qualifier.
 func (c *completion) addColumns(item *sqlscope.FromItem, uses map[string]int) {
-	for _, column := range c.of(item).columns {
-		c.offer(column.name, func() Candidate {
-			candidate := Candidate{Kind: Column, SQL: c.quote(column.name)}
-			if uses[column.name] > 1 && item.Name.Text != "" {
+	for _, column := range c.columns.Of(item).Columns {
+		c.offer(column.Name, func() Candidate {
+			candidate := Candidate{Kind: Column, SQL: c.quote(column.Name)}
+			if uses[column.Name] > 1 && item.Name.Text != "" {
 				candidate.SQL = c.qualifierOf(item) + "." + candidate.SQL
 			}
-			if column.origin != nil {
-				candidate.Detail = display.Line(strings.TrimPrefix(column.origin.Type+" · "+column.table.Ref.Name, " · "))
-				candidate.Comment = column.origin.Comment
+			if column.Origin != nil {
+				candidate.Detail = display.Line(strings.TrimPrefix(column.Origin.Type+" · "+column.Table.Ref.Name, " · "))
+				candidate.Comment = column.Origin.Comment
 			}
 			return candidate
 		})

@@ -9,7 +9,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer/lsp/assist"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 func complete(schema *assist.Schema, marked string) (sql []string, more bool) {

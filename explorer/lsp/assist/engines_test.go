@@ -23,7 +23,7 @@ import (
 	"schematree/dialects/sqlite"
 	"schematree/dialects/sqltext"
 	"schematree/explorer/lsp/assist"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 var sharedPostgres = servers.Shared[*servers.Postgres]{Start: servers.PostgresOptions{}.Start}

@@ -11,7 +11,7 @@ import (
 	"schematree/dialects/postgres"
 	"schematree/dialects/sqlite"
 	"schematree/explorer/lsp/assist"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 func FuzzAnyTextIsAnswered(f *testing.F) {

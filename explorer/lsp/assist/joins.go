@@ -9,8 +9,8 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
-	"schematree/explorer/lsp/sqlscope"
 	"schematree/explorer/relations"
+	"schematree/explorer/sqlscope"
 )
 
 // joinsBefore yields the keys of the tables that precede a FROM item, the nearest table first.

@@ -5,7 +5,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
-	"schematree/explorer/lsp/sqlscope"
+	"schematree/explorer/sqlscope"
 )
 
 // Subject is what a name in the text stands for. It is empty if that is not known.
@@ -34,15 +34,15 @@ func (s *Schema) SubjectAt(finder *sqlscope.Finder, text string, offset int) Sub
 	case name.Role == sqlscope.Table && isLast:
 		return s.withItem(subject, name.FromItem)
 	case name.Role == sqlscope.Call && isLast:
-		found, _ := s.resolve(parts)
+		found, _ := s.binder().Objects(parts)
 		subject.Objects = slices.DeleteFunc(slices.Clone(found), func(o *catalog.Object) bool { return !o.Ref.Kind.IsRoutine() })
 	case name.Role == sqlscope.Value:
-		column, isColumn := s.columnResolver().find(name.Scope, parts)
-		if items := s.itemsNamed(name.Scope, parts); len(items) > 0 && (!isLast || !isColumn) {
+		column, isColumn := s.binder().Resolver().Find(name.Scope, parts)
+		if items := s.binder().ItemsNamed(name.Scope, parts); len(items) > 0 && (!isLast || !isColumn) {
 			return s.withItem(subject, items[0])
 		}
-		if column.origin != nil {
-			subject.Objects, subject.Column = []*catalog.Object{column.table}, column.origin.Name
+		if column.Origin != nil {
+			subject.Objects, subject.Column = []*catalog.Object{column.Table}, column.Origin.Name
 		}
 	}
 	return subject
