@@ -44,6 +44,13 @@ type ServerReader interface {
 	IsWorking(ctx context.Context) bool
 }
 
+// SizeReader is a Reader whose engine keeps estimates of its tables' sizes.
+type SizeReader interface {
+	// Sizes gives those of one database. It reads no rows, and may leave out a table
+	// that is locked, or of which nothing is known.
+	Sizes(ctx context.Context, database string) ([]catalog.Size, error)
+}
+
 // The bounds of a preview.
 const (
 	PreviewRows = 100

@@ -18,6 +18,8 @@ type Database struct {
 	details *pages.Table[catalog.Details]
 	names   *pages.Table[ColumnNames]
 	links   *pages.Table[catalog.Links]
+	// sizes may hold objects that have gone since they were read.
+	sizes *pages.Table[catalog.Size]
 }
 
 // Outline is the small part of a database, which is always in memory.
@@ -55,7 +57,8 @@ type Outline struct {
 	// NoneWithheld says that no object held is withheld or omitted in part. Without it, only the details can tell.
 	NoneWithheld bool `cbor:"18,keyasint,omitempty"`
 	// Coverage is that of the reader.
-	Coverage catalog.Coverage `cbor:"19,keyasint,omitempty"`
+	Coverage   catalog.Coverage `cbor:"19,keyasint,omitempty"`
+	SizesState SizesState       `cbor:"20,keyasint,omitzero"`
 }
 
 // Schema is one schema with the sizes of its type groups.
@@ -141,7 +144,7 @@ func (c *pageCaches) newDatabase(outline Outline) *Database {
 	outline.NoneWithheld = true
 	return &Database{
 		Outline: outline, caches: c,
-		objects: c.objects.Empty(), details: c.details.Empty(), names: c.names.Empty(), links: c.links.Empty(),
+		objects: c.objects.Empty(), details: c.details.Empty(), names: c.names.Empty(), links: c.links.Empty(), sizes: c.sizes.Empty(),
 	}
 }
 

@@ -14,6 +14,7 @@ type pageCaches struct {
 	details *pages.PageCache[catalog.Details]
 	links   *pages.PageCache[catalog.Links]
 	names   *pages.PageCache[ColumnNames]
+	sizes   *pages.PageCache[catalog.Size]
 }
 
 func newPageCaches() *pageCaches {
@@ -49,6 +50,10 @@ func newPageCaches() *pageCaches {
 			Key:      func(n *ColumnNames) *catalog.Ref { return &n.Ref },
 			PageRows: 1024, CachedPages: 2,
 			Codec: namesCodec{},
+		}),
+		sizes: pages.NewPageCache(pages.Layout[catalog.Size]{
+			Key:      func(s *catalog.Size) *catalog.Ref { return &s.Ref },
+			PageRows: 512, CachedPages: 128,
 		}),
 	}
 }

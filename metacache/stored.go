@@ -21,13 +21,14 @@ type StoredDatabase struct {
 	Details pages.Payload `cbor:"3,keyasint,omitzero"`
 	Names   pages.Payload `cbor:"4,keyasint,omitzero"`
 	Links   pages.Payload `cbor:"5,keyasint,omitzero"`
+	Sizes   pages.Payload `cbor:"6,keyasint,omitzero"`
 }
 
 // Payloads lists the payloads that the snapshot needs.
 func (s *Stored) Payloads() []pages.Payload {
 	var payloads []pages.Payload
 	for _, d := range s.Databases {
-		payloads = append(payloads, d.Objects, d.Details, d.Names, d.Links)
+		payloads = append(payloads, d.Objects, d.Details, d.Names, d.Links, d.Sizes)
 	}
 	return slices.DeleteFunc(payloads, func(p pages.Payload) bool { return p.Rows == 0 })
 }
@@ -36,14 +37,14 @@ func (s *Stored) Payloads() []pages.Payload {
 func (s *Snapshot) Store(write func(pages.Storable) (pages.Payload, error)) (Stored, error) {
 	stored := Stored{Current: s.Current, Server: s.Server}
 	for _, d := range s.Databases {
-		var payloads [4]pages.Payload
+		var payloads [5]pages.Payload
 		for i, table := range d.tables() {
 			var err error
 			if payloads[i], err = write(table); err != nil {
 				return Stored{}, err
 			}
 		}
-		stored.Databases = append(stored.Databases, StoredDatabase{d.Outline, payloads[0], payloads[1], payloads[2], payloads[3]})
+		stored.Databases = append(stored.Databases, StoredDatabase{d.Outline, payloads[0], payloads[1], payloads[2], payloads[3], payloads[4]})
 	}
 	return stored, nil
 }
@@ -59,13 +60,14 @@ func (s *Snapshot) Restore(stored Stored, open func(pages.Payload) pages.Payload
 			details: s.caches.details.Open(d.Details, open(d.Details)),
 			names:   s.caches.names.Open(d.Names, open(d.Names)),
 			links:   s.caches.links.Open(d.Links, open(d.Links)),
+			sizes:   s.caches.sizes.Open(d.Sizes, open(d.Sizes)),
 		})
 	}
 	return next
 }
 
 func (d *Database) tables() []pages.Storable {
-	return []pages.Storable{d.objects, d.details, d.names, d.links}
+	return []pages.Storable{d.objects, d.details, d.names, d.links, d.sizes}
 }
 
 // Damaged reports whether any part of the database has failed to read.

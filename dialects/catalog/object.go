@@ -44,7 +44,7 @@ type Object struct {
 	Comment string `cbor:"1,keyasint,omitempty"`
 	// Parent is set on a partition or shadow table.
 	Parent *Relation `cbor:"2,keyasint,omitempty"`
-	// Rows is the engine's estimate. Zero means none or unknown.
+	// Rows is the engine's estimate, which stands in until the database's sizes are read.
 	Rows int64 `cbor:"3,keyasint,omitempty"`
 	// Marker counts in Markers and in the cache, and not in any other listing.
 	Marker Marker `cbor:"4,keyasint,omitempty"`

@@ -14,9 +14,9 @@ const maxFailedEstimates = 2
 // locked table, so the query has a time limit.
 func (s *scan) readEstimates(names []string) statement {
 	var name, comment string
-	var rows int64
+	var rows, bytes int64
 	text := query("estimates") + nameFilter("table_name", names)
-	return statement{sql: text, dest: []any{&name, &rows, &comment}, blocked: &s.estimatesCut, row: func() {
+	return statement{sql: text, dest: []any{&name, &rows, &bytes, &comment}, blocked: &s.estimatesCut, row: func() {
 		r := s.relationRows[name]
 		if r == nil {
 			return
@@ -24,7 +24,7 @@ func (s *scan) readEstimates(names []string) statement {
 		r.estimated = true
 		// A table that could not be opened has the error for its comment, and a made-up estimate.
 		if comment == r.Comment {
-			r.Rows = rows
+			r.Rows, r.bytes = rows, bytes
 		} else {
 			s.estimatesFailed++
 		}

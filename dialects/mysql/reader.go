@@ -35,7 +35,8 @@ type reader struct {
 	current string
 
 	// lastRead is nil unless the last ReadMarkers found a change.
-	lastRead *recentRead
+	lastRead  *recentRead
+	lastSizes recentSizes
 }
 
 func (r *reader) session(database string) sqlrows.Session {

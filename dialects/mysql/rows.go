@@ -15,6 +15,7 @@ type relation struct {
 	irregular bool
 	// estimated says that Rows has been read, where it comes apart from the rest.
 	estimated bool
+	bytes     int64
 	columns   []columnRow
 	parts     []indexRow
 	keyParts  []keyRow
@@ -69,7 +70,7 @@ func (s *scan) readTables() statement {
 	var tableType string
 	return statement{
 		sql:  query("tables") + s.relationFilter("table_name"),
-		dest: []any{&row.Ref.Name, &tableType, &row.engine, &row.Rows, &row.collation, &row.irregular, &row.Comment},
+		dest: []any{&row.Ref.Name, &tableType, &row.engine, &row.Rows, &row.bytes, &row.collation, &row.irregular, &row.Comment},
 		row: func() {
 			r := row
 			r.Ref.Database, r.Ref.Kind = s.database, kindOf(tableType)

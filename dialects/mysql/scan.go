@@ -111,7 +111,11 @@ func (r *reader) readRows(ctx context.Context, s *scan, waits bool, queries []st
 	if s.failure != nil {
 		return s.failure
 	}
-	return r.resumeEstimates(ctx, s)
+	if err := r.resumeEstimates(ctx, s); err != nil {
+		return err
+	}
+	r.keepSizes(s)
+	return nil
 }
 
 // list reads what a listing says of the objects in a scope.

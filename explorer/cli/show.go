@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"schematree/dialects"
@@ -45,6 +47,8 @@ type reportRecord struct {
 	Schema   string `json:"schema"`
 	dump.Record
 	Rows         int64             `json:"estimated_rows,omitempty"`
+	Bytes        int64             `json:"estimated_bytes,omitempty"`
+	EstimatedAt  time.Time         `json:"estimated_at,omitzero"`
 	ReferencedBy []referenceRecord `json:"referenced_by,omitempty"`
 	UsedBy       []catalog.Ref     `json:"used_by,omitempty"`
 	Children     []catalog.Ref     `json:"children,omitempty"`
@@ -59,7 +63,10 @@ type referenceRecord struct {
 func recordOf(o *lookup.ObjectReport, ddl string) reportRecord {
 	record := reportRecord{
 		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, Record: dump.RecordOf(&o.Description, o.IsDescribed),
-		Rows: o.Object.Rows, Children: o.Children, DDL: ddl,
+		Rows: o.Estimate.Rows, Bytes: o.Estimate.Bytes, Children: o.Children, DDL: ddl,
+	}
+	if record.Rows+record.Bytes > 0 {
+		record.EstimatedAt = o.Estimate.At.UTC().Truncate(time.Second)
 	}
 	for _, link := range o.Relationships.ReferencedBy {
 		record.ReferencedBy = append(record.ReferencedBy, referenceRecord{link.Ref(), *link.Key})

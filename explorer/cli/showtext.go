@@ -11,7 +11,8 @@ import (
 
 func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
 	ref := o.Object.Ref
-	p.line(p.styled(bold, display.QualifiedName(policy, ref)) + "  " + p.styled(faint, display.Kind(&o.Object)))
+	kind := strings.TrimSpace(display.Kind(o.Estimate.Size) + " " + display.EstimateAge(o.Estimate, time.Now()))
+	p.line(p.styled(bold, display.QualifiedName(policy, ref)) + "  " + p.styled(faint, kind))
 	if o.Object.Comment != "" {
 		p.text("", o.Object.Comment)
 	}

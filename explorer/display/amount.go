@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"schematree/metacache"
 )
 
 // Age is a duration in its largest unit: "4s", "3m", "5h", "12d".
@@ -42,4 +44,17 @@ func Rows(estimate int64) string {
 		return "~" + Count(int(estimate), "row")
 	}
 	return "~" + strings.ReplaceAll(humanize.SIWithDigits(float64(estimate), 1, ""), " ", "") + " rows"
+}
+
+// Bytes is a size on disk: "340 MiB".
+func Bytes(size int64) string {
+	return humanize.IBytes(uint64(max(size, 0)))
+}
+
+// EstimateAge says how old an estimate is, once that may matter. Until then it is empty.
+func EstimateAge(estimate metacache.Estimate, now time.Time) string {
+	if estimate.Rows+estimate.Bytes == 0 || estimate.At.IsZero() || now.Sub(estimate.At) < time.Hour {
+		return ""
+	}
+	return "as of " + Ago(estimate.At, now)
 }

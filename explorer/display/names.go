@@ -39,12 +39,9 @@ func ShortName(target catalog.Relation, from catalog.Ref) string {
 	return Line(name)
 }
 
-// Kind is what an object is, with its size if known: "table · ~1.2M rows".
-func Kind(object *catalog.Object) string {
-	if object.Rows > 0 {
-		return object.Ref.Kind.Noun() + " · " + Rows(object.Rows)
-	}
-	return object.Ref.Kind.Noun()
+// Kind is what an object is, with its size if known: "table · ~1.2M rows · 340 MiB".
+func Kind(size catalog.Size) string {
+	return strings.Join(words{size.Ref.Kind.Noun()}.add(size.Rows > 0, Rows(size.Rows)).add(size.Bytes > 0, Bytes(size.Bytes)), " · ")
 }
 
 // List is names with commas between them.

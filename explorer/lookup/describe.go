@@ -58,6 +58,7 @@ func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, aspects []cat
 // ObjectReport is one object with all that touches it.
 type ObjectReport struct {
 	Definition
+	Estimate      metacache.Estimate
 	Relationships Relationships
 	// Children are its partitions or shadow tables.
 	Children []catalog.Ref
@@ -73,6 +74,9 @@ func (c Catalog) Describe(ref catalog.Ref) (*ObjectReport, error) {
 	}
 	report := &ObjectReport{Definition: *definition}
 	if report.Relationships, err = c.Relationships(ref); err != nil {
+		return nil, err
+	}
+	if report.Estimate, err = c.Snapshot.Estimate(&report.Object); err != nil {
 		return nil, err
 	}
 	children, err := c.Snapshot.Children(ref)

@@ -23,7 +23,10 @@ func (w *writer) object() error {
 	if definition == nil {
 		return err
 	}
-	w.Subtitle, w.gaps = paint.Muted.Text(display.Kind(&definition.Object)), definition.Gaps
+	if w.estimate, err = w.snapshot.Estimate(&definition.Object); err != nil {
+		return err
+	}
+	w.Subtitle, w.gaps = paint.Muted.Text(display.Kind(w.estimate.Size)), definition.Gaps
 	var unread string
 	if definition.IsDescribed {
 		unread = cmp.Or(w.gaps.Of(lookup.Blocked, lookup.Undescribable, lookup.LinksUnread).Whys()...)

@@ -97,9 +97,10 @@ type writer struct {
 	snapshot *metacache.Snapshot
 	catalog  lookup.Catalog
 	// gaps are those of the object's definition.
-	gaps  lookup.Gaps
-	width int
-	now   time.Time
+	gaps     lookup.Gaps
+	estimate metacache.Estimate
+	width    int
+	now      time.Time
 }
 
 func (w *writer) add(lines ...paint.Line) {

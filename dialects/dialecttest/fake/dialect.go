@@ -82,7 +82,11 @@ func (s *Server) Open(ctx context.Context, access dialects.Access) (dialects.Rea
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sessions++
-	return &reader{server: s, trace: access.Trace}, nil
+	r := &reader{server: s, trace: access.Trace}
+	if s.RowBytes > 0 {
+		return sizeReader{r}, nil
+	}
+	return r, nil
 }
 
 // serve logs a call, works out its answer, and lets the hook delay or spoil it.

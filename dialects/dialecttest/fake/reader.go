@@ -127,6 +127,19 @@ func each[T any](ctx context.Context, r *reader, method Method, refs []catalog.R
 	})
 }
 
+type sizeReader struct{ *reader }
+
+func (r sizeReader) Sizes(ctx context.Context, name string) ([]catalog.Size, error) {
+	return query(ctx, r.reader, Call{Method: Sizes, Database: name}, func(d *database) (list []catalog.Size) {
+		for ref, described := range d.objects {
+			if rows := described.Object.Rows; rows > 0 {
+				list = append(list, catalog.Size{Ref: ref, Rows: rows, Bytes: rows * r.server.RowBytes})
+			}
+		}
+		return list
+	})
+}
+
 func (r *reader) Preview(ctx context.Context, ref catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error) {
 	return query(ctx, r, Call{Method: Preview, Database: ref.Database, Refs: []catalog.Ref{ref}}, func(*database) [][]dialects.Cell {
 		rows := make([][]dialects.Cell, previewRows)

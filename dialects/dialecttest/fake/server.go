@@ -32,6 +32,7 @@ const (
 	Objects     Method = "Objects"
 	Details     Method = "Details"
 	Links       Method = "Links"
+	Sizes       Method = "Sizes"
 	Preview     Method = "Preview"
 	Probe       Method = "Probe"
 )
@@ -59,6 +60,8 @@ type Server struct {
 	Batch  int
 	// NoMarkers makes every ReadMarkers come back empty.
 	NoMarkers bool
+	// RowBytes, if set, makes readers give sizes, with so many bytes for each row.
+	RowBytes int64
 
 	mu        sync.Mutex
 	version   string

@@ -43,6 +43,9 @@ func (w Worker) loadDatabase(ctx context.Context, plan *Plan, name string, left 
 	if l.result.leftover.staged != nil && l.staging != nil {
 		l.result.leftover.staged = l.staging.staged.Load()
 	}
+	if err == nil {
+		err = l.readSizesIfDue(ctx, w)
+	}
 	return l.result, err
 }
 

@@ -14,7 +14,7 @@ import (
 var ErrNeedsRebuild = errors.New("the whole database must be read again")
 
 // Reread reads a schema, a type group or an object again, whatever the markers
-// say, and replaces what is cached of it. Everything else stays as it is.
+// say, and replaces what is cached of it. Everything else but the sizes stays as it is.
 func (w Worker) Reread(ctx context.Context, scope catalog.Scope) error {
 	snapshot, err := w.Cache.Snapshot()
 	if err != nil {
@@ -54,7 +54,10 @@ func (w Worker) Reread(ctx context.Context, scope catalog.Scope) error {
 	}
 	err = r.readDetails(ctx, refs, nil)
 	applyErr := r.waitForApply()
-	return cmp.Or(err, applyErr)
+	if err := cmp.Or(err, applyErr); err != nil || scope.Level > catalog.LevelSchema && !scope.Ref.Kind.IsRelation() {
+		return err
+	}
+	return w.readSizes(ctx, db.Name, "")
 }
 
 // canMergeInto is true of a database that is not due for a rebuild, or is merely stale.

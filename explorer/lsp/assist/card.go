@@ -40,7 +40,7 @@ func (s *Schema) Cards(subject Subject) []Card {
 	}
 	var cards []Card
 	for _, object := range subject.Objects {
-		card := Card{Name: display.QualifiedName(s.Policy, object.Ref), Kind: display.Kind(object)}
+		card := Card{Name: display.QualifiedName(s.Policy, object.Ref), Kind: s.kindOf(object)}
 		switch report, _ := s.Describe(object.Ref); {
 		case report == nil || !report.IsDescribed:
 			s.Undescribed = append(s.Undescribed, object.Ref)
@@ -53,6 +53,11 @@ func (s *Schema) Cards(subject Subject) []Card {
 		cards = append(cards, card)
 	}
 	return cards
+}
+
+func (s *Schema) kindOf(object *catalog.Object) string {
+	estimate, _ := s.Snapshot.Estimate(object)
+	return display.Kind(estimate.Size)
 }
 
 func objectLines(object *lookup.ObjectReport) []string {

@@ -134,7 +134,7 @@ func (c *completion) addEntries(entries []entry) {
 func (c *completion) addObject(object *catalog.Object, bare bool) {
 	ref := object.Ref
 	c.offer(ref.Name, func() Candidate {
-		candidate := Candidate{Kind: View, SQL: c.quote(ref.Name), Detail: display.Kind(object), Comment: object.Comment}
+		candidate := Candidate{Kind: View, SQL: c.quote(ref.Name), Detail: c.kindOf(object), Comment: object.Comment}
 		if !bare {
 			candidate.SQL = c.Policy.Qualify(ref.Relation())
 		}
