@@ -10,7 +10,7 @@ import (
 
 // Hidden returns those of a database's withholdings that leave something out of the snapshot.
 func (s *Snapshot) Hidden(d *Database) catalog.Withholdings {
-	return slices.DeleteFunc(slices.Clone(d.Withheld), func(w catalog.Withholding) bool {
+	return slices.DeleteFunc(d.Withheld.Stated(), func(w catalog.Withholding) bool {
 		return w.Aspect == catalog.AspectMarkers || w.Aspect == catalog.AspectDatabases && !s.prefetchAll
 	})
 }

@@ -34,7 +34,9 @@ func (d Details) WithTextOf(other *Details) Details {
 		c.Definition = cmp.Or(c.Definition, from.Definition)
 	})
 	d.Triggers = fillByName(d.Triggers, other.Triggers, func(t *Trigger) string { return t.Name }, func(t, from *Trigger) {
-		t.Definition = cmp.Or(t.Definition, from.Definition)
+		if t.Definition == "" {
+			t.Definition, t.Owner, t.Options = from.Definition, from.Owner, from.Options
+		}
 	})
 	d.Policies = fillByName(d.Policies, other.Policies, func(p *RowPolicy) string { return p.Name }, func(p, from *RowPolicy) {
 		p.Using, p.Check = cmp.Or(p.Using, from.Using), cmp.Or(p.Check, from.Check)

@@ -37,7 +37,7 @@ const NotCovered = "the release that read it did not look for them"
 // Lacking returns what other covers and c does not.
 func (c Coverage) Lacking(other Coverage) (lacking Withholdings) {
 	for _, aspect := range other.Without(c) {
-		lacking = append(lacking, Withholding{aspect, NotCovered})
+		lacking = append(lacking, Withholding{Aspect: aspect, Cause: NotCovered})
 	}
 	return lacking
 }
@@ -48,6 +48,17 @@ type Omissions []Aspect
 // Omits reports whether whole objects of a kind are left out.
 func (o Omissions) Omits(kind Kind) bool {
 	return len(o) > 0 && slices.Contains(o, kind.Aspect())
+}
+
+// Apply takes what is left out from an object's details.
+func (o Omissions) Apply(d *Details) {
+	d.Permissions = o.From(d.Permissions)
+	if slices.Contains(o, AspectOwners) {
+		d.Triggers = slices.Clone(d.Triggers)
+		for i := range d.Triggers {
+			d.Triggers[i].Owner = ""
+		}
+	}
 }
 
 // From returns p without what is left out.

@@ -115,6 +115,8 @@ type Index struct {
 	// Implied indexes come with a constraint or a parent table, and have no statement of their own.
 	Implied bool `cbor:"10,keyasint,omitempty" json:"implied,omitempty"`
 	Invalid bool `cbor:"11,keyasint,omitempty" json:"invalid,omitempty"`
+	// Extra is any further clause of the index's definition, as SQL.
+	Extra string `cbor:"12,keyasint,omitempty" json:"extra,omitempty"`
 }
 
 // IndexPart is a column or an expression.
@@ -122,6 +124,8 @@ type IndexPart struct {
 	Column     string `cbor:"1,keyasint,omitempty" json:"column,omitempty"`
 	Expression string `cbor:"2,keyasint,omitempty" json:"expression,omitempty"`
 	Descending bool   `cbor:"3,keyasint,omitempty" json:"descending,omitempty"`
+	// Length, unless zero, is how many of the column's first characters or bytes are indexed.
+	Length int `cbor:"4,keyasint,omitempty" json:"length,omitempty"`
 }
 
 // Trigger is one trigger of a table or view.
@@ -133,6 +137,9 @@ type Trigger struct {
 	Disabled   bool   `cbor:"4,keyasint,omitempty" json:"disabled,omitempty"`
 	Comment    string `cbor:"5,keyasint,omitempty" json:"comment,omitempty"`
 	Inherited  bool   `cbor:"6,keyasint,omitempty" json:"inherited,omitempty"`
+	// Owner and Options are set where a trigger runs as a role, and under settings, of its own.
+	Owner   string   `cbor:"7,keyasint,omitempty" json:"owner,omitempty"`
+	Options []Option `cbor:"8,keyasint,omitempty" json:"options,omitempty"`
 }
 
 // Option is a fact particular to one engine. Only its dialect interprets it;

@@ -41,6 +41,7 @@ const (
 	OperatorClass           Kind = "operator_class"
 	OperatorFamily          Kind = "operator_family"
 	Package                 Kind = "package"
+	PackageBody             Kind = "package_body"
 	Publication             Kind = "publication"
 	SecurityLabel           Kind = "security_label"
 	Statistics              Kind = "statistics"
@@ -78,7 +79,7 @@ type kindRow struct {
 }
 
 var (
-	tableParts = []Aspect{AspectDefaults, AspectConstraints, AspectIndexes, AspectTriggers, AspectPolicies}
+	tableParts = []Aspect{AspectDefaults, AspectConstraints, AspectIndexes, AspectTriggers, AspectPolicies, AspectClauses}
 	viewParts  = []Aspect{AspectDefaults, AspectTriggers, AspectPolicies}
 )
 
@@ -111,6 +112,7 @@ var kinds = []kindRow{
 	rare(OperatorClass, "operator classes", LevelSchema),
 	rare(OperatorFamily, "operator families", LevelSchema),
 	rare(Package, "packages", LevelSchema),
+	{PackageBody, "package bodies", classOther, LevelSchema, "packages", nil, true},
 	rare(Publication, "publications", LevelDatabase),
 	rare(SecurityLabel, "security labels", LevelDatabase),
 	rare(Statistics, "statistics", LevelSchema),

@@ -49,6 +49,8 @@ const (
 	Cascade    Action = "cascade"
 	SetNull    Action = "set null"
 	SetDefault Action = "set default"
+	// StatedNoAction is NO ACTION where the engine tells it from its default.
+	StatedNoAction Action = "no action"
 )
 
 // Reference is a foreign key together with the table that holds it.

@@ -75,6 +75,11 @@ func (d Description) without(other *Description, withheld Withholdings) Descript
 	ours.Triggers = shared(ours.Triggers, theirs.Triggers, withheld.Has(AspectTriggers), func(t *Trigger) string { return t.Name }, func(t, like *Trigger) {
 		blank(AspectComments, &t.Comment, like.Comment)
 		blank(AspectTriggers, &t.Definition, like.Definition)
+		blank(AspectTriggers, &t.Owner, like.Owner)
+		blank(AspectOwners, &t.Owner, like.Owner)
+		if len(like.Options) == 0 && (withheld.Has(AspectTriggers) || withheld.Has(AspectSettings)) {
+			t.Options = nil
+		}
 	})
 	hidesPolicies := withheld.Has(AspectPolicies)
 	ours.Policies = shared(ours.Policies, theirs.Policies, hidesPolicies, func(p *RowPolicy) string { return p.Name }, func(p, like *RowPolicy) {
@@ -90,7 +95,35 @@ func (d Description) without(other *Description, withheld Withholdings) Descript
 	d.Links.ForeignKeys = shared(d.Links.ForeignKeys, other.Links.ForeignKeys, hidesConstraints, func(k *ForeignKey) string { return k.Name }, func(k, like *ForeignKey) {
 		blank(AspectComments, &k.Comment, like.Comment)
 	})
+	if withheld.Has(AspectClauses) && d.Object.Ref.Kind == Table {
+		d.dropClauses(other)
+	}
 	return d
+}
+
+// dropClauses leaves d, whose indexes and keys are its own copies, as it would read without AspectClauses.
+func (d *Description) dropClauses(other *Description) {
+	if other.Details.Definition == "" {
+		d.Details.Definition = ""
+	}
+	for i := range d.Details.Indexes {
+		index := &d.Details.Indexes[i]
+		index.Extra, index.Parts = "", slices.Clone(index.Parts)
+		for j := range index.Parts {
+			index.Parts[j].Length = 0
+		}
+	}
+	place := func(index Index) int {
+		return slices.IndexFunc(other.Details.Indexes, func(theirs Index) bool { return theirs.Name == index.Name })
+	}
+	slices.SortStableFunc(d.Details.Indexes, func(a, b Index) int { return place(a) - place(b) })
+	for i := range d.Links.ForeignKeys {
+		for _, action := range []*Action{&d.Links.ForeignKeys[i].OnDelete, &d.Links.ForeignKeys[i].OnUpdate} {
+			if *action == Restrict || *action == StatedNoAction {
+				*action = NoAction
+			}
+		}
+	}
 }
 
 func (p Permissions) without(other Permissions, withheld Withholdings) Permissions {

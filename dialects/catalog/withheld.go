@@ -27,6 +27,9 @@ const (
 	AspectMembership Aspect = "extension members"
 	// AspectSettings is the options that the first release did not read, such as tablespaces.
 	AspectSettings Aspect = "settings"
+	// AspectClauses is what only a MySQL table's own statement tells, and the first release passed
+	// over: the order and clauses of indexes, and the actions of keys that act as the default does.
+	AspectClauses Aspect = "clauses of indexes and keys"
 	// AspectDatabases is the server's other databases.
 	AspectDatabases Aspect = "other databases"
 	// AspectMarkers hides nothing from an answer, but makes every check a full read.
@@ -39,10 +42,17 @@ type Withholding struct {
 	Aspect Aspect `cbor:"1,keyasint" json:"what"`
 	// Cause names what the role lacks: "the role may not read pg_description".
 	Cause string `cbor:"2,keyasint" json:"why"`
+	// Implied says that only implied grants may be missing, so that a diff or a script lacks nothing.
+	Implied bool `cbor:"3,keyasint,omitempty" json:"implied,omitempty"`
 }
 
 // Withholdings are all those of one database, in an order that depends on their content alone.
 type Withholdings []Withholding
+
+// Stated returns the withholdings that are not Implied.
+func (w Withholdings) Stated() Withholdings {
+	return slices.DeleteFunc(slices.Clone(w), func(withheld Withholding) bool { return withheld.Implied })
+}
 
 // Has reports whether some of an aspect may be missing.
 func (w Withholdings) Has(aspect Aspect) bool {

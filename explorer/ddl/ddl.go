@@ -117,7 +117,7 @@ func (g *gatherer) gather(ctx context.Context, db *metacache.Database) error {
 
 func (g *gatherer) add(object catalog.Description) {
 	ref, details := object.Object.Ref, &object.Details
-	details.Permissions = g.Omit.From(details.Permissions)
+	g.Omit.Apply(details)
 	steps := g.dialect.Steps(object)
 	isInstalledIn := func(need dialects.Need) bool { return need.Name.Name == "" && g.wants(need.Name.Schema) }
 	switch {

@@ -31,6 +31,8 @@ func fill(t *testing.T, v reflect.Value, path, altered string) (paths []string) 
 		v.SetString(map[bool]string{false: "one", true: "other"}[path == altered])
 	case reflect.Bool:
 		v.SetBool(path == altered)
+	case reflect.Int:
+		v.SetInt(map[bool]int64{false: 1, true: 777}[path == altered])
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		return fill(t, v.Elem(), path, altered)
@@ -59,7 +61,7 @@ func TestEveryFieldOfTheModelIsCompared(t *testing.T) {
 	for _, path := range paths {
 		altered, _ := filled(path)
 		result := compare(t, diff.Versions, before, snapshottest.Of(t, "shop", altered))
-		if got := text(result); len(result.Differences) != 1 || !regexp.MustCompile("other|true|desc$|grant option|revoked").MatchString(got) {
+		if got := text(result); len(result.Differences) != 1 || !regexp.MustCompile("other|777|true|desc$|grant option|revoked").MatchString(got) {
 			t.Errorf("a change of %s gives %q", path, got)
 		}
 	}

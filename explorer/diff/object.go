@@ -36,7 +36,8 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 	old, current := a.Description, b.Description
 	old.Details, current.Details = catalog.Comparable(&a.Details, &b.Details)
 	old, current = catalog.SeenByBoth(old, current, p.before.unknown, p.after.unknown)
-	old.Details.Permissions, current.Details.Permissions = p.Omit.From(old.Details.Permissions), p.Omit.From(current.Details.Permissions)
+	p.Omit.Apply(&old.Details)
+	p.Omit.Apply(&current.Details)
 	d := Difference{Change: metacache.Changed, Place: placeOf(scope), Fields: fieldsOf(p, listingValues, &old.Object, &current.Object)}
 	// An object that the engine cannot describe lacks its parts without having lost them.
 	alike := !a.described || !b.described || (old.Details.Error == "") == (current.Details.Error == "")

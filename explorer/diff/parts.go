@@ -55,7 +55,7 @@ func constraints() partRules[catalog.Constraint] {
 
 func indexes() partRules[catalog.Index] {
 	return partRules[catalog.Index]{
-		kind: Index, values: indexValues,
+		kind: Index, values: indexValues, ordered: true,
 		name:    func(_ *side, index *catalog.Index) string { return index.Name },
 		content: func(_ *side, index *catalog.Index) string { return display.Index(*index).Text },
 		summary: func(_ *side, index *catalog.Index) string { return summarize(display.Index(*index)) },
@@ -64,7 +64,7 @@ func indexes() partRules[catalog.Index] {
 
 func triggers() partRules[catalog.Trigger] {
 	return partRules[catalog.Trigger]{
-		kind: Trigger, values: triggerValues,
+		kind: Trigger, values: triggerValues, ordered: true,
 		name:    func(_ *side, t *catalog.Trigger) string { return t.Name },
 		summary: func(_ *side, t *catalog.Trigger) string { return summarize(display.Trigger(*t)) },
 	}

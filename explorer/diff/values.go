@@ -113,6 +113,9 @@ func indexValues(s *side, index *catalog.Index) []value {
 		if part.Expression != "" {
 			parts[i] += "(" + part.Expression + ")"
 		}
+		if part.Length > 0 {
+			parts[i] += "(" + strconv.Itoa(part.Length) + ")"
+		}
 		if part.Descending {
 			parts[i] += " desc"
 		}
@@ -126,16 +129,23 @@ func indexValues(s *side, index *catalog.Index) []value {
 		sql("predicate", index.Predicate),
 		is("implied", index.Implied),
 		is("invalid", index.Invalid),
+		sql("extra", index.Extra),
 		sql("definition", index.Definition),
 		plain("comment", index.Comment),
 	}
 }
 
 func triggerValues(_ *side, t *catalog.Trigger) []value {
+	options := make([]string, len(t.Options))
+	for i, option := range t.Options {
+		options[i] = string(option.Name) + " = " + option.Value
+	}
 	return []value{
 		plain("fires", t.Fires),
 		is("disabled", t.Disabled),
 		is("inherited", t.Inherited),
+		plain(ownerField, t.Owner),
+		plain("options", strings.Join(options, "\n")),
 		sql("definition", t.Definition),
 		plain("comment", t.Comment),
 	}

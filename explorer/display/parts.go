@@ -2,6 +2,7 @@ package display
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,6 +31,9 @@ func Index(index catalog.Index) Part {
 	parts := make([]string, len(index.Parts))
 	for i, part := range index.Parts {
 		parts[i] = cmp.Or(Line(part.Column), Inline(part.Expression), "…")
+		if part.Length > 0 {
+			parts[i] += "(" + strconv.Itoa(part.Length) + ")"
+		}
 		if part.Descending {
 			parts[i] += " desc"
 		}
@@ -37,7 +41,8 @@ func Index(index catalog.Index) Part {
 	notes := words{}.
 		add(index.Primary, "primary").
 		add(index.Unique && !index.Primary, "unique").
-		add(index.Method != "" && !strings.EqualFold(index.Method, "btree"), Line(index.Method)).
+		add(index.Method != "" && !strings.EqualFold(index.Method, "btree") && !strings.EqualFold(index.Extra, "using "+index.Method), Line(index.Method)).
+		addText("", index.Extra).
 		add(len(index.Include) > 0, "include ("+List(index.Include)+")").
 		addText("where ", index.Predicate).
 		add(index.Invalid, "invalid")
@@ -60,7 +65,7 @@ func Constraint(c catalog.Constraint) Part {
 
 // Trigger words a trigger.
 func Trigger(t catalog.Trigger) Part {
-	return Part{Line(t.Name), Line(t.Fires), words{}.add(t.Disabled, "disabled").add(t.Inherited, "inherited"), Inline(t.Comment)}
+	return Part{Line(t.Name), Line(t.Fires), words{}.add(t.Disabled, "disabled").add(t.Inherited, "inherited").addText("as ", t.Owner), Inline(t.Comment)}
 }
 
 // Policy words a row security policy.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"schematree/dialects/catalog"
 	"schematree/metacache"
@@ -68,7 +69,8 @@ func Write(ctx context.Context, out io.Writer, engine string, snapshot *metacach
 		if !snapshot.Prefetches(d) {
 			continue
 		}
-		err := w.database(ctx, d, snapshot.Hidden(d))
+		implied := slices.DeleteFunc(slices.Clone(d.Withheld), func(w catalog.Withholding) bool { return !w.Implied || slices.Contains(omit, w.Aspect) })
+		err := w.database(ctx, d, append(snapshot.Hidden(d), implied...))
 		if errors.Is(err, metacache.ErrDamaged) {
 			// Not ErrDamaged, on which a caller would rebuild the cache and write a second dump after this one.
 			return nil, errors.New("the cache was damaged while the dump was being written; run it again")
@@ -104,7 +106,7 @@ func (w *dumper) database(ctx context.Context, d *metacache.Database, withheld c
 		if w.omit.Omits(object.Object.Ref.Kind) {
 			return nil
 		}
-		object.Details.Permissions = w.omit.From(object.Details.Permissions)
+		w.omit.Apply(&object.Details)
 		if object.Details.Blocked || object.Details.IsWithheld() {
 			w.partial = append(w.partial, object)
 		}

@@ -35,12 +35,13 @@ func (c Catalog) Definition(ref catalog.Ref) (*Definition, error) {
 	if d.Links, err = c.Snapshot.Links(ref); err != nil {
 		return nil, err
 	}
-	d.Gaps = c.gapsOf(d, c.Snapshot.Database(ref.Database).LinksState, ref.Kind.PartAspects())
+	db := c.Snapshot.Database(ref.Database)
+	d.Gaps = c.gapsOf(d, db.LinksState, db.Withheld.Stated(), ref.Kind.PartAspects())
 	return d, nil
 }
 
-// gapsOf is what an object lacks, given the state of the links and the aspects that matter.
-func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, aspects []catalog.Aspect) (gaps Gaps) {
+// gapsOf is what an object lacks, given the state of the links, what is withheld and the aspects that matter.
+func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, withheld catalog.Withholdings, aspects []catalog.Aspect) (gaps Gaps) {
 	ref := d.Object.Ref
 	db, ofDetails := c.Snapshot.Database(ref.Database), c.detailGaps(ref, &d.Details)
 	if db.Denied != "" {
@@ -52,7 +53,7 @@ func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, aspects []cat
 	if why := display.LinksState(links, c.Now); why != "" && ref.Kind.IsRelation() {
 		gaps = append(gaps, c.objectGap(ref, LinksUnread, why))
 	}
-	return slices.Concat(gaps, withheldOf(db, slices.Concat(db.Withheld, c.notCovered(db)).Only(aspects...)), ofDetails.Of(Withheld, Omitted))
+	return slices.Concat(gaps, withheldOf(db, slices.Concat(withheld, c.notCovered(db)).Only(aspects...)), ofDetails.Of(Withheld, Omitted))
 }
 
 // ObjectReport is one object with all that touches it.
@@ -91,7 +92,7 @@ func (c Catalog) Describe(ref catalog.Ref) (*ObjectReport, error) {
 		// Hidden tables may refer to it.
 		aspects = append(slices.Clip(aspects), catalog.AspectRelations)
 	}
-	report.Gaps = c.gapsOf(definition, report.Relationships.Incoming, aspects)
+	report.Gaps = c.gapsOf(definition, report.Relationships.Incoming, c.Snapshot.Database(ref.Database).Withheld, aspects)
 	return report, nil
 }
 
