@@ -59,6 +59,8 @@ type Outline struct {
 	// Coverage is that of the reader.
 	Coverage   catalog.Coverage `cbor:"19,keyasint,omitempty"`
 	SizesState SizesState       `cbor:"20,keyasint,omitzero"`
+	// ParentsTagged says that each page of details has tags for the tables that its own inherit from.
+	ParentsTagged bool `cbor:"21,keyasint,omitempty"`
 }
 
 // Schema is one schema with the sizes of its type groups.
@@ -78,6 +80,13 @@ type Group struct {
 	Nested int `cbor:"3,keyasint,omitempty"`
 	// Marker sums the markers of the objects.
 	Marker catalog.Marker `cbor:"4,keyasint,omitempty"`
+	// Members is how many of the others belong to an extension.
+	Members int `cbor:"5,keyasint,omitempty"`
+}
+
+// Shown is how many of the objects show in the group, and not under a parent or an extension.
+func (g Group) Shown() int {
+	return g.Count - g.Nested - g.Members
 }
 
 // Lists is a set of a schema's two lists, which load separately.
@@ -118,17 +127,17 @@ func (s *Schema) Group(kind catalog.Kind) Group {
 	return Group{Kind: kind}
 }
 
-// TypeGroups merges the groups that always show with the kinds found. They come
-// in the given order, followed by any kinds that it lacks.
+// TypeGroups merges the groups that always show with the kinds found outside extensions.
+// They come in the given order, followed by any kinds that it lacks.
 func (s *Schema) TypeGroups(order, defaults []catalog.Kind) []Group {
 	var groups []Group
 	for _, kind := range order {
-		if group := s.Group(kind); group.Count > 0 || slices.Contains(defaults, kind) {
+		if group := s.Group(kind); group.Count > group.Members || slices.Contains(defaults, kind) {
 			groups = append(groups, group)
 		}
 	}
 	for _, group := range s.Groups {
-		if !slices.Contains(order, group.Kind) {
+		if group.Count > group.Members && !slices.Contains(order, group.Kind) {
 			groups = append(groups, group)
 		}
 	}
@@ -141,7 +150,7 @@ func IsNested(object *catalog.Object) bool {
 }
 
 func (c *pageCaches) newDatabase(outline Outline) *Database {
-	outline.NoneWithheld = true
+	outline.NoneWithheld, outline.ParentsTagged = true, true
 	return &Database{
 		Outline: outline, caches: c,
 		objects: c.objects.Empty(), details: c.details.Empty(), names: c.names.Empty(), links: c.links.Empty(), sizes: c.sizes.Empty(),

@@ -1,6 +1,8 @@
 package metacache
 
 import (
+	"sync/atomic"
+
 	"schematree/dialects/catalog"
 	"schematree/metacache/pages"
 )
@@ -15,6 +17,8 @@ type pageCaches struct {
 	links   *pages.PageCache[catalog.Links]
 	names   *pages.PageCache[ColumnNames]
 	sizes   *pages.PageCache[catalog.Size]
+	// scanned is the latest work of scanInheritedBy.
+	scanned atomic.Pointer[inheritance]
 }
 
 func newPageCaches() *pageCaches {
@@ -27,12 +31,20 @@ func newPageCaches() *pageCaches {
 				if o.Parent != nil {
 					mention(relationTag(*o.Parent))
 				}
+				if o.Extension != "" {
+					mention(extensionTag(o.Extension))
+				}
 			},
 		}),
 		details: pages.NewPageCache(pages.Layout[catalog.Details]{
 			Key:      func(d *catalog.Details) *catalog.Ref { return &d.Ref },
 			PageRows: 192, CachedPages: 10,
 			Codec: detailsCodec{},
+			Mentions: func(d *catalog.Details, mention func(pages.Tag)) {
+				for _, parent := range d.Inherits {
+					mention(relationTag(parent))
+				}
+			},
 		}),
 		links: pages.NewPageCache(pages.Layout[catalog.Links]{
 			Key:      func(l *catalog.Links) *catalog.Ref { return &l.Ref },

@@ -203,6 +203,8 @@ func (d *Database) tally(object *catalog.Object, sign int) {
 	group.Marker += catalog.Marker(sign) * markerTerm(object.Ref, object.Marker)
 	if IsNested(object) {
 		group.Nested += sign
+	} else if IsMember(object) {
+		group.Members += sign
 	}
 	if group.Count == 0 {
 		schema.Groups = slices.Delete(schema.Groups, place, place+1)

@@ -30,19 +30,32 @@ func (s *Snapshot) ResolveDatabase(policy catalog.Policy, id catalog.Ident) *Dat
 // Resolve finds the objects that a typed name means within the database: usually
 // one, but all the overloads of a routine, and relations before other kinds of the
 // same name. A name without a schema means its first match, along the search path
-// and then by schema name, and failing those an object that belongs to no schema.
+// and then by schema name. Failing those it means one of a rare kind, in a schema or else in none.
 func (d *Database) Resolve(policy catalog.Policy, name catalog.Name) ([]*catalog.Object, error) {
+	found, err := d.Namesakes(policy, name)
+	return FirstMatch(found), err
+}
+
+// FirstMatch returns the first of some namesakes, with those that a name does not tell from it.
+func FirstMatch(namesakes []*catalog.Object) []*catalog.Object {
+	return slices.DeleteFunc(slices.Clone(namesakes), func(o *catalog.Object) bool {
+		first := namesakes[0].Ref
+		return o.Ref.Relation() != first.Relation() || o.Ref.Kind.IsRare() != first.Kind.IsRare() ||
+			o.Ref.Kind.IsDatabaseLevel() != first.Kind.IsDatabaseLevel()
+	})
+}
+
+// Namesakes returns all that a typed name could mean, the likeliest first.
+func (d *Database) Namesakes(policy catalog.Policy, name catalog.Name) ([]*catalog.Object, error) {
 	found, err := d.objects.Mentioning(nameTag(name.Object.Text), func(o *catalog.Object) bool {
 		return policy.Matches(name.Object, o.Ref.Name) &&
 			(name.Schema == nil || policy.Matches(*name.Schema, o.Ref.Schema) && !d.IsOwn(o.Ref)) &&
 			(name.Signature == nil || (o.Ref.Kind.IsRoutine() || o.Ref.Signature != "") && sameSignature(*name.Signature, o.Ref.Signature))
 	})
-	if len(found) == 0 {
-		return nil, err
-	}
 	spelling := policy.Spelling(name.Object)
 	slices.SortStableFunc(found, func(a, b *catalog.Object) int {
 		return cmp.Or(
+			trueFirst(!a.Ref.Kind.IsRare(), !b.Ref.Kind.IsRare()),
 			trueFirst(!d.IsOwn(a.Ref), !d.IsOwn(b.Ref)),
 			cmp.Compare(d.placeOnPath(a.Ref.Schema), d.placeOnPath(b.Ref.Schema)),
 			catalog.CompareNames(a.Ref.Schema, b.Ref.Schema),
@@ -50,10 +63,7 @@ func (d *Database) Resolve(policy catalog.Policy, name catalog.Name) ([]*catalog
 			trueFirst(a.Ref.Kind.IsRelation(), b.Ref.Kind.IsRelation()),
 		)
 	})
-	winner := found[0].Ref
-	return slices.DeleteFunc(found, func(o *catalog.Object) bool {
-		return o.Ref.Relation() != winner.Relation() || d.IsOwn(o.Ref) != d.IsOwn(winner)
-	}), nil
+	return found, err
 }
 
 func (d *Database) placeOnPath(schema string) int {

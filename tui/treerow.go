@@ -81,7 +81,7 @@ func drawCount(count tree.Count) paint.Line {
 
 func drawObject(row tree.Row) paint.Line {
 	switch {
-	case row.Ref.Kind.IsRoutine():
+	case row.Ref.Kind.IsRoutine() || row.Ref.Signature != "":
 		return paint.Join(paint.Plain.Text(row.Ref.Name), paint.Muted.Text("("+row.Ref.Signature+")"))
 	case row.Fold == tree.Unfolded:
 		return paint.Strong.Text(row.Ref.Name)

@@ -169,6 +169,12 @@ func (k Kind) IsView() bool {
 	return k.row().class == classView
 }
 
+// IsRare reports whether objects of this kind are no relations, sequences, types or
+// routines. SQL names them only in clauses of their own, so they give way to those.
+func (k Kind) IsRare() bool {
+	return k.row().class == classOther && k != Sequence && k != Type
+}
+
 // IsDatabaseLevel reports whether objects of this kind belong to a database and to no
 // schema. Their Refs have an empty Schema, yet they are not in the schema named "".
 func (k Kind) IsDatabaseLevel() bool {

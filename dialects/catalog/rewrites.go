@@ -20,6 +20,9 @@ type RowPolicy struct {
 	Comment string `cbor:"7,keyasint,omitempty" json:"comment,omitempty"`
 }
 
+// RowSecurity is the option of a table whose policies are in force.
+const RowSecurity OptionName = "row security"
+
 // Rule is a rewrite rule of a table or view.
 type Rule struct {
 	Name string `cbor:"1,keyasint,omitempty" json:"name"`

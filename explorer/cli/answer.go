@@ -47,6 +47,9 @@ func pageFor(conn *explorer.Connection, basis lookup.Basis, err error) (*page, e
 		name := display.QualifiedName(conn.Dialect().Traits().Policy, ref)
 		p.notices = append(p.notices, name+" is taken from database "+ref.Database+"; db.schema.table names another's")
 	}
+	for _, kind := range basis.OtherKinds {
+		p.notices = append(p.notices, "--kind "+string(kind)+" shows the "+kind.Noun()+" of this name")
+	}
 	return p, withAdvice(conn, err)
 }
 

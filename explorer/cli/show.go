@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,13 +17,15 @@ import (
 
 func (a *app) showCommand() *cobra.Command {
 	var ddl bool
+	var kind kindFlag
 	cmd := &cobra.Command{
 		Use:   "show TARGET NAME",
 		Short: "Describe one object, with its references both ways",
 		Long: `Describe one object, with its references both ways.
 
 NAME is table, schema.table, db.schema.table or db..table, folded and quoted as
-in the engine's SQL. A routine's name shows every overload; name(integer) shows one.`,
+in the engine's SQL. A routine's name shows every overload; name(integer) shows one.
+--kind picks among namesakes, such as an extension and its type.`,
 		Example: `  schematree show demo orders
   schematree show demo orders --ddl`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, names []string) error {
@@ -29,7 +34,7 @@ in the engine's SQL. A routine's name shows every overload; name(integer) shows 
 				purpose = lookup.ToCreate
 			}
 			reports, p, err := answer(cmd.Context(), conn, func() ([]*lookup.ObjectReport, lookup.Basis, error) {
-				return lookup.Describe(cmd.Context(), conn, names[0], purpose)
+				return lookup.Describe(cmd.Context(), conn, names[0], catalog.Kind(kind), purpose)
 			})
 			if err != nil {
 				return err
@@ -39,7 +44,23 @@ in the engine's SQL. A routine's name shows every overload; name(integer) shows 
 		}),
 	}
 	cmd.Flags().BoolVar(&ddl, "ddl", false, "print the statements that create it")
+	cmd.Flags().Var(&kind, "kind", "show the object of this kind, such as extension")
 	return cmd
+}
+
+// kindFlag is a kind of object, with spaces or underscores between its words.
+type kindFlag catalog.Kind
+
+func (k *kindFlag) String() string { return string(*k) }
+func (k *kindFlag) Type() string   { return "kind" }
+
+func (k *kindFlag) Set(typed string) error {
+	kind := catalog.Kind(strings.ReplaceAll(catalog.Lower(typed), " ", "_"))
+	if !slices.Contains(catalog.ShippedKinds(), kind) {
+		return errors.New("write a kind as search shows it, such as table, function or extension")
+	}
+	*k = kindFlag(kind)
+	return nil
 }
 
 type reportRecord struct {
@@ -52,6 +73,8 @@ type reportRecord struct {
 	ReferencedBy []referenceRecord `json:"referenced_by,omitempty"`
 	UsedBy       []catalog.Ref     `json:"used_by,omitempty"`
 	Children     []catalog.Ref     `json:"children,omitempty"`
+	InheritedBy  []catalog.Ref     `json:"inherited_by,omitempty"`
+	Members      []catalog.Ref     `json:"members,omitempty"`
 	DDL          string            `json:"ddl,omitempty"`
 }
 
@@ -63,10 +86,13 @@ type referenceRecord struct {
 func recordOf(o *lookup.ObjectReport, ddl string) reportRecord {
 	record := reportRecord{
 		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, Record: dump.RecordOf(&o.Description, o.IsDescribed),
-		Rows: o.Estimate.Rows, Bytes: o.Estimate.Bytes, Children: o.Children, DDL: ddl,
+		Rows: o.Estimate.Rows, Bytes: o.Estimate.Bytes, Children: o.Children, InheritedBy: o.InheritedBy, DDL: ddl,
 	}
 	if record.Rows+record.Bytes > 0 {
 		record.EstimatedAt = o.Estimate.At.UTC().Truncate(time.Second)
+	}
+	for _, member := range slices.Concat(o.Members...) {
+		record.Members = append(record.Members, member.Ref)
 	}
 	for _, link := range o.Relationships.ReferencedBy {
 		record.ReferencedBy = append(record.ReferencedBy, referenceRecord{link.Ref(), *link.Key})

@@ -22,6 +22,9 @@ func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
 	if o.Details.Error != "" {
 		p.line(p.styled(red, display.Caveat(&o.Details, time.Now())))
 	}
+	if o.Details.Omitted != "" {
+		p.line(p.styled(faint, display.Omitted(&o.Details)))
+	}
 	section(p, "", display.Facts(&o.Object, &o.Details), func(fact display.Fact) []string {
 		return []string{p.styled(faint, fact.Label), fact.Value}
 	})
@@ -31,11 +34,31 @@ func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
 	section(p, "Indexes", o.Details.Indexes, func(index catalog.Index) []string { return p.part(display.Index(index)) })
 	section(p, "Constraints", o.Details.Constraints, func(c catalog.Constraint) []string { return p.part(display.Constraint(c)) })
 	section(p, "Triggers", o.Details.Triggers, func(t catalog.Trigger) []string { return p.part(display.Trigger(t)) })
+	section(p, strings.TrimSpace(p.styled(bold, "Policies")+"  "+p.styled(yellow, display.PoliciesCaveat(&o.Details))), o.Details.Policies,
+		func(policy catalog.RowPolicy) []string { return p.part(display.Policy(policy)) })
+	section(p, "Rules", o.Details.Rules, func(rule catalog.Rule) []string { return p.part(display.Rule(rule)) })
 	p.relationships(o)
+	p.access(o.Access)
 	if o.Details.Definition != "" && ref.Kind != catalog.Table {
 		p.line("\n" + p.styled(bold, "Definition"))
 		p.text("  ", strings.TrimLeft(o.Details.Definition, "\r\n"))
 	}
+	for _, members := range o.Members {
+		section(p, members[0].Ref.Kind.Heading(), members, func(member *catalog.Object) []string {
+			return []string{display.QualifiedName(policy, member.Ref)}
+		})
+	}
+}
+
+func (p *page) access(access lookup.Access) {
+	section(p, "Access", access.Roles, func(role display.Fact) []string { return []string{role.Label, role.Value} })
+	if access.Unknown == "" {
+		return
+	}
+	if len(access.Roles) == 0 {
+		p.line("\n" + p.styled(bold, "Access"))
+	}
+	p.line("  " + p.styled(faint, access.Unknown))
 }
 
 func (p *page) relationships(o *lookup.ObjectReport) {
@@ -54,6 +77,7 @@ func (p *page) relationships(o *lookup.ObjectReport) {
 	section(p, "Uses", links.Uses, func(link lookup.Link) []string { return []string{display.ShortName(link.Target, ref), link.Absence()} })
 	section(p, "Used by", links.UsedBy, func(link lookup.Link) []string { return named(link.Ref()) })
 	section(p, "Parts", o.Children, named)
+	section(p, "Inherited by", o.InheritedBy, named)
 }
 
 // section writes a table with a row for each item, unless there is none.

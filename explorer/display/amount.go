@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"schematree/dialects/catalog"
 	"schematree/metacache"
 )
 
@@ -49,6 +50,11 @@ func Rows(estimate int64) string {
 // Bytes is a size on disk: "340 MiB".
 func Bytes(size int64) string {
 	return humanize.IBytes(uint64(max(size, 0)))
+}
+
+// Size is as much of "~1.2M rows · 340 MiB" as is known.
+func Size(size catalog.Size) string {
+	return strings.Join(words{}.add(size.Rows > 0, Rows(size.Rows)).add(size.Bytes > 0, Bytes(size.Bytes)), " · ")
 }
 
 // EstimateAge says how old an estimate is, once that may matter. Until then it is empty.

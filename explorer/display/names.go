@@ -41,7 +41,7 @@ func ShortName(target catalog.Relation, from catalog.Ref) string {
 
 // Kind is what an object is, with its size if known: "table · ~1.2M rows · 340 MiB".
 func Kind(size catalog.Size) string {
-	return strings.Join(words{size.Ref.Kind.Noun()}.add(size.Rows > 0, Rows(size.Rows)).add(size.Bytes > 0, Bytes(size.Bytes)), " · ")
+	return strings.Join(words{size.Ref.Kind.Noun()}.addText("", Size(size)), " · ")
 }
 
 // List is names with commas between them.

@@ -133,6 +133,7 @@ func Facts(object *catalog.Object, details *catalog.Details) []Fact {
 			facts = append(facts, Fact{label, value})
 		}
 	}
+	add("extension", Line(object.Extension))
 	if object.Parent != nil {
 		add("part of", ShortName(*object.Parent, object.Ref))
 	}

@@ -63,6 +63,11 @@ type ObjectReport struct {
 	Relationships Relationships
 	// Children are its partitions or shadow tables.
 	Children []catalog.Ref
+	// InheritedBy are the tables that inherit from it, of those whose details are read.
+	InheritedBy []catalog.Ref
+	// Members are an extension's, in a list for each kind.
+	Members [][]*catalog.Object
+	Access  Access
 	// Gaps are those of the whole report, where Definition.Gaps are those of its DDL.
 	Gaps Gaps
 }
@@ -80,6 +85,13 @@ func (c Catalog) Describe(ref catalog.Ref) (*ObjectReport, error) {
 	if report.Estimate, err = c.Snapshot.Estimate(&report.Object); err != nil {
 		return nil, err
 	}
+	if report.InheritedBy, err = c.Snapshot.InheritedBy(ref); err != nil {
+		return nil, err
+	}
+	if report.Members, err = c.Members(ref); err != nil {
+		return nil, err
+	}
+	report.Access = c.Access(ref.Database, report.Details.Permissions)
 	children, err := c.Snapshot.Children(ref)
 	if err != nil {
 		return nil, err
@@ -108,10 +120,15 @@ const (
 )
 
 // Describe reports on the object that a typed name means, or on each overload of a routine.
-func Describe(ctx context.Context, conn *explorer.Connection, typed string, purpose Purpose) (reports []*ObjectReport, basis Basis, err error) {
+// kind, unless empty, is the only one that the name may mean.
+func Describe(ctx context.Context, conn *explorer.Connection, typed string, kind catalog.Kind, purpose Purpose) (reports []*ObjectReport, basis Basis, err error) {
 	basis, err = askAbout(ctx, conn, []string{typed}, func(c Catalog, basis *Basis, found [][]*catalog.Object) error {
+		objects, err := c.narrow(typed, found[0], kind, basis)
+		if err != nil {
+			return err
+		}
 		reports = nil
-		for _, object := range found[0] {
+		for _, object := range objects {
 			report, err := c.Describe(object.Ref)
 			if err != nil {
 				return err

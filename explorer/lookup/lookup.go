@@ -40,6 +40,8 @@ type Basis struct {
 	Gaps Gaps
 	// Chosen holds the objects that a name was taken to mean although another database may have one too.
 	Chosen []catalog.Ref
+	// OtherKinds are those of the rare objects that have the name too, and gave way.
+	OtherKinds []catalog.Kind
 	// Unreached is why the database could not be checked, if it could not.
 	Unreached error
 	// Unchecked holds the ages that a reader should know of.

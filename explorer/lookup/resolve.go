@@ -18,10 +18,18 @@ import (
 // that does not depend on which other databases happen to be cached.
 func (c Catalog) Resolve(name catalog.Name) ([]*catalog.Object, error) {
 	name = c.Snapshot.Interpret(c.Policy, name)
+	var rare []*catalog.Object
 	for _, db := range c.databasesOf(name) {
-		if found, err := db.Resolve(c.Policy, name); len(found) > 0 || err != nil {
+		found, err := db.Resolve(c.Policy, name)
+		if len(found) > 0 && !found[0].Ref.Kind.IsRare() || err != nil {
 			return found, err
 		}
+		if len(rare) == 0 {
+			rare = found
+		}
+	}
+	if len(rare) > 0 {
+		return rare, nil
 	}
 	// Some engines let a database stand where a schema does.
 	if name.Database == nil && name.Schema != nil && c.Policy.Syntax.Has(catalog.LooseQualifiers) {
@@ -139,6 +147,38 @@ func (c Catalog) mustResolve(ctx context.Context, typed typedName, basis *Basis)
 	}
 	basis.databases = slices.Compact(append(basis.databases, c.Snapshot.Database(ref.Database)))
 	return found, nil
+}
+
+// narrow picks the objects of one kind among the namesakes of those that a name was
+// resolved to. With no kind it keeps those, and notes the rare kinds that gave way to them.
+func (c Catalog) narrow(typed string, resolved []*catalog.Object, kind catalog.Kind, basis *Basis) ([]*catalog.Object, error) {
+	name, err := c.Policy.ParseName(typed)
+	if err != nil {
+		return nil, err
+	}
+	namesakes, err := c.Snapshot.Database(resolved[0].Ref.Database).Namesakes(c.Policy, c.Snapshot.Interpret(c.Policy, name))
+	if err != nil {
+		return nil, err
+	}
+	if len(namesakes) == 0 { // The name had a loose qualifier.
+		namesakes = slices.Clone(resolved)
+	}
+	if kind == "" {
+		for _, other := range namesakes {
+			kind := other.Ref.Kind
+			isShown := slices.ContainsFunc(resolved, func(o *catalog.Object) bool { return o.Ref.Kind == kind })
+			if kind.IsRare() && !isShown && !slices.Contains(basis.OtherKinds, kind) {
+				basis.OtherKinds = append(basis.OtherKinds, kind)
+			}
+		}
+		return resolved, nil
+	}
+	namesakes = slices.DeleteFunc(namesakes, func(o *catalog.Object) bool { return o.Ref.Kind != kind })
+	if len(namesakes) == 0 {
+		return nil, fmt.Errorf("no %s named %s is known; the name is that of the %s %s",
+			kind.Noun(), display.Typed(typed), resolved[0].Ref.Kind.Noun(), display.QualifiedName(c.Policy, resolved[0].Ref))
+	}
+	return metacache.FirstMatch(namesakes), nil
 }
 
 func (c Catalog) noSuchDatabase(typed string) error {

@@ -42,17 +42,15 @@ func (f *filters) add(term string, x *Index) (isFilter bool, err error) {
 func (f *filters) addKinds(list string, known []catalog.Kind) error {
 	for typed := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
 		start, before := strings.NewReplacer("_", " ", "-", " ").Replace(typed), len(f.kinds)
+		isWhole := func(kind catalog.Kind) bool { return kind.Noun() == start || kind.Plural() == start }
+		isStart := !slices.ContainsFunc(known, isWhole)
 		for _, kind := range known {
-			if strings.HasPrefix(kind.Noun(), start) || strings.HasPrefix(kind.Plural(), start) {
+			if isWhole(kind) || isStart && (strings.HasPrefix(kind.Noun(), start) || strings.HasPrefix(kind.Plural(), start)) {
 				f.kinds = append(f.kinds, kind)
 			}
 		}
 		if len(f.kinds) == before {
-			names := make([]string, len(known))
-			for i, kind := range known {
-				names[i] = string(kind)
-			}
-			return fmt.Errorf("there is no kind %q; use one of %s", typed, strings.Join(names, ", "))
+			return fmt.Errorf("there is no kind %q; use one of table, view, column, type, function and the tree's other kinds", typed)
 		}
 	}
 	return nil
@@ -60,7 +58,7 @@ func (f *filters) addKinds(list string, known []catalog.Kind) error {
 
 // kinds lists the kinds of every engine, and any others that the index holds.
 func (x *Index) kinds() []catalog.Kind {
-	kinds := slices.Insert(catalog.ShippedKinds(), 2, ColumnKind) // After tables and views.
+	kinds := append(catalog.ShippedKinds(), ColumnKind)
 	for _, d := range x.databases {
 		for _, group := range d.objects.groups {
 			if !slices.Contains(kinds, group.kind) {

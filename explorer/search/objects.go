@@ -24,7 +24,7 @@ type group struct {
 	// qualifier is the schema, or the database where the schema has no name. It is empty where there is no schema.
 	qualifier, schema textID
 	kind              catalog.Kind
-	partition         bool
+	partition, member bool
 }
 
 func indexObjects(ctx context.Context, d *metacache.Database) (*objects, error) {
@@ -34,7 +34,10 @@ func indexObjects(ctx context.Context, d *metacache.Database) (*objects, error) 
 	groups := map[group]uint32{}
 	err := d.ScanObjects(func(listing *catalog.Object) error {
 		ref := &listing.Ref
-		g := group{qualifier: schemas.id(qualifierOf(*ref)), schema: schemas.id(ref.Schema), kind: ref.Kind, partition: listing.Parent != nil}
+		g := group{
+			qualifier: schemas.id(qualifierOf(*ref)), schema: schemas.id(ref.Schema), kind: ref.Kind,
+			partition: listing.Parent != nil, member: listing.Extension != "",
+		}
 		o.list = append(o.list, object{
 			name: names.id(ref.Name), comment: comments.id(listing.Comment), signature: signatures.id(ref.Signature),
 			group: placeIn(&o.groups, groups, g),

@@ -77,7 +77,7 @@ func (r *searchRun) groupRanks(d *database, class func(*group) rank) []rank {
 	ranks := make([]rank, len(d.objects.groups))
 	for i := range ranks {
 		group := &d.objects.groups[i]
-		ranks[i] = class(group) + group.tieBreak() + r.index.placeOf(d, d.objects.schemas.text(group.schema).spelled)
+		ranks[i] = class(group) + group.handicap() + r.index.placeOf(d, d.objects.schemas.text(group.schema).spelled)
 		if !r.passesSchema(d.objects.schemas.text(group.qualifier)) {
 			ranks[i] = unranked
 		}

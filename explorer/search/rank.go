@@ -49,6 +49,10 @@ const (
 	nonTableUnit  rank = 1 << 8
 )
 
+// memberCost puts an extension's members after all that the user's own names and comments
+// hold. Only scattered letters may follow one, or they would bury a name typed in full.
+const memberCost = rank(commented+1) * tierUnit
+
 // The classes of result, in their order within a tier.
 const (
 	relationClass = iota * classUnit
@@ -70,12 +74,19 @@ func (g *group) class() rank {
 	return otherClass
 }
 
-func (g *group) tieBreak() (r rank) {
+// handicap is what counts against a group whichever of its names matches.
+func (g *group) handicap() (r rank) {
 	if g.partition {
 		r += partitionUnit
 	}
 	if g.kind != catalog.Table {
 		r += nonTableUnit
+	}
+	if g.kind.IsRare() {
+		r += nonTableUnit
+	}
+	if g.member {
+		r += memberCost
 	}
 	return r
 }

@@ -33,7 +33,7 @@ func (b *Binder) Name(parts sqltext.Tokens) (catalog.Name, bool) {
 	return name, err == nil
 }
 
-// Objects returns the objects of any kind that a dotted name means. They are shared.
+// Objects returns the objects of any but a rare kind that a dotted name means. They are shared.
 func (b *Binder) Objects(parts sqltext.Tokens) ([]*catalog.Object, error) {
 	var key strings.Builder
 	for _, part := range parts {
@@ -47,6 +47,9 @@ func (b *Binder) Objects(parts sqltext.Tokens) ([]*catalog.Object, error) {
 		return nil, nil
 	}
 	found, err := b.Resolve(name)
+	if len(found) > 0 && found[0].Ref.Kind.IsRare() {
+		found = nil // No query names one where it could name a table or a routine.
+	}
 	if b.resolved == nil {
 		b.resolved = map[string][]*catalog.Object{}
 	}

@@ -34,7 +34,7 @@ type builder struct {
 	rows  *Rows
 	conn  Connection
 	depth int
-	// ownRows holds, by schema, the objects that need a row of their own.
+	// ownRows holds, by schema and by database, the objects that need a row of their own.
 	ownRows map[Node][]catalog.Ref
 	// cursorScores scores the cursor and its ancestors by nearness. bestScore is that of the nearest row so far.
 	cursorScores map[Node]int
@@ -42,8 +42,10 @@ type builder struct {
 }
 
 func (b *builder) giveOwnRow(node Node) {
-	schema := NodeOf(node.ConnIndex, catalog.SchemaScope(node.Ref.Database, node.Ref.Schema))
-	b.ownRows[schema] = append(b.ownRows[schema], node.Ref)
+	for _, scope := range []catalog.Scope{catalog.SchemaScope(node.Ref.Database, node.Ref.Schema), catalog.DatabaseScope(node.Ref.Database)} {
+		within := NodeOf(node.ConnIndex, scope)
+		b.ownRows[within] = append(b.ownRows[within], node.Ref)
+	}
 }
 
 func (b *builder) add(row Row) {
@@ -138,14 +140,14 @@ func (b *builder) schemas(database Node, db *metacache.Database) {
 	}
 	for _, group := range b.conn.OwnGroups(db) {
 		node := NodeOf(database.ConnIndex, catalog.GroupScope(db.Name, "", group.Kind))
-		b.parent(Row{Node: node, Count: Count{Known: group.Count}}, false, func() { b.group(node, db, group) })
+		b.parent(Row{Node: node, Count: Count{Known: group.Shown()}}, false, func() { b.group(node, db, group) })
 	}
 }
 
 func sizeOf(schema *metacache.Schema) Count {
 	count := Count{Partial: schema.Loaded != metacache.BothLists}
 	for _, group := range schema.Groups {
-		count.Known += group.Count - group.Nested
+		count.Known += group.Shown()
 	}
 	return count
 }
@@ -157,7 +159,7 @@ func (b *builder) groups(parent Node, db *metacache.Database, schema *metacache.
 		}
 		node := NodeOf(parent.ConnIndex, catalog.GroupScope(db.Name, schema.Name, group.Kind))
 		isUnfoldedByDefault := isCurrent && group.Kind == catalog.Table
-		b.parent(Row{Node: node, Count: Count{Known: group.Count}}, isUnfoldedByDefault, func() {
+		b.parent(Row{Node: node, Count: Count{Known: group.Shown()}}, isUnfoldedByDefault, func() {
 			if b.Cursor == (Node{}) && b.rows.Cursor == 0 && isUnfoldedByDefault && node.ConnIndex == 0 {
 				b.rows.Cursor = b.rows.len
 			}
@@ -170,7 +172,7 @@ func (b *builder) groups(parent Node, db *metacache.Database, schema *metacache.
 }
 
 func (b *builder) group(node Node, db *metacache.Database, group metacache.Group) {
-	if group.Count == 0 {
+	if group.Shown() == 0 {
 		b.note(node, Note{Empty, "no " + group.Kind.Plural()})
 		return
 	}
@@ -185,7 +187,8 @@ func (b *builder) group(node Node, db *metacache.Database, group metacache.Group
 
 // objects adds a list as runs, with a row between them for each object that needs its own.
 func (b *builder) objects(parent Node, list *objectList) error {
-	ownRows := slices.Clone(b.ownRows[NodeOf(parent.ConnIndex, catalog.SchemaScope(parent.Ref.Database, parent.Ref.Schema))])
+	// An extension's members are in any schema of its database.
+	ownRows := slices.Clone(b.ownRows[NodeOf(parent.ConnIndex, catalog.HolderScope(parent.Ref))])
 	slices.SortFunc(ownRows, catalog.CompareRefs)
 	next := 0
 	for _, ref := range slices.Compact(ownRows) {

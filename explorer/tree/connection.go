@@ -48,14 +48,9 @@ func failure(err error) Note {
 	return Note{Failed, display.Inline(err.Error())}
 }
 
-// Groups returns the type groups that a schema shows, without the nested objects in their counts.
+// Groups returns the type groups that a schema shows.
 func (c Connection) Groups(schema *metacache.Schema) []metacache.Group {
-	var groups []metacache.Group
-	for _, group := range schema.TypeGroups(c.Traits.Kinds, c.Traits.DefaultKinds) {
-		group.Count -= group.Nested
-		groups = append(groups, group)
-	}
-	return groups
+	return schema.TypeGroups(c.Traits.Kinds, c.Traits.DefaultKinds)
 }
 
 // OwnGroups returns the type groups that show directly under a database. None is empty.
@@ -75,13 +70,18 @@ func Reveal(conn Connection, folds Folds, node Node) Folds {
 	return folds.With(true, path[:max(len(path)-1, 0)]...)
 }
 
-// holder is Node.Parent, but knows that nested objects show under their parent.
+// holder is Node.Parent, but knows that nested objects show under their parent, and members under their extension.
 func holder(snapshot *metacache.Snapshot, node Node) Node {
 	if node.Level != AtObject || node.IsNote {
 		return node.Parent()
 	}
 	// What cannot be read here says so in the tree.
-	if object, _ := snapshot.Object(node.Ref); object != nil && metacache.IsNested(object) {
+	switch object, _ := snapshot.Object(node.Ref); {
+	case object == nil:
+	case metacache.IsMember(object):
+		extension := catalog.Ref{Database: node.Ref.Database, Kind: catalog.Extension, Name: object.Extension}
+		return membersNode(ObjectNode(node.ConnIndex, extension, ""), node.Ref.Kind)
+	case metacache.IsNested(object):
 		if parent, _ := snapshot.Relation(*object.Parent); parent != nil {
 			return ObjectNode(node.ConnIndex, parent.Ref, "").branch(childrenOf(parent.Ref.Kind))
 		}

@@ -41,7 +41,7 @@ const (
 	AtLink
 )
 
-// Branch is a heading under an object.
+// Branch is a heading under an object. Under an extension it is that of a kind.
 type Branch string
 
 // The branches.

@@ -20,14 +20,21 @@ func (b *builder) object(node Node, object *catalog.Object) {
 		return
 	}
 	b.parent(row, false, func() {
-		// A part that cannot be read does not hide the others.
-		errColumns := b.columns(node)
-		errLinks := b.relationships(node)
-		errChildren := b.children(node)
-		if err := cmp.Or(errColumns, errLinks, errChildren); err != nil {
+		if err := b.contents(node); err != nil {
 			b.note(node, failure(err))
 		}
 	})
+}
+
+func (b *builder) contents(object Node) error {
+	if object.Ref.Kind == catalog.Extension {
+		return b.members(object)
+	}
+	// A part that cannot be read does not hide the others.
+	errColumns := b.columns(object)
+	errLinks := b.relationships(object)
+	errChildren := b.children(object)
+	return cmp.Or(errColumns, errLinks, errChildren)
 }
 
 func (b *builder) columns(object Node) error {

@@ -89,7 +89,7 @@ func noteRow(under Node, depth int, note Note) Row {
 
 // initialFold leaves routines and sequences as leaves: the detail pane has all there is to them.
 func initialFold(object *catalog.Object) Fold {
-	if object.Ref.Kind.IsRelation() {
+	if object.Ref.Kind.IsRelation() || object.Ref.Kind == catalog.Extension {
 		return Folded
 	}
 	return Leaf
@@ -113,11 +113,11 @@ func listOf(objects []*catalog.Object) *objectList {
 	}
 }
 
-// groupList leaves a group on its pages, unless nested objects must be picked out of it.
+// groupList leaves a group on its pages, unless objects that show elsewhere must be picked out of it.
 func groupList(db *metacache.Database, schema string, group metacache.Group) (*objectList, error) {
-	if group.Nested > 0 {
+	if group.Shown() < group.Count {
 		objects, err := db.Objects(schema, group.Kind)
-		return listOf(slices.DeleteFunc(objects, metacache.IsNested)), err
+		return listOf(slices.DeleteFunc(objects, func(o *catalog.Object) bool { return metacache.IsNested(o) || metacache.IsMember(o) })), err
 	}
 	first, err := db.Rank(catalog.GroupScope(db.Name, schema, group.Kind).Ref)
 	return &objectList{

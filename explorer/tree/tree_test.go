@@ -154,7 +154,7 @@ func TestGroupsOfNoSchemaShowUnderTheDatabaseAfterItsSchemas(t *testing.T) {
 	conn, object := cache(t, server)(), tree.ObjectNode(0, geo, "")
 	rows := tree.Build(tree.View{Connections: []tree.Connection{conn}, Folds: tree.Reveal(conn, nil, object), Cursor: object})
 	last := rows.Window(rows.Len()-2, rows.Len())
-	if diff := cmp.Diff([]tree.Node{object.Parent(), object}, nodes(last)); diff != "" || last[1].Fold != tree.Leaf || rows.Cursor != rows.Len()-1 {
+	if diff := cmp.Diff([]tree.Node{object.Parent(), object}, nodes(last)); diff != "" || last[1].Fold != tree.Folded || rows.Cursor != rows.Len()-1 {
 		t.Errorf("the last rows are %+v, with the cursor at %d: %s", last, rows.Cursor, diff)
 	}
 	if place, _ := rows.Parent(rows.Len() - 2); rows.Window(place, place+1)[0].Node != object.Parent().Parent() || place != 0 {

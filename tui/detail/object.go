@@ -26,7 +26,8 @@ func (w *writer) object() error {
 	if w.estimate, err = w.snapshot.Estimate(&definition.Object); err != nil {
 		return err
 	}
-	w.Subtitle, w.gaps = paint.Muted.Text(display.Kind(w.estimate.Size)), definition.Gaps
+	w.gaps = definition.Gaps
+	w.subtitle()
 	var unread string
 	if definition.IsDescribed {
 		unread = cmp.Or(w.gaps.Of(lookup.Blocked, lookup.Undescribable, lookup.LinksUnread).Whys()...)
@@ -42,11 +43,31 @@ func (w *writer) object() error {
 		w.indexes(&w.Description.Details)
 	case w.Tab == DDL:
 		w.paragraph(paint.Warning, unread)
+		w.withheld(w.gaps.Of(lookup.Omitted).Whys())
 		w.definition()
 	case w.Tab != Data:
 		return w.summary(w.Description)
 	}
 	return nil
+}
+
+// subtitle gives as much of the size as fits beside the title.
+func (w *writer) subtitle() {
+	const border = len("-  -  ")
+	size := w.estimate.Size
+	if w.Title.Width()+paint.Width(display.Kind(size))+border > w.width {
+		size.Bytes = 0
+	}
+	w.Subtitle = paint.Muted.Text(display.Kind(size))
+}
+
+// size is a fact only if the subtitle does not say it all.
+func (w *writer) size() []display.Fact {
+	age := display.EstimateAge(w.estimate, w.now)
+	if age == "" && w.Subtitle.String() == display.Kind(w.estimate.Size) {
+		return nil
+	}
+	return []display.Fact{{Label: "size", Value: strings.TrimSpace(display.Size(w.estimate.Size) + " " + age)}}
 }
 
 func (w *writer) definition() {
@@ -77,13 +98,20 @@ func (w *writer) summary(d *catalog.Description) error {
 	}
 	unlabelled := d.Details
 	unlabelled.Labels = nil
-	w.facts(display.Facts(&d.Object, &unlabelled))
+	w.facts(append(w.size(), display.Facts(&d.Object, &unlabelled)...))
+	w.withheld(w.gaps.Of(lookup.Omitted).Whys())
 	w.parts("Constraints", formatAll(d.Details.Constraints, display.Constraint))
 	w.parts("Triggers", formatAll(d.Details.Triggers, display.Trigger))
+	w.policies(&d.Details)
+	w.parts("Rules", formatAll(d.Details.Rules, display.Rule))
 	if w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0 {
 		w.definition()
 	}
-	return nil
+	w.access(d.Details.Permissions)
+	if err := w.inheritedBy(); err != nil {
+		return err
+	}
+	return w.members()
 }
 
 func (w *writer) columns(d *catalog.Description) error {

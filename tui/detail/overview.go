@@ -78,6 +78,9 @@ func (w *writer) database(db *metacache.Database) {
 		facts = append(facts, display.Fact{Label: "read in full", Value: db.ReadAt.In(w.now.Location()).Format(TimeLayout)})
 	}
 	w.facts(facts)
+	if !w.conn.HasSchemas() && len(db.Schemas) == 1 {
+		w.access(db.Schemas[0].Permissions)
+	}
 	w.paragraph(paint.Warning, display.LinksState(db.LinksState, w.now))
 	w.withheld(display.Withheld(db.Withheld))
 }
@@ -99,6 +102,17 @@ func (w *writer) schema(schema *metacache.Schema) {
 	if schema.Loaded != metacache.BothLists {
 		w.notLoaded()
 	}
+	members := 0
+	for _, group := range schema.Groups {
+		members += group.Members
+	}
+	if members > 0 {
+		w.paragraph(paint.Muted, "and "+display.Count(members, "object")+" under Extensions")
+	}
+	if schema.Extension != "" {
+		w.facts([]display.Fact{{Label: "extension", Value: schema.Extension}})
+	}
+	w.access(schema.Permissions)
 }
 
 // countsByKind counts the objects of each kind, as a bar chart.
@@ -111,7 +125,7 @@ func (w *writer) countsByKind(schemas []metacache.Schema) {
 			if _, isKnown := counts[group.Kind]; !isKnown {
 				kinds = append(kinds, group.Kind)
 			}
-			counts[group.Kind] += group.Count
+			counts[group.Kind] += group.Shown()
 			most = max(most, counts[group.Kind])
 		}
 	}

@@ -75,7 +75,7 @@ func (p *Page) Update(input Input, now time.Time) *Page {
 		conn:     tree.Connection{Traits: input.Connection.Dialect().Traits(), State: input.State, Stopped: input.Stopped},
 		snapshot: input.State.Snapshot, width: input.Width, now: now,
 	}
-	w.catalog = lookup.Catalog{Snapshot: w.snapshot, Policy: w.conn.Traits.Policy, Now: now}
+	w.catalog = lookup.Catalog{Snapshot: w.snapshot, Policy: w.conn.Traits.Policy, Coverage: w.conn.Traits.Coverage(), Now: now}
 	if input.Node.Level != tree.AtObject {
 		w.overview()
 	} else if err := w.object(); err != nil {
@@ -142,8 +142,11 @@ func (w *writer) annotated(line, notes paint.Line, indent int) {
 }
 
 func (w *writer) heading(title string, count int) {
+	w.rule(paint.Words(paint.Strong.Text(title), paint.Muted.Text(Number(count))))
+}
+
+func (w *writer) rule(label paint.Line) {
 	w.blankLine()
-	label := paint.Words(paint.Strong.Text(title), paint.Muted.Text(Number(count)))
 	w.add(paint.Words(label, paint.Rule.Repeat("─", w.width-label.Width()-1)))
 }
 
@@ -163,19 +166,27 @@ func (w *writer) notLoaded() {
 	w.paragraph(NoteStyle(note.Status), note.Text)
 }
 
-// facts adds a table of labels and values. Long values wrap beneath themselves.
 func (w *writer) facts(facts []display.Fact) {
+	if len(facts) > 0 {
+		w.blankLine()
+	}
+	w.labelled(facts, paint.Muted, paint.Plain)
+}
+
+// labelled adds a table of labels and values. Long values wrap beneath themselves.
+func (w *writer) labelled(facts []display.Fact, labelStyle, valueStyle paint.Style) {
 	labels := 0
 	for _, fact := range facts {
 		labels = max(labels, paint.Width(fact.Label)+2)
 	}
-	if len(facts) > 0 {
-		w.blankLine()
-	}
 	labels = min(labels, w.width/2)
 	for _, fact := range facts {
-		label := paint.Muted.Text(fact.Label)
-		for _, line := range paint.Plain.Wrap(fact.Value, w.width-labels) {
+		label := labelStyle.Text(fact.Label)
+		if label.Width() >= labels && fact.Value != "" {
+			w.add(labelStyle.Wrap(fact.Label, w.width)...)
+			label = nil
+		}
+		for _, line := range valueStyle.Wrap(fact.Value, w.width-labels) {
 			if len(line) > 0 {
 				label = label.Cut(labels - 1).Fit(labels)
 			}

@@ -10,7 +10,7 @@ import (
 	"schematree/tui/paint"
 )
 
-// relations reads no details, so it works before the columns have loaded.
+// relations reads none of the object's own details, so it works before the columns have loaded.
 func (w *writer) relations() error {
 	groups, err := w.conn.LinkGroups(w.Node.Ref, w.now)
 	if err != nil {
@@ -29,11 +29,15 @@ func (w *writer) relations() error {
 	if len(from)+len(to) > 0 {
 		w.blankLine()
 		w.add(neighbourhood(paint.Heading.Text(w.Node.Ref.Name), w.neighbours(from), w.neighbours(to), w.width)...)
-	} else if caveat == "" {
-		w.paragraph(paint.Muted, "no relationships")
 	}
 	for _, linkGroup := range groups {
 		w.linkGroup(linkGroup)
+	}
+	if err := w.inheritedBy(); err != nil {
+		return err
+	}
+	if len(w.Lines) == 0 {
+		w.paragraph(paint.Muted, "no relationships")
 	}
 	return nil
 }

@@ -57,6 +57,7 @@ type Server struct {
 	Where  dialects.Address
 	Policy catalog.Policy
 	Kinds  []catalog.Kind
+	Parts  []catalog.Aspect
 	Batch  int
 	// NoMarkers makes every ReadMarkers come back empty.
 	NoMarkers bool

@@ -83,6 +83,9 @@ func listNames(policy catalog.Policy, db *metacache.Database) (*nameList, error)
 
 func arrange(entries []entry, searchPath []string) {
 	rank := func(e entry) (rank int) {
+		if e.object.Extension != "" {
+			rank += 4
+		}
 		if !e.bare {
 			rank += 2
 		}
