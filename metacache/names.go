@@ -1,17 +1,21 @@
 package metacache
 
 import (
+	"encoding/binary"
+
 	"schematree/dialects/catalog"
 	"schematree/metacache/block"
 	"schematree/metacache/pages"
 )
 
-// ColumnNames is the searchable part of one object's details.
+// ColumnNames is the part of one object's details that search and relationships need.
 type ColumnNames struct {
 	Ref catalog.Ref
 	// Columns are in table order. Objects stored near each other share the
 	// pointers of equal columns.
 	Columns []*ColumnName
+	// keys is from packKeys. It is empty in a page from before they were stored.
+	keys []byte
 }
 
 // ColumnName is the searchable part of a column.
@@ -24,7 +28,7 @@ type ColumnName struct {
 
 func namesOf(details *catalog.Details) ColumnNames {
 	columns := make([]ColumnName, len(details.Columns))
-	names := ColumnNames{Ref: details.Ref, Columns: make([]*ColumnName, len(columns))}
+	names := ColumnNames{Ref: details.Ref, Columns: make([]*ColumnName, len(columns)), keys: packKeys(details)}
 	for i := range columns {
 		column := &details.Columns[i]
 		columns[i] = ColumnName{Name: column.Name, Type: column.Type, Comment: column.Comment}
@@ -43,12 +47,15 @@ type namesPage struct {
 	Distinct uint64 `cbor:"3,keyasint"`
 	// Rows holds, for each key, a reference into Dictionary per column.
 	Rows [][]byte `cbor:"4,keyasint"`
+	// PackedKeys holds, for each row, a varint length and then that much of ColumnNames.keys.
+	PackedKeys []byte `cbor:"5,keyasint,omitempty"`
 }
 
 func (namesCodec) Encode(keys pages.Keys, rows []ColumnNames) ([]byte, error) {
 	page := namesPage{Keys: keys, Rows: make([][]byte, len(rows))}
 	places, pack := referrer[ColumnName]{}, page.Dictionary.packer()
 	for i, row := range rows {
+		page.PackedKeys = append(binary.AppendUvarint(page.PackedKeys, uint64(len(row.keys))), row.keys...)
 		page.Rows[i] = make([]byte, 0, 2*len(row.Columns))
 		for _, column := range row.Columns {
 			var isNew bool
@@ -74,6 +81,13 @@ func (namesCodec) Decode(data []byte) (pages.Keys, []ColumnNames, error) {
 	rows := make([]ColumnNames, len(page.Rows))
 	columns := resolver[ColumnName]{values: dictionary}
 	for i, packed := range page.Rows {
+		if rest := page.PackedKeys; len(rest) > 0 {
+			length, size := binary.Uvarint(rest)
+			if size <= 0 || length > uint64(len(rest)-size) {
+				return nil, nil, errPacking
+			}
+			rows[i].keys, page.PackedKeys = rest[size:][:length], rest[size:][length:]
+		}
 		rows[i].Columns = make([]*ColumnName, 0, len(packed))
 		for len(packed) > 0 {
 			column := columns.next(&packed)

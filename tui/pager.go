@@ -16,6 +16,9 @@ type pager struct {
 	// sql, if set, is what the copy key copies.
 	sql string
 	at  textView
+	// choices, if there are several, are contents that a move by one line switches between.
+	choices []pager
+	chosen  int
 	// pending says that the content has not arrived, so text is not set.
 	pending bool
 }
@@ -30,11 +33,15 @@ func (m *model) openPager(title string, load func() (pager, error)) tea.Cmd {
 			loaded.text = func(width int) []paint.Line { return paint.Warning.Wrap(err.Error(), width) }
 		}
 		return func(*model) tea.Cmd {
-			pg.subtitle, pg.text, pg.sql = loaded.subtitle, loaded.text, loaded.sql
-			pg.pending = false
+			pg.show(loaded)
+			pg.choices, pg.pending = loaded.choices, false
 			return nil
 		}
 	})
+}
+
+func (pg *pager) show(content pager) {
+	pg.subtitle, pg.text, pg.sql, pg.at = content.subtitle, content.text, content.sql, textView{}
 }
 
 func (pg *pager) isPending() bool {
@@ -49,6 +56,11 @@ func (pg *pager) lines(room image.Point) []paint.Line {
 }
 
 func (pg *pager) move(m *model, by int) {
+	if len(pg.choices) > 1 && (by == 1 || by == -1) {
+		pg.chosen = clamp(pg.chosen+by, 0, len(pg.choices)-1)
+		pg.show(pg.choices[pg.chosen])
+		return
+	}
 	room := m.overlayRoom()
 	pg.at.scroll(by, len(pg.lines(room)), room.Y)
 }
@@ -64,8 +76,12 @@ func (pg *pager) open(m *model) tea.Cmd {
 
 func (pg *pager) hints(m *model) []paint.Line {
 	var hints []paint.Line
+	scroll := downAction
+	if len(pg.choices) > 1 {
+		hints, scroll = append(hints, m.keys.hint(downAction, "next")), "page_down"
+	}
 	if room := m.overlayRoom(); len(pg.lines(room)) > room.Y {
-		hints = append(hints, m.keys.hint(downAction, "scroll"))
+		hints = append(hints, m.keys.hint(scroll, "scroll"))
 	}
 	if pg.sql != "" {
 		hints = append(hints, m.keys.hint(copyAction, "copy"))

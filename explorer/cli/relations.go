@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -11,39 +12,69 @@ import (
 )
 
 func (a *app) pathCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "path TARGET FROM TO",
-		Short:   "Print the shortest foreign-key route between two tables, as SQL",
-		Example: "  schematree path demo customers products",
+	var request lookup.RouteRequest
+	cmd := &cobra.Command{
+		Use:   "path TARGET FROM TO",
+		Short: "Print the best route between two tables, as SQL",
+		Example: `  schematree path demo customers products
+  schematree path demo customers products --all
+  schematree path demo customers products --via orders`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, names []string) error {
-			route, p, err := answer(cmd.Context(), conn, func() (lookup.Route, lookup.Basis, error) {
-				return lookup.FindRoute(cmd.Context(), conn, names[0], names[1])
+			request.From, request.To = names[0], names[1]
+			routes, p, err := answer(cmd.Context(), conn, func() ([]lookup.Route, lookup.Basis, error) {
+				return lookup.FindRoutes(cmd.Context(), conn, request)
 			})
 			switch {
 			case err != nil:
 				return err
+			case a.json && request.All:
+				return p.printAfter(p.json(routesRecord{routes[0], routes}))
 			case a.json:
-				return p.printAfter(p.json(route))
+				return p.printAfter(p.json(routes[0]))
 			}
-			p.code(route.SQL)
+			for i, route := range routes {
+				if i > 0 {
+					p.line("")
+				}
+				if request.All {
+					p.line(p.styled(bold, fmt.Sprintf("-- %d. %s", i+1, route.Outline())))
+				}
+				p.code(route.SQL)
+			}
 			return p.print()
 		}),
 	}
+	cmd.Flags().StringArrayVar(&request.Via, "via", nil, "a `TABLE` that the route must pass; repeat it for several, in order")
+	cmd.Flags().BoolVar(&request.All, "all", false, "print up to five routes, the best first")
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("via", func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return a.complete(cmd, args[:1], typed)
+	})
+	return cmd
+}
+
+type routesRecord struct {
+	lookup.Route
+	Routes []lookup.Route `json:"routes"`
 }
 
 func (a *app) erdCommand() *cobra.Command {
 	depth := count(1)
 	format := choice{string(relations.Mermaid), []string{string(relations.Mermaid), string(relations.Graphviz), string(relations.DBML)}}
 	cmd := &cobra.Command{
-		Use:   "erd TARGET [NAME]",
-		Short: "Print a diagram of all tables, or of one's neighbourhood",
+		Use:   "erd TARGET [NAME...]",
+		Short: "Print a diagram of all tables, or of some and their neighbours",
 		Example: `  schematree erd demo
-  schematree erd demo orders --depth 2 --format dot`,
+  schematree erd demo orders --depth 2 --format dot
+  schematree erd demo orders order_items products --depth 0`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, names []string) error {
 			if len(names) == 0 && cmd.Flags().Changed("depth") {
 				return usageError(cmd, "--depth needs the NAME of a table to count from")
 			}
-			request := lookup.DiagramRequest{Centre: names, Depth: int(depth), Format: relations.Format(format.chosen)}
+			request := lookup.DiagramRequest{Centres: names, Depth: int(depth), Format: relations.Format(format.chosen)}
 			diagram, p, err := answer(cmd.Context(), conn, func() (lookup.Diagram, lookup.Basis, error) {
 				return lookup.Draw(cmd.Context(), conn, request)
 			})
@@ -57,7 +88,7 @@ func (a *app) erdCommand() *cobra.Command {
 			return p.print()
 		}),
 	}
-	cmd.Flags().Var(&depth, "depth", "how many relationships to follow from NAME")
+	cmd.Flags().Var(&depth, "depth", "how many relationships to follow from each NAME")
 	cmd.Flags().Var(&format, "format", "the diagram's language")
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(format.options, cobra.ShellCompDirectiveNoFileComp))

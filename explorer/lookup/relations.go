@@ -14,26 +14,27 @@ import (
 	"schematree/metacache"
 )
 
-// Route is the way from one table to another along foreign keys.
+// Route is a way from one table to another along foreign keys.
 type Route struct {
 	relations.Route
 	SQL string `json:"sql"`
-	// Gaps may hide a key that makes a shorter route.
-	Gaps Gaps `json:"-"`
 }
 
-// Route finds the shortest route between two listed tables.
-func (c Catalog) Route(ctx context.Context, from, to catalog.Ref) (Route, error) {
-	databases := slices.Compact([]*metacache.Database{c.Snapshot.Database(from.Database), c.Snapshot.Database(to.Database)})
+// Routes returns the best route between two listed tables first. The gaps may hide a key that makes a better one.
+func (c Catalog) Routes(ctx context.Context, request relations.Request) (routes []Route, gaps Gaps, err error) {
+	databases := slices.Compact([]*metacache.Database{c.Snapshot.Database(request.From.Database), c.Snapshot.Database(request.To.Database)})
 	withheld := withheldKeys(databases)
-	route, err := relations.Path(ctx, c.Snapshot, from, to)
+	found, err := relations.Routes(ctx, c.Snapshot, request)
 	switch {
 	case err != nil && len(withheld) > 0:
-		return Route{}, fmt.Errorf("%w\n%s", err, strings.Join(withheld.Lines(), "\n"))
+		return nil, nil, fmt.Errorf("%w\n%s", err, strings.Join(withheld.Lines(), "\n"))
 	case err != nil:
-		return Route{}, err
+		return nil, nil, err
 	}
-	return Route{route, route.SQL(c.Policy), append(c.unreadIn(databases, withLinks), withheld...)}, nil
+	for _, route := range found {
+		routes = append(routes, Route{route, route.SQL(c.Policy)})
+	}
+	return routes, append(c.unreadIn(databases, withLinks), withheld...), nil
 }
 
 // withheldKeys says why the role may not see every foreign key.
@@ -41,25 +42,32 @@ func withheldKeys(databases []*metacache.Database) Gaps {
 	return withheldIn(databases, catalog.AspectRelations, catalog.AspectConstraints)
 }
 
-// FindRoute is Catalog.Route for typed names.
-func FindRoute(ctx context.Context, conn *explorer.Connection, from, to string) (route Route, basis Basis, err error) {
-	basis, err = askAbout(ctx, conn, []string{from, to}, func(c Catalog, basis *Basis, found [][]*catalog.Object) error {
-		ends, err := c.relationsAmong(found)
+// RouteRequest is relations.Request with typed names.
+type RouteRequest struct {
+	From, To string
+	Via      []string
+	All      bool
+}
+
+// FindRoutes is Catalog.Routes for typed names.
+func FindRoutes(ctx context.Context, conn *explorer.Connection, request RouteRequest) (routes []Route, basis Basis, err error) {
+	names := append([]string{request.From, request.To}, request.Via...)
+	basis, err = askAbout(ctx, conn, names, func(c Catalog, basis *Basis, found [][]*catalog.Object) error {
+		refs, err := c.relationsAmong(found)
 		if err != nil {
 			return err
 		}
-		route, err = c.Route(ctx, ends[0], ends[1])
-		basis.Gaps = route.Gaps
+		routes, basis.Gaps, err = c.Routes(ctx, relations.Request{From: refs[0], To: refs[1], Via: refs[2:], All: request.All})
 		return err
 	})
-	return route, basis, err
+	return routes, basis, err
 }
 
 // DiagramRequest says what to draw.
 type DiagramRequest struct {
-	// Centre holds the typed name of one table or view, or nothing for all tables.
-	Centre []string
-	// Depth is how many relationships to follow from the centre.
+	// Centres holds the typed names of tables or views, or nothing for all tables.
+	Centres []string
+	// Depth is how many relationships to follow from the centres.
 	Depth  int
 	Format relations.Format
 }
@@ -72,23 +80,23 @@ type Diagram struct {
 
 // Draw makes a diagram. The tables around a centre count as asked for, so their columns are read if need be.
 func Draw(ctx context.Context, conn *explorer.Connection, request DiagramRequest) (diagram Diagram, basis Basis, err error) {
-	basis, err = askAbout(ctx, conn, request.Centre, func(c Catalog, basis *Basis, found [][]*catalog.Object) error {
-		centre, err := c.relationsAmong(found)
+	basis, err = askAbout(ctx, conn, request.Centres, func(c Catalog, basis *Basis, found [][]*catalog.Object) error {
+		centres, err := c.relationsAmong(found)
 		if err != nil {
 			return err
 		}
 		databases := basis.databases
-		if len(centre) == 0 {
+		if len(centres) == 0 {
 			databases = c.Snapshot.Prefetched()
 			diagram.Graph, err = relations.Whole(ctx, c.Snapshot)
 		} else {
-			diagram.Graph, err = relations.Neighbourhood(ctx, c.Snapshot, centre[0], request.Depth)
+			diagram.Graph, err = relations.Neighbourhood(ctx, c.Snapshot, centres, request.Depth)
 		}
 		if err != nil {
 			return err
 		}
 		undescribed := c.undescribedIn(diagram.Graph)
-		if len(centre) > 0 {
+		if len(centres) > 0 {
 			basis.undescribed = undescribed
 		}
 		basis.Gaps = append(c.diagramGaps(diagram.Graph, databases, len(undescribed)), withheldKeys(databases)...)

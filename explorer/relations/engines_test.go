@@ -17,7 +17,6 @@ import (
 	"schematree/dialects/mysql"
 	"schematree/dialects/postgres"
 	"schematree/dialects/sqlite"
-	"schematree/explorer/relations"
 	"schematree/explorer/snapshottest"
 	"schematree/metacache"
 )
@@ -121,7 +120,7 @@ func TestEveryRouteRunsAndJoinsTheRightRows(t *testing.T) {
 			ran := 0
 			for _, from := range tables {
 				for _, to := range tables {
-					route, err := relations.Path(t.Context(), db.snapshot, from, to)
+					route, err := best(t.Context(), db.snapshot, from, to)
 					if from == to && from.Name != "在庫" {
 						continue
 					}

@@ -106,7 +106,7 @@ func newEntity(node Node, t *title, object *catalog.Description, touching []*rel
 // isUnique reports whether no two rows can have the same values in columns.
 func isUnique(details *catalog.Details, columns []string) bool {
 	return slices.ContainsFunc(details.UniqueKeys(), func(key []string) bool {
-		return !slices.ContainsFunc(key, func(name string) bool { return !slices.Contains(columns, name) })
+		return isSubset(key, columns)
 	})
 }
 

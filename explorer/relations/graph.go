@@ -11,7 +11,7 @@ import (
 
 // Graph is some tables and views, with the relationships among them.
 type Graph struct {
-	// Nodes are sorted by distance, then as the catalog is. So a neighbourhood's centre is the first.
+	// Nodes are sorted by distance, then as the catalog is. So a neighbourhood's centres come first.
 	Nodes []Node `json:"nodes"`
 	// Edges are sorted by From.
 	Edges []Edge `json:"edges"`
@@ -23,7 +23,7 @@ type Graph struct {
 type Node struct {
 	Ref     catalog.Ref `json:"ref"`
 	Comment string      `json:"comment,omitempty"`
-	// Distance is the number of relationships between the node and the centre.
+	// Distance is the number of relationships between the node and the nearest centre.
 	Distance int `json:"distance"`
 	// Unavailable marks a target that is not in the loaded catalog. Its kind is empty.
 	Unavailable bool `json:"unavailable,omitempty"`
@@ -95,16 +95,21 @@ func (b *graphBuilder) build(state metacache.LinksState) *Graph {
 	return g
 }
 
-// Neighbourhood returns what lies within depth relationships of a table or
-// view, along keys and views' uses in both directions. It decodes no details.
-func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centre catalog.Ref, depth int) (*Graph, error) {
+// Neighbourhood returns what lies within depth relationships of some tables or
+// views, along keys and views' uses in both directions. It decodes no details.
+func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centres []catalog.Ref, depth int) (*Graph, error) {
 	b := newGraphBuilder(snapshot)
-	if err := b.include(ctx, centre.Relation(), 0); err != nil {
-		return nil, err
-	}
-	if depth > 0 {
-		if err := b.includeInherited(ctx, centre); err != nil {
+	state := metacache.LinksState{Status: metacache.LinksComplete}
+	for _, centre := range centres {
+		if err := b.include(ctx, centre.Relation(), 0); err != nil {
 			return nil, err
+		}
+		incoming, err := snapshot.Incoming(centre)
+		if err != nil {
+			return nil, err
+		}
+		if state.Status == metacache.LinksComplete {
+			state = incoming.LinksState
 		}
 	}
 	for next := 0; next < len(b.nodes) && b.nodes[next].Distance < depth; next++ {
@@ -113,6 +118,9 @@ func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centre cat
 			continue
 		}
 		at, err := b.expand(ctx, node.Ref.Relation())
+		if err == nil && node.Distance == 0 {
+			err = b.includeInherited(ctx, node.Ref)
+		}
 		if err == nil {
 			err = b.includeEnds(ctx, slices.Concat(at.outgoing, at.incoming), node.Distance+1)
 		}
@@ -120,8 +128,7 @@ func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centre cat
 			return nil, err
 		}
 	}
-	incoming, err := snapshot.Incoming(centre)
-	return b.build(incoming.LinksState), err
+	return b.build(state), nil
 }
 
 // includeInherited puts a partition in its parents' place, at either end of their keys.
@@ -133,11 +140,11 @@ func (b *graphBuilder) includeInherited(ctx context.Context, partition catalog.R
 	var inherited []link
 	for _, parent := range nodes[1:] {
 		for _, l := range parent.outgoing {
-			inherited = append(inherited, link{partition, l.to, l.key})
+			inherited = append(inherited, link{from: partition, to: l.to, key: l.key})
 		}
 		for _, l := range parent.incoming {
 			if !l.isUse() {
-				inherited = append(inherited, link{l.from, partition.Relation(), l.key})
+				inherited = append(inherited, link{from: l.from, to: partition.Relation(), key: l.key})
 			}
 		}
 	}
@@ -149,22 +156,23 @@ func (b *graphBuilder) includeInherited(ctx context.Context, partition catalog.R
 // Views, partitions and shadow tables are left out unless a key names them.
 func Whole(ctx context.Context, snapshot *metacache.Snapshot) (*Graph, error) {
 	b := newGraphBuilder(snapshot)
-	if err := b.readWhole(ctx); err != nil {
-		return nil, err
-	}
-	drawn := map[string]bool{}
 	state := metacache.LinksState{Status: metacache.LinksComplete}
+	var drawn []catalog.Relation
 	for _, d := range slices.Backward(snapshot.Prefetched()) {
-		drawn[d.Name] = true
 		if d.LinksState.Status != metacache.LinksComplete {
 			state = d.LinksState
 		}
+		for _, schema := range d.SchemaNames() {
+			name := schemaName{d.Name, schema}
+			if err := b.readSchema(ctx, name); err != nil {
+				return nil, err
+			}
+			drawn = append(drawn, b.progress(name).relations...)
+		}
 	}
 
-	for name, at := range b.byName {
-		if at.object == nil || !drawn[name.Database] {
-			continue
-		}
+	for _, name := range drawn {
+		at := b.byName[name]
 		err := b.includeEnds(ctx, slices.DeleteFunc(slices.Clone(at.outgoing), link.isUse), 0)
 		if err == nil && at.object.Parent == nil && !at.object.Ref.Kind.IsView() {
 			err = b.include(ctx, name, 0)

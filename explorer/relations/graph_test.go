@@ -48,7 +48,7 @@ func TestANeighbourhoodReachesItsDepthWithoutDetails(t *testing.T) {
 		{"staff", 9, "staff:0 staff>staff"},
 		{"events_1a", 1, "events_1a:0 customers:1 notes:1 events_1a>customers notes>events_1a"},
 	} {
-		dialecttest.Equal(t, c.centre, outline(snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, ref(c.centre), c.depth))), c.want)
+		dialecttest.Equal(t, c.centre, outline(snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref(c.centre)}, c.depth))), c.want)
 	}
 	dialecttest.Equal(t, "decodes", snapshot.DetailDecodes(), decodes)
 }
@@ -63,7 +63,7 @@ func TestAGraphSaysWhenItMayLackRelationships(t *testing.T) {
 	snapshot := shop(t)
 	snapshot = snapshot.With(snapshot.Database("shop").WithLinksStatus(metacache.LinksUnavailable, "no access"))
 	dialecttest.Equal(t, "whole", snapshottest.Must(relations.Whole(t.Context(), snapshot)).LinksState.Cause, "no access")
-	dialecttest.Equal(t, "near", snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, ref("orders"), 1)).LinksState.Cause, "no access")
+	dialecttest.Equal(t, "near", snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref("orders")}, 1)).LinksState.Cause, "no access")
 }
 
 func TestCardinalityFollowsNullabilityAndUniqueness(t *testing.T) {

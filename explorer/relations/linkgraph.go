@@ -15,6 +15,8 @@ type link struct {
 	to   catalog.Relation
 	// key is nil where a view uses to.
 	key *catalog.ForeignKey
+	// keyShape is known of outgoing links, in a graph for routes.
+	keyShape
 }
 
 // isUse reports whether the link is a view's use of a table, rather than a foreign key.
@@ -27,131 +29,194 @@ type linkNode struct {
 	// object is nil if the relation is not in the loaded catalog.
 	object   *catalog.Object
 	outgoing []link
+	// tableShape is known in a graph for routes.
+	tableShape
 	// children and incoming are known once the node has been expanded.
 	children []*catalog.Object
 	incoming []link
 	expanded bool
 }
 
-// linkGraph answers for one walk what touches each table. Finding what points at a
-// table passes over the heads of all pages, so a walk that expands more than a
-// few tables reads the listings and relationships once instead.
+// linkGraph answers for one walk what touches each table. It looks tables up one by
+// one until reading their whole schema is cheaper, and reads no schema that it does not enter.
 type linkGraph struct {
 	snapshot *metacache.Snapshot
-	byName   map[catalog.Relation]*linkNode
-	expanded int
-	whole    bool
+	// forRoutes has the shapes of tables and keys read too.
+	forRoutes bool
+	byName    map[catalog.Relation]*linkNode
+	schemas   map[schemaName]*schemaProgress
 }
 
-const mostExpanded = 48
+type schemaName struct{ database, schema string }
+
+type schemaProgress struct {
+	lookUpsLeft int
+	isRead      bool
+	// relations are listed once the schema is read.
+	relations []catalog.Relation
+}
 
 func newLinkGraph(snapshot *metacache.Snapshot) *linkGraph {
-	return &linkGraph{snapshot: snapshot, byName: map[catalog.Relation]*linkNode{}}
+	return &linkGraph{snapshot: snapshot, byName: map[catalog.Relation]*linkNode{}, schemas: map[schemaName]*schemaProgress{}}
 }
 
-func (g *linkGraph) at(name catalog.Relation) *linkNode {
-	n := g.byName[name]
-	if n == nil {
-		n = &linkNode{}
-		g.byName[name] = n
+func (g *linkGraph) progress(name schemaName) *schemaProgress {
+	// A look-up may decode a page of this many tables. Those of most walks find it cached,
+	// but not those for routes: few pages of column names are kept.
+	const tablesPerPage, cheapLookUps = 500, 48
+	progress := g.schemas[name]
+	if progress != nil {
+		return progress
 	}
-	return n
+	progress = &schemaProgress{}
+	if !g.forRoutes {
+		progress.lookUpsLeft = cheapLookUps
+	}
+	if d := g.snapshot.Database(name.database); d != nil && d.Schema(name.schema) != nil {
+		progress.lookUpsLeft += d.Schema(name.schema).Group(catalog.Table).Count / tablesPerPage
+	}
+	g.schemas[name] = progress
+	return progress
 }
 
 // node looks up a relation and the links that start there.
-func (g *linkGraph) node(ctx context.Context, name catalog.Relation) (n *linkNode, err error) {
-	if g.whole || g.byName[name] != nil || ctx.Err() != nil {
-		return g.at(name), ctx.Err()
+func (g *linkGraph) node(ctx context.Context, name catalog.Relation) (*linkNode, error) {
+	if n := g.byName[name]; n != nil {
+		return n, ctx.Err()
 	}
-	n = g.at(name)
+	schema := schemaName{name.Database, name.Schema}
+	progress := g.progress(schema)
+	if !progress.isRead && progress.lookUpsLeft == 0 {
+		if err := g.readSchema(ctx, schema); err != nil {
+			return nil, err
+		}
+		return g.node(ctx, name)
+	}
+	n := &linkNode{}
+	g.byName[name] = n
+	if progress.isRead {
+		return n, nil
+	}
+	progress.lookUpsLeft--
+	return n, g.lookUp(n, name)
+}
+
+func (g *linkGraph) lookUp(n *linkNode, name catalog.Relation) (err error) {
 	// Asking for a table decodes one page, however many schemas have the name.
 	n.object, err = g.snapshot.Object(name.As(catalog.Table))
 	if n.object == nil && err == nil {
 		n.object, err = g.snapshot.Relation(name)
 	}
 	if n.object == nil {
-		return n, err
+		return err
 	}
 	links, err := g.snapshot.Links(n.object.Ref)
+	if err != nil {
+		return err
+	}
 	n.outgoing = linksOf(&links)
-	return n, err
+	if !g.forRoutes || len(n.outgoing) == 0 {
+		return nil
+	}
+	columns, err := g.snapshot.ColumnNames(n.object.Ref)
+	if columns != nil {
+		n.setShapes(columns)
+	}
+	return err
+}
+
+// readSchema is node for all the relations of a schema.
+func (g *linkGraph) readSchema(ctx context.Context, name schemaName) error {
+	progress, d := g.progress(name), g.snapshot.Database(name.database)
+	progress.isRead = true
+	if d == nil {
+		return nil
+	}
+	added := map[string]*linkNode{}
+	err := d.ScanObjectsIn(name.schema, func(object *catalog.Object) error {
+		if relation := object.Ref.Relation(); object.Ref.Kind.IsRelation() {
+			progress.relations = append(progress.relations, relation)
+			if g.byName[relation] == nil {
+				n := &linkNode{object: object}
+				g.byName[relation], added[relation.Name] = n, n
+			}
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	err = d.ScanLinksIn(name.schema, func(links *catalog.Links) error {
+		if n := added[links.Ref.Name]; n != nil && n.object.Ref == links.Ref {
+			n.outgoing = linksOf(links)
+		}
+		return ctx.Err()
+	})
+	if err != nil || !g.forRoutes {
+		return err
+	}
+	return d.ScanColumnNamesIn(name.schema, func(columns *metacache.ColumnNames) error {
+		if n := added[columns.Ref.Name]; n != nil && n.object.Ref == columns.Ref {
+			n.setShapes(columns)
+		}
+		return ctx.Err()
+	})
 }
 
 // expand is node, with what points at the relation.
 func (g *linkGraph) expand(ctx context.Context, name catalog.Relation) (*linkNode, error) {
 	n, err := g.node(ctx, name)
-	if err != nil || g.whole || n.expanded || n.object == nil {
+	if err != nil || n.expanded || n.object == nil {
 		return n, err
 	}
-	g.expanded++
-	if g.expanded > mostExpanded {
-		err := g.readWhole(ctx)
-		return g.at(name), err
+	targets := g.progress(schemaName{name.Database, name.Schema}).relations
+	if len(targets) == 0 {
+		targets = []catalog.Relation{name}
 	}
-	if n.children, err = g.snapshot.Children(n.object.Ref); err != nil {
-		return nil, err
-	}
-	incoming, err := g.snapshot.Incoming(n.object.Ref)
-	for i, reference := range incoming.ReferencedBy {
-		n.incoming = append(n.incoming, link{reference.From, name, &incoming.ReferencedBy[i].Key})
-	}
-	for _, view := range incoming.UsedBy {
-		n.incoming = append(n.incoming, link{from: view, to: name})
-	}
-	n.expanded = true
-	return n, err
-}
-
-func (g *linkGraph) readWhole(ctx context.Context) error {
-	g.byName, g.whole = map[catalog.Relation]*linkNode{}, true
-	for _, d := range g.snapshot.Databases {
-		err := d.ScanObjects(func(object *catalog.Object) error {
-			if object.Ref.Kind.IsRelation() {
-				g.at(object.Ref.Relation()).object = object
-			}
-			if object.Parent != nil {
-				parent := g.at(*object.Parent)
-				parent.children = append(parent.children, object)
-			}
-			return ctx.Err()
-		})
-		if err != nil {
-			return err
+	pending := make(map[catalog.Relation]*linkNode, len(targets))
+	for _, target := range targets {
+		if other := g.byName[target]; !other.expanded {
+			pending[target], other.expanded = other, true
 		}
-		err = d.ScanLinks(func(links *catalog.Links) error {
-			outgoing := linksOf(links)
-			g.at(links.Ref.Relation()).outgoing = outgoing
-			for _, l := range outgoing {
-				target := g.at(l.to)
+	}
+	addChild := func(object *catalog.Object) {
+		if object.Parent != nil && pending[*object.Parent] != nil {
+			pending[*object.Parent].children = append(pending[*object.Parent].children, object)
+		}
+	}
+	addLinks := func(links *catalog.Links) {
+		eachLink(links, func(l link) {
+			if target := pending[l.to]; target != nil {
 				target.incoming = append(target.incoming, l)
 			}
-			return ctx.Err()
 		})
-		if err != nil {
-			return err
-		}
 	}
-	return nil
+	return n, g.snapshot.ScanPointingAt(targets, addChild, addLinks)
+}
+
+func eachLink(links *catalog.Links, visit func(link)) {
+	for i := range links.ForeignKeys {
+		visit(link{from: links.Ref, to: links.ForeignKeys[i].Target, key: &links.ForeignKeys[i]})
+	}
+	for _, used := range links.Uses {
+		visit(link{from: links.Ref, to: used})
+	}
 }
 
 func linksOf(links *catalog.Links) []link {
 	all := make([]link, 0, len(links.ForeignKeys)+len(links.Uses))
-	for i := range links.ForeignKeys {
-		all = append(all, link{links.Ref, links.ForeignKeys[i].Target, &links.ForeignKeys[i]})
-	}
-	for _, used := range links.Uses {
-		all = append(all, link{from: links.Ref, to: used})
-	}
+	eachLink(links, func(l link) { all = append(all, l) })
 	return all
 }
+
+// No engine nests this deep, so the limit only ends a loop in a wrong catalog.
+const deepestPartition = 100
 
 // withParents returns a relation's node, then those of the tables that it is a
 // partition of, whose keys hold for it too. It is empty if the relation is not loaded.
 func (g *linkGraph) withParents(ctx context.Context, name catalog.Relation) ([]*linkNode, error) {
-	// No engine nests this deep, so the limit only ends a loop in a wrong catalog.
-	const deepest = 100
 	var nodes []*linkNode
-	for next := &name; next != nil && len(nodes) < deepest; {
+	for next := &name; next != nil && len(nodes) < deepestPartition; {
 		n, err := g.expand(ctx, *next)
 		if err != nil {
 			return nil, err

@@ -83,8 +83,8 @@ func checkDiagrams(t *testing.T, format relations.Format, parse func(t *testing.
 	}
 	t.Run("hostile", func(t *testing.T) {
 		snapshot := hostileCatalog(t)
-		check(t, snapshot, snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, ref("twice"), 1)))
-		check(t, snapshot, snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, ref(""), 1)))
+		check(t, snapshot, snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref("twice")}, 1)))
+		check(t, snapshot, snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref("")}, 1)))
 	})
 }
 

@@ -22,31 +22,41 @@ type Join struct {
 	Key   catalog.ForeignKey `json:"key"`
 	// Incoming says that Table holds the key. Otherwise the key refers to it.
 	Incoming bool `json:"incoming"`
+	// SharedParent says that the route went up to the table before, and here goes
+	// down to other children of it, which multiplies the rows so far.
+	SharedParent bool `json:"shared_parent,omitempty"`
 }
 
 // NoRouteError says that no known foreign keys connect two tables.
 type NoRouteError struct {
-	From, To catalog.Ref
+	Request
 	// LinksState, unless complete, may lack the keys of a route.
 	LinksState metacache.LinksState
 }
 
 func (e *NoRouteError) Error() string {
 	from, to := display.ShortName(e.From.Relation(), e.To), display.ShortName(e.To.Relation(), e.From)
+	var through string
+	for i, via := range e.Via {
+		through += either(i == 0, " through ", " and then ") + display.ShortName(via.Relation(), e.From)
+	}
 	switch {
 	case e.LinksState.Status != metacache.LinksComplete:
 		state := e.LinksState.Status.String()
 		if e.LinksState.Cause != "" {
 			state += ": " + display.Inline(e.LinksState.Cause)
 		}
-		return fmt.Sprintf("no known foreign keys lead from %s to %s, but the relationships are incomplete (%s); refresh, then try again", from, to, state)
-	case e.From == e.To:
+		return fmt.Sprintf("no known foreign keys lead from %s to %s%s, but the relationships are incomplete (%s); refresh, then try again", from, to, through, state)
+	case e.From == e.To && through == "":
 		return fmt.Sprintf("%s has no foreign key to itself; name two different tables", from)
 	}
-	for _, end := range []catalog.Ref{e.From, e.To} {
+	for _, end := range append([]catalog.Ref{e.From, e.To}, e.Via...) {
 		if end.Kind != catalog.Table {
 			return fmt.Sprintf("no foreign keys lead to the %s %s; name two tables", end.Kind.Noun(), display.Name(end))
 		}
+	}
+	if through != "" {
+		return fmt.Sprintf("no chain of foreign keys leads from %s%s to %s without using a table twice", from, through, to)
 	}
 	return fmt.Sprintf("no chain of foreign keys leads from %s to %s, in either direction", from, to)
 }
@@ -97,113 +107,70 @@ func isJoinable(key *catalog.ForeignKey) bool {
 	return key != nil && len(key.Columns) > 0 && len(key.Columns) == len(key.TargetColumns)
 }
 
-// Path finds the shortest route, following keys in either direction, or fails
-// with a *NoRouteError. Among routes of one length, each step prefers a key of
-// the table it leaves, then the catalog's order. A table's route to itself is
-// its self reference.
-func Path(ctx context.Context, snapshot *metacache.Snapshot, from, to catalog.Ref) (Route, error) {
-	find := shortest
-	if from == to {
-		find = selfReference
+// MostRoutes is how many routes are offered for a pair of tables.
+const MostRoutes = 5
+
+// Request asks for the way between two tables.
+type Request struct {
+	From, To catalog.Ref
+	// Via holds tables to pass on the way, in order.
+	Via []catalog.Ref
+	// All asks for the alternatives to the best route too.
+	All bool
+}
+
+// Routes follows keys in either direction, and returns the best route first, or fails
+// with a *NoRouteError. A table's route to itself is its self reference.
+func Routes(ctx context.Context, snapshot *metacache.Snapshot, request Request) ([]Route, error) {
+	isEnd := func(ref catalog.Ref) bool { return ref == request.From || ref == request.To }
+	request.Via = slices.Compact(slices.DeleteFunc(slices.Clone(request.Via), isEnd))
+	most := 1
+	if request.All {
+		most = MostRoutes
 	}
-	joins, err := find(ctx, snapshot, from, to)
-	if len(joins) > 0 || err != nil {
-		return Route{From: from, Joins: joins}, err
-	}
-	incoming, err := snapshot.Incoming(from)
+	g := newLinkGraph(snapshot)
+	g.forRoutes = true
+	ends, err := g.bestRoutes(ctx, request, most)
 	if err != nil {
-		return Route{}, err
+		return nil, err
 	}
-	return Route{}, &NoRouteError{From: from, To: to, LinksState: incoming.LinksState}
+	var routes []Route
+	for _, end := range ends {
+		routes = append(routes, end.route())
+	}
+	if len(routes) > 0 {
+		return routes, nil
+	}
+	incoming, err := snapshot.Incoming(request.From)
+	if err != nil {
+		return nil, err
+	}
+	return nil, &NoRouteError{request, incoming.LinksState}
 }
 
-func selfReference(ctx context.Context, snapshot *metacache.Snapshot, from, to catalog.Ref) ([]Join, error) {
-	joins, err := Joins(ctx, snapshot, from)
-	if i := slices.IndexFunc(joins, func(j Join) bool { return j.Table == to }); i >= 0 {
-		return joins[i : i+1], nil
-	}
-	return nil, err
-}
-
-// pathStep is how a walk first came to a table.
-type pathStep struct {
-	table catalog.Ref
-	// join and previous are nil at the start. The table of join may be a parent of table.
-	join     *Join
-	previous *pathStep
-}
-
-// walk goes breadth first, so the first step to a table is by a shortest route.
-type walk struct {
-	*linkGraph
-	queue   []*pathStep
-	reached map[catalog.Ref]*pathStep
-	// A table's keys and partitions are gone through once, however many partitions or keys lead to it.
-	left, entered map[catalog.Ref]bool
-}
-
-func shortest(ctx context.Context, snapshot *metacache.Snapshot, from, to catalog.Ref) ([]Join, error) {
-	if !from.Kind.IsRelation() || !to.Kind.IsRelation() {
-		return nil, nil
-	}
-	start := &pathStep{table: from}
-	w := walk{
-		linkGraph: newLinkGraph(snapshot), queue: []*pathStep{start}, reached: map[catalog.Ref]*pathStep{from: start},
-		left: map[catalog.Ref]bool{}, entered: map[catalog.Ref]bool{},
-	}
-	for next := 0; next < len(w.queue) && w.reached[to] == nil; next++ {
-		if err := w.leave(ctx, w.queue[next]); err != nil {
-			return nil, err
-		}
-	}
+func (s *step) route() Route {
 	var joins []Join
-	for step := w.reached[to]; step != nil && step.join != nil; step = step.previous {
-		joins = append(joins, Join{Table: step.table, Key: step.join.Key, Incoming: step.join.Incoming})
+	for ; s.previous != nil; s = s.previous {
+		joins = append(joins, Join{Table: s.table.object.Ref, Key: *s.link.key, Incoming: s.incoming, SharedParent: s.fromSharedParent})
 	}
 	slices.Reverse(joins)
-	return joins, nil
+	return Route{From: s.table.object.Ref, Joins: joins}
 }
 
-func (w *walk) leave(ctx context.Context, from *pathStep) error {
-	nodes, err := w.withParents(ctx, from.table.Relation())
-	if err != nil {
-		return err
+// Outline is the route on one safe line, with an arrow along each key: "customer ← rental → inventory".
+func (r Route) Outline() string {
+	outline := display.Name(r.From)
+	for _, join := range r.Joins {
+		outline += either(join.Incoming, " ← ", " → ") + display.ShortName(join.Table.Relation(), r.From)
 	}
-	for _, n := range nodes {
-		if w.left[n.object.Ref] {
-			continue
-		}
-		w.left[n.object.Ref] = true
-		joins, err := w.joins(ctx, n)
-		if err != nil {
-			return err
-		}
-		for i := range joins {
-			if err := w.enter(ctx, pathStep{joins[i].Table, &joins[i], from}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return outline
 }
 
-// enter steps to a table, and by the same key at each of its partitions.
-func (w *walk) enter(ctx context.Context, step pathStep) error {
-	if w.entered[step.table] {
-		return nil
-	}
-	w.entered[step.table] = true
-	if w.reached[step.table] == nil {
-		w.reached[step.table], w.queue = &step, append(w.queue, &step)
-	}
-	n, err := w.expand(ctx, step.table.Relation())
-	if err != nil || n.object == nil {
-		return err
-	}
-	for _, partition := range n.partitions() {
-		if err := w.enter(ctx, pathStep{partition.Ref, step.join, step.previous}); err != nil {
-			return err
-		}
-	}
-	return nil
+// Caveats is a few words on why the route may not be the one that is meant, or empty.
+func (r Route) Caveats() string {
+	return either(r.hasSharedParent(), "multiplies rows", "")
+}
+
+func (r Route) hasSharedParent() bool {
+	return slices.ContainsFunc(r.Joins, func(j Join) bool { return j.SharedParent })
 }

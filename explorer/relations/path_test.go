@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +55,14 @@ func shop(tb testing.TB) *metacache.Snapshot {
 	)
 }
 
+func best(ctx context.Context, snapshot *metacache.Snapshot, from, to catalog.Ref) (relations.Route, error) {
+	routes, err := relations.Routes(ctx, snapshot, relations.Request{From: from, To: to})
+	if err != nil {
+		return relations.Route{}, err
+	}
+	return routes[0], nil
+}
+
 func stops(route relations.Route) string {
 	words := []string{route.From.Name}
 	for _, join := range route.Joins {
@@ -75,7 +84,7 @@ func TestARouteFollowsKeysBothWays(t *testing.T) {
 		"events > customers < events_1",
 	} {
 		names := strings.Fields(want)
-		route, err := relations.Path(t.Context(), snapshot, ref(names[0]), ref(names[len(names)-1]))
+		route, err := best(t.Context(), snapshot, ref(names[0]), ref(names[len(names)-1]))
 		dialecttest.Must(t, err)
 		dialecttest.Equal(t, "route", stops(route), want)
 	}
@@ -93,7 +102,7 @@ func TestNoRouteSaysWhy(t *testing.T) {
 		"the view recent; name two tables":                       {whole, view("recent", "").Object.Ref},
 		"relationships are incomplete (failed: timeout)":         {failed, ref("island")},
 	} {
-		_, err := relations.Path(t.Context(), c.snapshot, ref("products"), c.to)
+		_, err := best(t.Context(), c.snapshot, ref("products"), c.to)
 		if _, ok := errors.AsType[*relations.NoRouteError](err); !ok || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -103,7 +112,7 @@ func TestNoRouteSaysWhy(t *testing.T) {
 func TestACancelledWalkEnds(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := relations.Path(ctx, shop(t), ref("orders"), ref("products")); !errors.Is(err, context.Canceled) {
+	if _, err := best(ctx, shop(t), ref("orders"), ref("products")); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -126,6 +135,27 @@ func TestJoinsListOwnKeysFirstAndSkipUnavailableTargets(t *testing.T) {
 		joins := snapshottest.Must(relations.Joins(t.Context(), shop(t), ref(name)))
 		dialecttest.Equal(t, "joins", stops(relations.Route{From: ref(name), Joins: joins}), want)
 	}
+}
+
+// halfJoins prices a shared parent at two and a half joins.
+func halfJoins(route relations.Route) int {
+	return 2*len(route.Joins) + 5*len(regexp.MustCompile(`> \w+ <`).FindAllString(stops(route), -1))
+}
+
+// cheapest is the least halfJoins between two tables, by relaxing every key until nothing changes.
+func cheapest(targets [][]int, from, to int) int {
+	const far = 1 << 20
+	descended, ascended := slices.Repeat([]int{far}, len(targets)), slices.Repeat([]int{far}, len(targets))
+	descended[from] = 0
+	for range targets {
+		for child := range targets {
+			for _, parent := range targets[child] {
+				ascended[parent] = min(ascended[parent], ascended[child]+2, descended[child]+2)
+				descended[child] = min(descended[child], descended[parent]+2, ascended[parent]+7)
+			}
+		}
+	}
+	return min(ascended[to], descended[to])
 }
 
 // The catalogs are large enough that some walks change from look-ups to one whole read.
@@ -155,9 +185,9 @@ func TestRoutesAndNeighbourhoodsHaveTheTrueDistances(t *testing.T) {
 		}
 		snapshot := snapshottest.Of(t, "shop", objects...)
 
-		route, err := relations.Path(t.Context(), snapshot, ref(name(from)), ref(name(to)))
-		if from != to && ((err != nil) != (distances[to] == far) || err == nil && len(route.Joins) != distances[to]) {
-			rt.Errorf("got %s and %v, want %d joins", stops(route), err, distances[to])
+		route, err := best(t.Context(), snapshot, ref(name(from)), ref(name(to)))
+		if from != to && ((err != nil) != (distances[to] == far) || err == nil && halfJoins(route) != cheapest(targets, from, to)) {
+			rt.Errorf("got %s and %v, want %d half joins", stops(route), err, cheapest(targets, from, to))
 		}
 		at := route.From
 		for _, join := range route.Joins {
@@ -177,7 +207,7 @@ func TestRoutesAndNeighbourhoodsHaveTheTrueDistances(t *testing.T) {
 				want[name(i)] = distance
 			}
 		}
-		for _, node := range snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, ref(name(from)), depth)).Nodes {
+		for _, node := range snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref(name(from))}, depth)).Nodes {
 			got[node.Ref.Name] = node.Distance
 		}
 		if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -195,12 +225,12 @@ func BenchmarkWalks(b *testing.B) {
 		snapshot := snapshottest.Of(b, "shop", objects...)
 		b.Run(fmt.Sprint("no route/", size), func(b *testing.B) {
 			for b.Loop() {
-				_, _ = relations.Path(b.Context(), snapshot, ref("t7"), ref("island"))
+				_, _ = best(b.Context(), snapshot, ref("t7"), ref("island"))
 			}
 		})
 		b.Run(fmt.Sprint("neighbourhood/", size), func(b *testing.B) {
 			for b.Loop() {
-				snapshottest.Must(relations.Neighbourhood(b.Context(), snapshot, ref("t700"), 2))
+				snapshottest.Must(relations.Neighbourhood(b.Context(), snapshot, []catalog.Ref{ref("t700")}, 2))
 			}
 		})
 		b.Run(fmt.Sprint("whole diagram/", size), func(b *testing.B) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/display"
 )
 
 // On is the condition that joins j.Table to the table before it, without the
@@ -47,6 +48,11 @@ func (r Route) SQL(policy catalog.Policy) string {
 	}
 	lines := []string{"SELECT *", "FROM " + fromItem(0)}
 	for i, join := range r.Joins {
+		if join.SharedParent {
+			parent := display.Line(aliases[i])
+			lines = append(lines, fmt.Sprintf("-- %s is a shared parent: each %s row repeats for every %s row with the same %[1]s",
+				parent, display.Line(aliases[i-1]), display.Line(aliases[i+1])))
+		}
 		lines = append(lines, "JOIN "+fromItem(i+1)+" ON "+join.On(policy, policy.Quote(aliases[i+1]), policy.Quote(aliases[i])))
 	}
 	return strings.Join(lines, "\n") + ";"

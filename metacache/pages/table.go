@@ -104,28 +104,61 @@ func (t *Table[V]) Range(position func(catalog.Ref) int, limit int) ([]*V, error
 	return found, nil
 }
 
-// Mentioning returns the rows that pass confirm, among the pages that hold tag.
-func (t *Table[V]) Mentioning(tag Tag, confirm func(*V) bool) ([]*V, error) {
+// ScanRange visits all the rows of a Range, without holding on to their pages.
+func (t *Table[V]) ScanRange(position func(catalog.Ref) int, visit func(*V) error) error {
 	pages, err := t.pages()
+	if err != nil {
+		return err
+	}
+	for p := sort.Search(len(pages), func(i int) bool { return position(pages[i].Last) >= 0 }); p < len(pages); p++ {
+		rows, err := t.cachedRows(&pages[p])
+		if err != nil {
+			return err
+		}
+		for i := sort.Search(len(rows), func(i int) bool { return position(t.cache.key(&rows[i])) >= 0 }); i < len(rows); i++ {
+			if position(t.cache.key(&rows[i])) > 0 {
+				return nil
+			}
+			if err := visit(&rows[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Mentioning returns the rows that pass confirm, among the pages that hold tag.
+func (t *Table[V]) Mentioning(tag Tag, confirm func(*V) bool) (found []*V, err error) {
+	err = t.ScanMentioning([]Tag{tag}, func(row *V) {
+		if confirm(row) {
+			found = append(found, row)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	var found []*V
+	return found, nil
+}
+
+// ScanMentioning visits every row of the pages that hold any of tags, which are sorted.
+func (t *Table[V]) ScanMentioning(tags []Tag, visit func(*V)) error {
+	pages, err := t.pages()
+	if err != nil {
+		return err
+	}
 	for p := range pages {
-		if !pages[p].mentions(tag) {
+		if !pages[p].mentionsAny(tags) {
 			continue
 		}
 		rows, err := t.cachedRows(&pages[p])
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for i := range rows {
-			if confirm(&rows[i]) {
-				found = append(found, &rows[i])
-			}
+			visit(&rows[i])
 		}
 	}
-	return found, nil
+	return nil
 }
 
 // Scan visits every row in order. It leaves the cache of decoded pages as it is.
@@ -198,12 +231,27 @@ func (t *Table[V]) fail(reader PayloadReader, cause error) error {
 	return fmt.Errorf("%w: %w", ErrDamaged, cause)
 }
 
-func (p *page) mentions(tag Tag) bool {
-	_, found := sort.Find(len(p.Tags)/tagSize, func(i int) int {
+func (p *page) mentionsAny(tags []Tag) bool {
+	count := len(p.Tags) / tagSize
+	own := func(i int) Tag {
 		packed := p.Tags[i*tagSize:]
-		return int(tag) - (int(packed[0])<<16 | int(packed[1])<<8 | int(packed[2]))
-	})
-	return found
+		return Tag(packed[0])<<16 | Tag(packed[1])<<8 | Tag(packed[2])
+	}
+	// Searching suits a few tags, and merging suits many.
+	const fewTags = 16
+	place := 0
+	for _, tag := range tags {
+		if len(tags) <= fewTags {
+			place = sort.Search(count, func(i int) bool { return own(i) >= tag })
+		}
+		for place < count && own(place) < tag {
+			place++
+		}
+		if place < count && own(place) == tag {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *PageCache[V]) tagsOf(rows []V) []byte {
