@@ -24,7 +24,7 @@ const (
 	BackslashEscapes Syntax = 1 << iota
 	// HashComments run from # to the end of the line, and -- needs a space after it.
 	HashComments
-	// FlatComments do not nest.
+	// FlatComments do not nest, and a carriage return does not end one.
 	FlatComments
 	// PlainStrings engines have neither E'' nor dollar quotes.
 	PlainStrings

@@ -85,3 +85,22 @@ func linesOf(result *diff.Result) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// ScriptOf is the whole script of a database.
+func ScriptOf(t *testing.T, db Database) string {
+	t.Helper()
+	script, err := ddl.Of(t.Context(), db.Target.Dialect(), readWhole(t, db).Prefetched(), ddl.Options{})
+	Must(t, err)
+	return strings.Join(script.Pieces, "\n")
+}
+
+// Differences is the text of a diff, which is empty if two databases are known to be the same.
+func Differences(t *testing.T, a, b Database) string {
+	t.Helper()
+	result, err := diff.Targets(t.Context(), diff.Options{Traits: a.Target.Dialect().Traits()}, readWhole(t, a), readWhole(t, b))
+	Must(t, err)
+	if !result.Differs() && len(result.Unknown) == 0 {
+		return ""
+	}
+	return linesOf(result)
+}

@@ -128,6 +128,9 @@ type FileEngine struct {
 	Dialect dialects.Dialect
 	// Exec runs a script on a file, which it creates if need be and closes again.
 	Exec func(path, script string) error
+	// Replay and Dump are as in Database.
+	Replay func(path, script string) error
+	Dump   func(path string) (string, error)
 }
 
 // Target returns the target at a path.
@@ -142,7 +145,12 @@ func (e FileEngine) Target(t testing.TB, path string) dialects.Target {
 func (e FileEngine) Create(t testing.TB, path, script string) Database {
 	t.Helper()
 	Must(t, e.Exec(path, script))
-	return Database{Target: e.Target(t, path), Exec: func(script string) error { return e.Exec(path, script) }}
+	return Database{
+		Target: e.Target(t, path),
+		Exec:   func(script string) error { return e.Exec(path, script) },
+		Replay: func(script string) error { return e.Replay(path, script) },
+		Dump:   func() (string, error) { return e.Dump(path) },
+	}
 }
 
 // RunFiles checks how a dialect treats files.

@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"database/sql"
+	_ "embed"
 	"fmt"
 	"testing"
 
@@ -37,11 +38,15 @@ const showcase = `
 	COMMENT ON MACRO west.coast.pad IS 'a macro';
 	COMMENT ON MACRO TABLE upto IS 'a table macro'`
 
+//go:embed testdata/every_clause.sql
+var everyClause string
+
 func TestConformance(t *testing.T) {
 	dialecttest.Run(t, dialecttest.Engine{
-		New:      func(t *testing.T) dialecttest.Database { return files.Create(t, tempPath(t), "SELECT 1") },
-		Showcase: showcase,
-		Endless:  "SELECT max(hash(range)) AS n FROM range(1_000_000_000_000)",
+		New:         func(t *testing.T) dialecttest.Database { return create(t, "SELECT 1") },
+		Showcase:    showcase,
+		EveryClause: everyClause,
+		Endless:     "SELECT max(hash(range)) AS n FROM range(1_000_000_000_000)",
 		Seed: `
 			CREATE SCHEMA s0;
 			CREATE TABLE t0 (c0 INTEGER PRIMARY KEY, c1 TEXT);
@@ -61,15 +66,23 @@ func TestConformance(t *testing.T) {
 			"CREATE OR REPLACE VIEW {|s#.}v# AS SELECT {*|c#} FROM {|s0.}{t|T}#",
 			"COMMENT ON {TABLE t#|COLUMN t#.c#|VIEW v#|TYPE e#} IS {NULL|'#'}",
 			"CREATE OR REPLACE TYPE e# AS ENUM ('#', 'x')",
-			"CREATE OR REPLACE SEQUENCE q# MAXVALUE 10#",
+			"CREATE OR REPLACE SEQUENCE q# MAXVALUE 10# {|START 1#} {|CYCLE}",
 			"CREATE OR REPLACE MACRO {|s0.}m#(a{|, b := #}) AS a + #",
+			"CREATE OR REPLACE MACRO m#(a {|INTEGER}) AS TABLE SELECT a + #",
+			"CREATE OR REPLACE TABLE k0 (c0 TEXT {|COLLATE NOCASE} {|USING COMPRESSION zstd} {|UNIQUE} {|CHECK (c0 > '#')})",
+			"CREATE OR REPLACE {|SECURE} VIEW w0 {|(c#)} AS SELECT 1",
+			"DROP INDEX IF EXISTS s0.j0; CREATE {|UNIQUE} INDEX j0 ON s0.t1 ({c0|(c0 + #)}) {|WITH (n = #)}",
+			"{CREATE OR REPLACE TRIGGER g# {BEFORE|AFTER} INSERT ON t# DELETE FROM s0.t1|DROP TRIGGER g# ON t#}",
+			"{CREATE SCHEMA IF NOT EXISTS s0.n#|DROP SCHEMA s0.n#}",
 		},
 	})
 }
 
 func TestFiles(t *testing.T) { dialecttest.RunFiles(t, files) }
 
-var files = dialecttest.FileEngine{Dialect: Dialect{}, Exec: func(path, script string) error {
+var files = dialecttest.FileEngine{Dialect: Dialect{}, Exec: execute, Replay: replay, Dump: dump}
+
+func execute(path, script string) error {
 	db, err := writer(path)
 	if err != nil {
 		return err
@@ -77,7 +90,7 @@ var files = dialecttest.FileEngine{Dialect: Dialect{}, Exec: func(path, script s
 	defer db.Close()
 	_, err = db.Exec(script)
 	return err
-}}
+}
 
 // writer holds a file until it is closed.
 func writer(path string) (*sql.DB, error) {
@@ -92,8 +105,13 @@ func writer(path string) (*sql.DB, error) {
 
 func tempPath(t testing.TB) string { return dialecttest.TempPath(t, "shop.duckdb") }
 
+func create(t *testing.T, script string) dialecttest.Database {
+	t.Helper()
+	return files.Create(t, tempPath(t), script)
+}
+
 // open reads a new file that a script has made.
 func open(t *testing.T, script string) *dialecttest.Session {
 	t.Helper()
-	return dialecttest.Open(t, files.Create(t, tempPath(t), script))
+	return dialecttest.Open(t, create(t, script))
 }

@@ -66,8 +66,11 @@ func (Dialect) Traits() dialects.Traits {
 		Policy:       policy,
 		Kinds:        []catalog.Kind{catalog.Table, catalog.View, catalog.Sequence, catalog.Type, catalog.Macro},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
-		System:       system,
-		Magic:        dialects.Magic{Offset: 8, Bytes: "DUCK"},
+		// Statements spell out the types of columns, and name sequences in strings, so neither is found as a need.
+		CreationOrder: []catalog.Kind{catalog.Type, catalog.Sequence, catalog.Table, catalog.Macro},
+		Parts:         []catalog.Aspect{catalog.AspectSettings},
+		System:        system,
+		Magic:         dialects.Magic{Offset: 8, Bytes: "DUCK"},
 	}
 }
 

@@ -130,6 +130,9 @@ func (l *loader) addMacro(owner *schema, m macro, declared []string) {
 		if twin := l.macros[object.Object.Ref]; twin != nil {
 			// A scalar and a table macro may share a name and parameters, and then are one object.
 			twin.Details.Definition += ";\n\n" + statement
+			if m.comment != "" {
+				twin.Details.Definition += ";\n\n" + commentOn(macroNoun(m.table)+" "+owner.qualify(m.name), m.comment)
+			}
 			continue
 		}
 		object.Details.Returns, l.macros[object.Object.Ref] = returns, object

@@ -2,28 +2,11 @@ package duckdb
 
 import (
 	"context"
-	"fmt"
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/internal/filedb"
 	"schematree/dialects/sqltext"
 )
-
-func (l *loader) readSequences(ctx context.Context) error {
-	var (
-		schema, step, low, high int64
-		name, comment           string
-		cycle                   bool
-	)
-	return l.each(ctx, "sequences", func() {
-		owner := l.schemas.byOID[schema]
-		definition := fmt.Sprintf("CREATE SEQUENCE %s INCREMENT BY %d MINVALUE %d MAXVALUE %d", owner.qualify(name), step, low, high)
-		if cycle {
-			definition += " CYCLE"
-		}
-		l.add(owner.describe(catalog.Sequence, name, "", comment), definition)
-	}, &schema, &name, &comment, &step, &low, &high, &cycle)
-}
 
 // readTypes has the engine print a value's type, since no catalog function says what a type stands for.
 func (l *loader) readTypes(ctx context.Context) error {

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"database/sql"
+	_ "embed"
 	"testing"
 
 	"schematree/dialects/dialecttest"
@@ -9,15 +10,19 @@ import (
 
 const endless = "WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT max(n) AS n FROM up"
 
+//go:embed testdata/every_clause.sql
+var everyClause string
+
 func TestConformance(t *testing.T) {
 	dialecttest.Run(t, dialecttest.Engine{
-		New: func(t *testing.T) dialecttest.Database { return files.Create(t, tempPath(t), "VACUUM") },
+		New: func(t *testing.T) dialecttest.Database { return create(t, "VACUUM") },
 		Showcase: `
 			CREATE VIRTUAL TABLE notes USING fts4(body);
 			CREATE TABLE counted (id INTEGER PRIMARY KEY AUTOINCREMENT);
 			CREATE VIEW broken AS SELECT * FROM nowhere;
 			ANALYZE`,
-		Endless: endless,
+		EveryClause: everyClause,
+		Endless:     endless,
 		Seed: `
 			CREATE TABLE t0 (c0 INTEGER PRIMARY KEY, c1 TEXT);
 			CREATE TABLE t1 (c0 INT REFERENCES T0, c1 TEXT REFERENCES t2 (C1));
@@ -40,6 +45,11 @@ func TestConformance(t *testing.T) {
 			"CREATE TRIGGER g# {AFTER INSERT ON t|INSTEAD OF DELETE ON V}# BEGIN SELECT #; END",
 			"DROP TRIGGER g#",
 			"DROP TABLE IF EXISTS f0; CREATE VIRTUAL TABLE f0 USING {fts4(c#)|rtree(c0, c1, c2)}",
+			"DROP TABLE IF EXISTS k0; CREATE TABLE k0 (c0 TEXT {|COLLATE NOCASE} UNIQUE {|ON CONFLICT IGNORE} DEFAULT '{a|A}')",
+			"DROP TABLE IF EXISTS k1; CREATE TABLE k1 (c0 INTEGER PRIMARY KEY {|AUTOINCREMENT} REFERENCES k0 {|MATCH FULL|DEFERRABLE})",
+			"PRAGMA legacy_alter_table = ON; CREATE TABLE IF NOT EXISTS t1 (c0); ALTER TABLE t1 RENAME TO away; ALTER TABLE away RENAME TO t1",
+			"DROP VIEW IF EXISTS w0; CREATE VIEW w0 AS SELECT c0 FROM {t0|\"t0\"} {|  }WHERE c1 = {'a'|'A'|\"B\"|\"b\"}",
+			"DROP TRIGGER IF EXISTS h0; CREATE TRIGGER h0 {BEFORE|AFTER} UPDATE {|OF c#} ON t0 {|WHEN new.c0} BEGIN SELECT 1; END",
 			"{ANALYZE|VACUUM|PRAGMA journal_mode = WAL|PRAGMA journal_mode = DELETE}",
 		},
 	})
@@ -47,7 +57,7 @@ func TestConformance(t *testing.T) {
 
 func TestFiles(t *testing.T) { dialecttest.RunFiles(t, files) }
 
-var files = dialecttest.FileEngine{Dialect: Dialect{}, Exec: func(path, script string) error {
+var files = dialecttest.FileEngine{Dialect: Dialect{}, Replay: replay, Dump: dump, Exec: func(path, script string) error {
 	db := writer(path)
 	defer db.Close()
 	_, err := db.Exec(script)
@@ -63,8 +73,13 @@ func writer(path string) *sql.DB {
 
 func tempPath(t testing.TB) string { return dialecttest.TempPath(t, "test.db") }
 
+func create(t *testing.T, script string) dialecttest.Database {
+	t.Helper()
+	return files.Create(t, tempPath(t), script)
+}
+
 // open reads a new file that a script has made.
 func open(t *testing.T, script string) *dialecttest.Session {
 	t.Helper()
-	return dialecttest.Open(t, files.Create(t, tempPath(t), script))
+	return dialecttest.Open(t, create(t, script))
 }

@@ -59,7 +59,7 @@ func describe(entries []entry) []*catalog.Description {
 			object.Links.Uses = s.uses()
 		case s.tokens.At(1).Is("virtual"):
 			object = catalog.NewDescription(relation.As(catalog.VirtualTable))
-			module := s.tokens.From(s.tokens.Index("using") + 1)
+			module := moduleOf(s.tokens)
 			object.Details.Options = []catalog.Option{{Name: optionModule, Value: module.At(0).Ident().Text}}
 			for _, suffix := range shadowSuffixes(module) {
 				parents[e.name+"_"+suffix] = e.name
@@ -95,6 +95,22 @@ func describe(entries []entry) []*catalog.Description {
 	return objects
 }
 
+// moduleOf returns a virtual table's module with its arguments.
+func moduleOf(statement sqltext.Tokens) sqltext.Tokens {
+	return statement.From(statement.Index("using") + 1)
+}
+
+// moduleArgument returns what follows "name =" among a module's arguments.
+func moduleArgument(module sqltext.Tokens, name string) (value string, isSet bool) {
+	arguments, _ := module.Group()
+	for argument := range arguments.Items() {
+		if argument.At(0).Is(name) && argument.At(1).Is("=") {
+			return argument.At(2).Ident().Text, true
+		}
+	}
+	return "", false
+}
+
 // shadowSuffixes names the tables in which a module keeps its data. The engine
 // knows them only for the modules that it was built with.
 func shadowSuffixes(module sqltext.Tokens) []string {
@@ -107,14 +123,10 @@ func shadowSuffixes(module sqltext.Tokens) []string {
 	case "rtree", "rtree_i32", "geopoly":
 		suffixes = []string{"node", "parent", "rowid"}
 	}
-	arguments, _ := module.Group()
-	for argument := range arguments.Items() {
-		if argument.At(0).Is("content") && argument.At(1).Is("=") && argument.At(2).Ident().Text != "" {
-			// The content is in a table of the user's, whatever that is called.
-			return slices.DeleteFunc(suffixes, func(suffix string) bool { return suffix == "content" })
-		}
-	}
-	return suffixes
+	// Where the module keeps no content, a table of that name is the user's.
+	_, keepsNone := moduleArgument(module, "content")
+	unindexed, _ := moduleArgument(module, "contentless_unindexed")
+	return slices.DeleteFunc(suffixes, func(suffix string) bool { return suffix == "content" && keepsNone && unindexed != "1" })
 }
 
 func (s statement) uses() []catalog.Relation {

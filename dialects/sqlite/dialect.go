@@ -10,7 +10,6 @@ import (
 	"embed"
 	"io/fs"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -52,6 +51,8 @@ var system = dialects.SystemNames{
 	Columns:       []string{"rowid", "oid", "_rowid_"},
 }
 
+var kinds = []catalog.Kind{catalog.Table, catalog.View, catalog.VirtualTable}
+
 // Dialect is SQLite.
 type Dialect struct{}
 
@@ -61,10 +62,13 @@ func (Dialect) Traits() dialects.Traits {
 		Name:         "sqlite",
 		Title:        "SQLite",
 		Policy:       policy,
-		Kinds:        []catalog.Kind{catalog.Table, catalog.View, catalog.VirtualTable},
+		Kinds:        kinds,
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
-		System:       system,
-		Magic:        dialects.Magic{Bytes: "SQLite format 3\x00"},
+		// A module makes tables of its own, and fails if they are there.
+		CreationOrder: []catalog.Kind{catalog.VirtualTable, catalog.Table},
+		Canonical:     canonical,
+		System:        system,
+		Magic:         dialects.Magic{Bytes: "SQLite format 3\x00"},
 	}
 }
 
@@ -91,17 +95,3 @@ var readerVersion = sync.OnceValue(func() string {
 	_, _, source := sqlite3.Version()
 	return embedded.Version([]fs.FS{ownCode, contenthash.Code, filedb.Code, sqlrows.Code, sqltext.Code}, source, buildOptions(), strconv.FormatBool(hasSeries))
 })
-
-// DDL implements dialects.Dialect.
-func (Dialect) DDL(object catalog.Description) string {
-	statements := []string{object.Details.Definition}
-	for _, index := range object.Details.Indexes {
-		if !index.Implied {
-			statements = append(statements, index.Definition)
-		}
-	}
-	for _, trigger := range object.Details.Triggers {
-		statements = append(statements, trigger.Definition)
-	}
-	return strings.Join(statements, ";\n\n") + ";\n"
-}

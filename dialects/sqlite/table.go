@@ -30,7 +30,7 @@ func (s statement) readTable(object *catalog.Description) {
 	r.details.Columns = make([]catalog.Column, 0, len(items))
 	for _, r.rest = range items {
 		r.column, r.name = nil, ""
-		if !r.rest.At(0).IsAny("constraint", "primary", "unique", "check", "foreign") {
+		if !beginsTableConstraint(r.rest.At(0)) {
 			r.readColumn()
 		}
 		for len(r.rest) > 0 {
@@ -44,6 +44,10 @@ func (s statement) readTable(object *catalog.Description) {
 		r.details.Options = append(r.details.Options, catalog.Option{Name: optionStrict})
 	}
 	r.applyKeys()
+}
+
+func beginsTableConstraint(first sqltext.Token) bool {
+	return first.IsAny("constraint", "primary", "unique", "check", "foreign")
 }
 
 func (r *tableReader) next() sqltext.Token {

@@ -50,7 +50,8 @@ func measure(policy *catalog.Policy, text string) (Kind, int) {
 	case first == '\'', first == '"':
 		return String, quoteEnd(text, 0, policy.Syntax.Has(catalog.BackslashEscapes))
 	case beginsLineComment(policy.Syntax, text):
-		return Comment, skip(text, 1, func(c byte) bool { return c != '\n' && c != '\r' })
+		passesReturns := policy.Syntax.Has(catalog.FlatComments)
+		return Comment, skip(text, 1, func(c byte) bool { return c != '\n' && (c != '\r' || passesReturns) })
 	case first == '/' && second == '*':
 		if policy.Syntax.Has(catalog.FlatComments) {
 			return Comment, endOf(text, 2, "*/")

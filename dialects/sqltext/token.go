@@ -72,3 +72,19 @@ func (t Token) Ident() catalog.Ident {
 func Literal(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
+
+// Script ends each statement with a semicolon and a newline, and puts blank lines between them. Empty ones are left out.
+func Script(statements ...string) string {
+	var script strings.Builder
+	for _, statement := range statements {
+		if statement == "" {
+			continue
+		}
+		if script.Len() > 0 {
+			script.WriteByte('\n')
+		}
+		script.WriteString(statement)
+		script.WriteString(";\n")
+	}
+	return script.String()
+}

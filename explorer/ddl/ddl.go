@@ -47,7 +47,7 @@ func Of(ctx context.Context, dialect dialects.Dialect, databases []*metacache.Da
 	everything := slices.Concat(g.databases, g.objects)
 	all := slices.Concat(
 		stage(g.databases, func(n *node) string { return n.Create }),
-		creationOrder(g.objects),
+		creationOrder(g.objects, dialect.Traits().Policy),
 		stage(everything, func(n *node) string { return n.Alter }),
 		stage(everything, func(n *node) string { return n.Link }),
 		stage(everything, func(n *node) string { return n.Grant }),

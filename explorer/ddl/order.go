@@ -31,14 +31,19 @@ type statements struct {
 }
 
 // connect finds the objects that each need stands for.
-func connect(nodes []*node) {
+func connect(nodes []*node, policy catalog.Policy) {
+	key := func(name catalog.Relation) catalog.Relation {
+		name.Schema, name.Name = policy.Key(catalog.Exactly(name.Schema)), policy.Key(catalog.Exactly(name.Name))
+		return name
+	}
 	byName := make(map[catalog.Relation][]*node, len(nodes))
 	for _, n := range nodes {
-		byName[n.ref.Relation()] = append(byName[n.ref.Relation()], n)
+		name := key(n.ref.Relation())
+		byName[name] = append(byName[name], n)
 	}
 	for _, n := range nodes {
 		for _, need := range n.Needs {
-			for _, other := range byName[need.Name] {
+			for _, other := range byName[key(need.Name)] {
 				if other != n && slices.Contains(need.Kinds, other.ref.Kind) {
 					n.needs = append(n.needs, edge{other, need.Deferrable && n.Split != nil})
 				}
@@ -48,8 +53,8 @@ func connect(nodes []*node) {
 }
 
 // creationOrder puts each object after those that it needs, and otherwise keeps their order.
-func creationOrder(nodes []*node) []statements {
-	connect(nodes)
+func creationOrder(nodes []*node, policy catalog.Policy) []statements {
+	connect(nodes, policy)
 	var o orderer
 	for _, n := range nodes {
 		if n.index == 0 {

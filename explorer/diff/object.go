@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
 	"schematree/explorer/display"
 	"schematree/metacache"
 )
@@ -47,6 +48,9 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 		if !alike {
 			x, y = outlineOf(&x, &y), outlineOf(&y, &x)
 		}
+		if ref.Kind.IsView() {
+			x.Columns = p.viewColumns(&x, &y)
+		}
 		if len(x.Inherits) > 0 || !reflect.DeepEqual(&x, &y) {
 			d.Fields = append(d.Fields, fieldsOf(p, detailValues, &x, &y)...)
 			d.Parts = slices.Concat(
@@ -69,6 +73,32 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 		)
 	}
 	p.note(d)
+}
+
+// viewColumns returns the columns of a view, without what sets them apart from those of
+// the same query: the engine may name a column after the text of its expression,
+// and keep the columns that a broken view once had.
+func (p *pairing) viewColumns(view, other *catalog.Details) []catalog.Column {
+	if view.Error != "" && other.Error != "" {
+		return other.Columns
+	}
+	if len(view.Columns) != len(other.Columns) {
+		return view.Columns
+	}
+	columns := slices.Clone(view.Columns)
+	for i, column := range columns {
+		name := other.Columns[i].Name
+		if name != column.Name && p.sameSQL(column.Name, name) && p.isExpression(name, other.Definition) {
+			columns[i].Name = name
+		}
+	}
+	return columns
+}
+
+// isExpression reports whether a column's name is SQL text, rather than a name that the query gives it.
+func (p *pairing) isExpression(name, query string) bool {
+	return len(sqltext.Tokenize(p.policy, name)) > 1 &&
+		!slices.ContainsFunc(sqltext.Tokenize(p.policy, query), func(token sqltext.Token) bool { return token.Ident().Text == name })
 }
 
 // asMember keeps what the engine's dump shows of an extension's member: the grants made since it was installed.

@@ -47,7 +47,7 @@ func constraints() partRules[catalog.Constraint] {
 		kind: Constraint, values: constraintValues,
 		name: func(_ *side, c *catalog.Constraint) string { return c.Name },
 		content: func(s *side, c *catalog.Constraint) string {
-			return string(c.Kind) + " (" + s.policy.QuoteList(c.Columns) + ") " + c.Definition
+			return string(c.Kind) + " (" + s.policy.QuoteList(c.Columns) + ") " + s.canonical(c.Definition)
 		},
 		summary: func(_ *side, c *catalog.Constraint) string { return summarize(display.Constraint(*c)) },
 	}

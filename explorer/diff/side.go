@@ -14,6 +14,8 @@ type side struct {
 	which    Side
 	snapshot *metacache.Snapshot
 	policy   catalog.Policy
+	// canonical is Traits.Canonical, or changes nothing.
+	canonical func(sql string) string
 	// unknown is what is withheld from the side, or was read only on the other.
 	unknown catalog.Withholdings
 	// undescribed counts, by schema or database, the objects that both sides list and this one has no details of.
@@ -21,8 +23,12 @@ type side struct {
 }
 
 func (c comparison) newSide(which Side, snapshot *metacache.Snapshot, d, other *metacache.Database) *side {
+	canonical := c.Traits.Canonical
+	if canonical == nil {
+		canonical = func(sql string) string { return sql }
+	}
 	return &side{
-		Database: d, which: which, snapshot: snapshot, policy: c.policy,
+		Database: d, which: which, snapshot: snapshot, policy: c.policy, canonical: canonical,
 		unknown: slices.Concat(d.Withheld, notCovered(d, other)), undescribed: map[catalog.Scope]int{},
 	}
 }
@@ -76,18 +82,27 @@ func (s *side) isOwnName(tokens sqltext.Tokens, i int) bool {
 
 // sameSQL reports whether two texts differ only in their form, and in how each side calls its own database.
 func (p *pairing) sameSQL(a, b string) bool {
-	if canonical := p.Traits.Canonical; canonical != nil {
-		a, b = canonical(a), canonical(b)
-	}
 	before, after := p.before, p.after
+	a, b = before.canonical(a), after.canonical(b)
 	tokensA, tokensB := sqltext.Tokenize(before.policy, a), sqltext.Tokenize(after.policy, b)
+	// A database that is named after its file is the same with its name left out, as a script does.
+	isOptional := p.Traits.Magic.Bytes != ""
 	doneA, doneB := 0, 0
-	for i := range min(len(tokensA), len(tokensB)) {
-		if before.isOwnName(tokensA, i) && after.isOwnName(tokensB, i) {
-			if a[doneA:tokensA[i].Start] != b[doneB:tokensB[i].Start] {
-				return false
-			}
-			doneA, doneB = tokensA[i].End(), tokensB[i].End()
+	for i, j := 0, 0; i < len(tokensA) && j < len(tokensB); i, j = i+1, j+1 {
+		inA, inB := before.isOwnName(tokensA, i), after.isOwnName(tokensB, j)
+		isAlike := tokensA[i].Text == tokensB[j].Text && tokensA.At(i+1).Text == tokensB.At(j+1).Text
+		if !inA && !inB || inA != inB && (isAlike || !isOptional) {
+			continue
+		}
+		if a[doneA:tokensA[i].Start] != b[doneB:tokensB[j].Start] {
+			return false
+		}
+		doneA, doneB = tokensA[i].Start, tokensB[j].Start
+		if inA {
+			doneA, i = tokensA[i+1].End(), i+2
+		}
+		if inB {
+			doneB, j = tokensB[j+1].End(), j+2
 		}
 	}
 	return a[doneA:] == b[doneB:]

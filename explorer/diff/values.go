@@ -87,7 +87,7 @@ func columnValues(_ *side, c *catalog.Column) []value {
 		plain("identity", string(c.Identity)),
 		sql("generated", c.Generated),
 		is("stored", c.Stored),
-		plain("collation", c.Collation),
+		sql("collation", c.Collation),
 		sql("extra", c.Extra),
 		is("inherited", c.Inherited),
 		plain("comment", c.Comment),
@@ -141,7 +141,7 @@ func triggerValues(_ *side, t *catalog.Trigger) []value {
 		options[i] = string(option.Name) + " = " + option.Value
 	}
 	return []value{
-		plain("fires", t.Fires),
+		sql("fires", t.Fires),
 		is("disabled", t.Disabled),
 		is("inherited", t.Inherited),
 		plain(ownerField, t.Owner),
