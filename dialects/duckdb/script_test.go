@@ -111,13 +111,15 @@ func replaysElsewhere(t *testing.T, original dialecttest.Database) {
 }
 
 func TestScriptReplaysInAFileOfAnotherName(t *testing.T) {
-	// Without binding, views keep the database's name, as all did before DuckDB 2.
-	db := create(t, `
+	path := tempPath(t)
+	db := files.Create(t, path, `
 		CREATE SCHEMA west; CREATE TABLE t (id INTEGER); CREATE TABLE west.shop (id INTEGER, shop STRUCT(x INTEGER));
 		CREATE MACRO z(n) AS n; CREATE MACRO rows() AS TABLE SELECT shop.main.z(id) AS id FROM shop.main.t;
-		CREATE VIEW brief WITH (DEFER_BINDING) AS SELECT shop.t.id FROM shop.t, "SHOP".west.shop AS s;
-		CREATE VIEW namesake WITH (DEFER_BINDING) AS SELECT shop.id, shop.shop.x FROM shop.west.shop, shop.main.rows();
 		CREATE TRIGGER g AFTER INSERT ON t DELETE FROM shop.west.shop`)
+	// Before version 2, DuckDB left the database's name in a view. Now it does so only if it is attached under another.
+	dialecttest.Must(t, execute(tempPath(t), "USE memory; DETACH shop; ATTACH "+sqltext.Literal(path)+` AS maker;
+		CREATE VIEW maker.brief WITH (DEFER_BINDING) AS SELECT shop.t.id FROM shop.t, "SHOP".west.shop AS s;
+		CREATE VIEW maker.namesake WITH (DEFER_BINDING) AS SELECT shop.id FROM shop.west.shop, shop.main.rows()`))
 	s := dialecttest.Open(t, db)
 	dialecttest.Equal(t, "the name is stored", strings.Contains(s.Describe(s.Ref(catalog.View, "namesake")).Details.Definition, "shop.west"), true)
 	replaysElsewhere(t, db)
