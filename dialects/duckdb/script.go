@@ -146,10 +146,13 @@ func withoutDatabase(statement string, owner *catalog.Description) string {
 	is := func(i int, name string) bool { return tokens.At(i).IsName() && policy.Matches(tokens[i].Ident(), name) }
 
 	// A schema, a table or an alias may be called the same as the database.
-	schemas, isSchema, isTable := []string{mainSchema}, false, false
+	members, isSchema, isTable := []string{mainSchema}, false, false
 	for _, relation := range append([]catalog.Relation{owner.Object.Ref.Relation()}, owner.Links.Uses...) {
 		schema := policy.SplitSchema(relation.Schema)[0]
-		schemas, isSchema = append(schemas, schema), isSchema || policy.Matches(catalog.Exactly(schema), database)
+		members, isSchema = append(members, schema), isSchema || policy.Matches(catalog.Exactly(schema), database)
+		if relation.Schema == mainSchema {
+			members = append(members, relation.Name)
+		}
 	}
 	for i := range tokens {
 		isTable = isTable || is(i, database) && !tokens.At(i+1).Is(".")
@@ -161,8 +164,8 @@ func withoutDatabase(statement string, owner *catalog.Description) string {
 		if !is(i, database) || !tokens.At(i+1).Is(".") || tokens.At(i-1).Is(".") {
 			continue
 		}
-		qualifiesSchema := tokens.At(i+3).Is(".") && slices.ContainsFunc(schemas, func(schema string) bool { return is(i+2, schema) })
-		if qualifiesSchema || !isSchema && (!isTable || tokens.At(i-1).IsAny("from", "join", "into", "update")) {
+		qualifiesMember := tokens.At(i+3).Is(".") && slices.ContainsFunc(members, func(member string) bool { return is(i+2, member) })
+		if qualifiesMember || !isSchema && (!isTable || tokens.At(i-1).IsAny("from", "join", "into", "update")) {
 			out.WriteString(statement[done:token.Start])
 			done = tokens[i+1].End()
 		}

@@ -55,7 +55,7 @@ func (c Catalog) selectSchemas(typed []string) (databases []*metacache.Database,
 					spelling = db.Name
 				}
 				isBare := name.Schema == nil && name.Database == nil
-				if isBare && c.Policy.Matches(name.Object, spelling) || !isBare && text == c.Policy.QuoteSchema(spelling) {
+				if isBare && c.Policy.Matches(name.Object, spelling) || !isBare && c.Policy.Matches(catalog.Exactly(text), c.Policy.QuoteSchema(spelling)) {
 					isFound, isHolder[db], schemas = true, true, append(schemas, schema.Name)
 				}
 			}
