@@ -34,6 +34,7 @@ type Steps struct {
 	// Split, unless nil, gives two steps that together do as Create does. It breaks a cycle:
 	// declare has only the needs that are not Deferrable, and lets others name the object.
 	Split func() (declare, complete string)
+	// Alter and the stages after it take the objects in the order in which they were created.
 	// Alter may name any object: indexes, triggers, partitions.
 	Alter string
 	// Link may rely on any index: foreign keys.

@@ -76,7 +76,7 @@ const (
 	AutoIncrement     Identity = "auto increment"
 )
 
-// Constraint is a primary key, unique, check or exclusion constraint. Foreign keys are Links.
+// Constraint is a primary key, unique, check, exclusion or not-null constraint. Foreign keys are Links.
 type Constraint struct {
 	Name    string         `cbor:"1,keyasint,omitempty" json:"name,omitempty"`
 	Kind    ConstraintKind `cbor:"2,keyasint,omitempty" json:"kind"`
@@ -97,6 +97,8 @@ const (
 	Unique     ConstraintKind = "unique"
 	Check      ConstraintKind = "check"
 	Exclusion  ConstraintKind = "exclusion"
+	// NotNull is listed only where it says more than Column.Nullable, such as a name of its own.
+	NotNull ConstraintKind = "not null"
 )
 
 // Index is one index of a table or materialized view.

@@ -65,6 +65,9 @@ func (d Description) without(other *Description, withheld Withholdings) Descript
 		blank(AspectDefaults, &c.Default, like.Default)
 		blank(AspectDefaults, &c.Generated, like.Generated)
 	})
+	if withheld.Has(AspectSettings) {
+		ours.Constraints = slices.DeleteFunc(slices.Clone(ours.Constraints), func(c Constraint) bool { return c.Kind == NotNull })
+	}
 	ours.Constraints = shared(ours.Constraints, theirs.Constraints, hidesConstraints, func(c *Constraint) string { return c.Name }, func(c, like *Constraint) {
 		blank(AspectComments, &c.Comment, like.Comment)
 		blank(AspectConstraints, &c.Definition, like.Definition)

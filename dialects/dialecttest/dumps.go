@@ -1,6 +1,8 @@
 package dialecttest
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +30,9 @@ func RequireReplay(t *testing.T, original Database, empty func() Database, never
 	replayed, restored := empty(), empty()
 	text := strings.Join(script.Pieces, "\n")
 	if err := replayed.Replay(text); err != nil {
-		t.Fatalf("%v in:\n%s", err, text)
+		saved := filepath.Join(t.ArtifactDir(), "script.sql")
+		Must(t, os.WriteFile(saved, []byte(text), 0o600))
+		t.Fatalf("%v in %s, which -artifacts keeps", err, saved)
 	}
 	// An engine may print a restored expression in another form than the original.
 	Must(t, restored.Replay(dumpOf(t, original)))

@@ -44,8 +44,13 @@ func declaredKinds(s *Session) {
 			s.t.Errorf("%+v is the engine's own", object)
 		}
 	}
-	slices.Sort(kinds)
-	Equal(s.t, "kinds", slices.Compact(kinds), slices.Sorted(slices.Values(s.traits.Kinds)))
+	for _, kind := range s.traits.Kinds {
+		// The rare kinds are held against the engine's dump.
+		if !kind.IsRare() && !slices.Contains(kinds, kind) {
+			s.t.Errorf("no %s is listed", kind)
+		}
+	}
+	Equal(s.t, "undeclared kinds", slices.DeleteFunc(kinds, func(kind catalog.Kind) bool { return slices.Contains(s.traits.Kinds, kind) }), nil)
 }
 
 func selections(s *Session) {

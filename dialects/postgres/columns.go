@@ -16,6 +16,8 @@ type typeKey struct {
 // columnType is shared by the columns of one typeKey. Its name is empty once the type is gone.
 type columnType struct {
 	name, collation string
+	// storage is as in attribute.
+	storage byte
 }
 
 // attribute is what is known of a column besides its catalog.Column. It is zero for a dropped one.
@@ -23,6 +25,8 @@ type attribute struct {
 	typ       *columnType
 	collation oid
 	generated bool
+	// storage is a letter of pg_attribute.attstorage, or zero for the usual one.
+	storage byte
 }
 
 // columnKey is a column by its number, from 1.
@@ -63,6 +67,7 @@ func (d *detailsRead) scanColumn(o *object, row *row) {
 		typ = &columnType{}
 		d.types[key] = typ
 	}
+	storage := row.char()
 	c.Nullable, c.Inherited = !row.bool(), row.bool()
 	identity, generated := row.char(), row.char()
 	switch identity {
@@ -74,8 +79,25 @@ func (d *detailsRead) scanColumn(o *object, row *row) {
 	if c.Identity != "" {
 		d.numbered = append(d.numbered, columnKey{o, number})
 	}
-	c.Stored, c.Extra = generated == 's', row.text()
-	o.attributes[number-1] = attribute{typ: typ, collation: key.collation, generated: generated != 0}
+	c.Stored = generated == 's'
+	o.attributes[number-1] = attribute{typ: typ, collation: key.collation, generated: generated != 0, storage: storage}
+	if unusual := row.inner(); unusual != nil {
+		o.securedColumn(number).acl = unusual.acl()
+		c.Extra = wrap("OPTIONS (", unusual.text(), ")")
+		for _, name := range []catalog.OptionName{optionColumnCompression, optionColumnStatistics, optionColumnParameters} {
+			o.addPartOption(name, c.Name, unusual.text())
+		}
+	}
+}
+
+// securedColumn returns a column's entry in secured, which it adds if need be.
+func (o *object) securedColumn(number int64) *secured {
+	name := o.Columns[number-1].Name
+	i := slices.IndexFunc(o.secured, func(s secured) bool { return s.column == name })
+	if i < 0 {
+		i, o.secured = len(o.secured), append(o.secured, secured{securable: securableColumn, owner: o.secured[0].owner, column: name})
+	}
+	return &o.secured[i]
 }
 
 func scanColumnComment(o *object, row *row) {
@@ -92,7 +114,7 @@ func (d *detailsRead) queueColumnTypes(p *pipeline) {
 	p.addPrinting(query("column_types"), func(row *row) {
 		key := typeKey{id: row.oid(), modifier: int32(row.int()), collation: row.oid()}
 		if typ := d.types[key]; typ != nil {
-			typ.name, typ.collation = row.text(), row.text()
+			typ.name, typ.collation, typ.storage = row.text(), row.text(), row.char()
 		}
 	},
 		numberArray(keys, func(k typeKey) int64 { return int64(k.id) }),
@@ -104,12 +126,17 @@ func (o *object) lostAType() bool {
 	return slices.ContainsFunc(o.attributes, func(a attribute) bool { return a.typ != nil && a.typ.name == "" })
 }
 
+var storageWords = map[byte]string{0: "EXTENDED", 'p': "PLAIN", 'e': "EXTERNAL", 'm': "MAIN"}
+
 // finishColumns names the types, and closes the gaps of dropped columns.
 func (o *object) finishColumns() {
 	kept := 0
 	for i, a := range o.attributes {
 		if a.typ != nil {
 			o.Columns[i].Type, o.Columns[i].Collation = a.typ.name, a.typ.collation
+			if a.storage != a.typ.storage && o.Ref.Kind != catalog.View && !isType(o.Ref.Kind) {
+				o.addPartOption(optionColumnStorage, o.Columns[i].Name, storageWords[a.storage])
+			}
 			o.Columns[kept] = o.Columns[i]
 			kept++
 		}

@@ -3,58 +3,130 @@ package postgres
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
 )
 
 // script gathers the statements that create one object.
 type script struct {
 	*catalog.Details
-	// name is the object's name as SQL.
-	name       string
-	statements []string
+	object *catalog.Description
+	// noun and name are how SQL calls the object.
+	noun, name string
+	// isAlone says that no other object's statements will run with these.
+	isAlone bool
+
+	create, alter, link, grant, finish statements
+}
+
+// statements are SQL with no semicolons at their ends.
+type statements []string
+
+func (s *statements) add(parts ...string) {
+	*s = append(*s, words(parts...))
+}
+
+func (s *statements) comment(text string, target ...string) {
+	if text != "" {
+		s.add("COMMENT ON", words(target...), "IS", literal(text))
+	}
+}
+
+func (s statements) String() string {
+	return wrap("", strings.Join(s, ";\n\n"), ";\n")
 }
 
 // DDL implements dialects.Dialect.
 func (Dialect) DDL(object catalog.Description) string {
+	s := newScript(&object)
+	s.isAlone = true
+	return s.steps().String()
+}
+
+func newScript(object *catalog.Description) *script {
 	ref := object.Object.Ref
 	object.Details.Ref = ref
-	s := &script{Details: &object.Details, name: policy.QualifyRef(ref)}
-	noun := strings.ToUpper(ref.Kind.Noun())
-	switch ref.Kind {
-	case catalog.View, catalog.MaterializedView:
-		s.view(noun)
-	case catalog.Sequence:
-		s.add("CREATE", s.flag(optionUnlogged, "UNLOGGED"), noun, s.name, s.option(optionSettings))
-		if owner := s.option(optionOwnedBy); owner != "" {
-			s.add("ALTER", noun, s.name, "OWNED BY", owner)
-		}
-	case catalog.Type:
-		noun = s.typ()
-	case catalog.Function, catalog.Procedure:
-		s.add(cmp.Or(s.Definition, "CREATE "+noun+" "+s.name+" "+unread))
-		if s.option(optionCategory) == categoryAggregate {
-			noun, s.name = "AGGREGATE", policy.Qualify(ref.Relation())+"("+cmp.Or(ref.Signature, "*")+")"
-		}
+	s := &script{Details: &object.Details, object: object, noun: strings.ToUpper(ref.Kind.Noun()), name: policy.QualifyRef(ref)}
+	switch category := s.option(optionCategory); {
+	case category == categoryDomain:
+		s.noun = "DOMAIN"
+	case category == categoryAggregate:
+		s.noun, s.name = "AGGREGATE", policy.Qualify(ref.Relation())+"("+cmp.Or(s.option(optionOrderedArguments), ref.Signature, "*")+")"
+	case ref.Kind.IsRare():
+		s.nameRare()
+	}
+	return s
+}
+
+func (s *script) steps() dialects.Steps {
+	s.createObject(whole)
+	s.alterObject()
+	s.privileges()
+	notice := when(s.Blocked, lockedNotice) + wrap("-- This is incomplete, as schematree never reads ", s.Omitted, ".\n")
+	steps := dialects.Steps{Create: s.create.String(), Alter: s.alter.String(), Link: s.link.String(), Grant: s.grant.String(), Finish: s.finish.String()}
+	if steps.Create == "" && steps.Finish != "" {
+		steps.Finish = notice + steps.Finish
+	} else {
+		steps.Create = notice + steps.Create
+	}
+	return steps
+}
+
+// extent is how much of an object its first statements create.
+type extent uint8
+
+const (
+	whole extent = iota
+	// declaration leaves out whatever may name an object that needs this one.
+	declaration
+)
+
+func (s *script) createObject(extent extent) {
+	switch kind := s.Ref.Kind; {
+	case isView(kind):
+		s.view(extent)
+	case kind == catalog.Sequence:
+		s.sequence()
+	case isType(kind):
+		s.typ(extent)
+	case kind.IsRoutine():
+		s.routine(extent)
+	case kind.IsRare():
+		s.rare()
 	default:
-		s.table(noun, object.Object.Parent != nil)
+		s.table(extent)
 	}
+}
+
+// own hands the object to its owner, and gives it its comment.
+func (s *script) own(stage *statements) {
+	if s.Owner != "" {
+		stage.add("ALTER", s.noun, s.name, "OWNER TO", s.Owner)
+	}
+	stage.comment(s.object.Object.Comment, s.noun, s.name)
+}
+
+func (s *script) alterObject() {
+	s.columnSettings()
 	s.indexes()
-	if identity := s.option(optionReplicaIdentity); identity != "" {
-		s.add("ALTER TABLE", s.name, "REPLICA IDENTITY", identity)
+	if parent := s.object.Object.Parent; parent != nil && s.isAlone {
+		s.attach(&s.alter)
 	}
-	if parent := object.Object.Parent; parent != nil {
-		s.add("ALTER TABLE", policy.Qualify(*parent), "ATTACH PARTITION", s.name, cmp.Or(s.PartitionBound, unread))
-	}
-	s.foreignKeys(object.Links.ForeignKeys)
 	s.triggers()
-	s.rewrites()
-	s.comment(object.Object.Comment, noun, s.name)
-	s.partComments(object.Links.ForeignKeys)
-	return when(s.Blocked, lockedNotice) + strings.Join(s.statements, ";\n\n") + ";\n"
+	s.policies()
+	s.rules()
+	s.extensionTies(optionDependsOn, strings.Replace(s.noun, "AGGREGATE", "ROUTINE", 1), s.name)
+	if identity := s.option(optionReplicaIdentity); identity != "" {
+		s.link.add("ALTER TABLE", s.name, "REPLICA IDENTITY", identity)
+	}
+	s.foreignKeys()
+	s.partComments()
 }
 
 const lockedNotice = "-- Another session held a lock, so parts of this may be old or missing.\n\n"
@@ -101,10 +173,6 @@ func literal(text string) string {
 	})
 }
 
-func (s *script) add(parts ...string) {
-	s.statements = append(s.statements, words(parts...))
-}
-
 func (s *script) option(name catalog.OptionName) string {
 	value, _ := s.Option(name)
 	return value
@@ -114,68 +182,130 @@ func (s *script) flag(name catalog.OptionName, text string) string {
 	return when(s.option(name) != "", text)
 }
 
-func (s *script) storage() string {
-	return words(wrap("USING ", s.option(optionAccessMethod), ""), wrap("WITH (", s.option(optionParameters), ")"))
+// partOption is an option that went through optionOf.
+func (s *script) partOption(noun catalog.OptionName, part string) string {
+	if len(s.Options) == 0 {
+		return ""
+	}
+	return s.option(optionOf(noun, part))
 }
 
-func (s *script) view(noun string) {
-	s.add("CREATE", noun, s.name, s.storage(), "AS\n"+cmp.Or(s.Definition, unread))
-	for _, column := range s.Columns {
-		if column.Default != "" {
-			s.add("ALTER VIEW", s.name, "ALTER COLUMN", policy.Quote(column.Name), "SET DEFAULT", column.Default)
+// values yields every value of an option that may recur.
+func (s *script) values(name catalog.OptionName) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, option := range s.Options {
+			if option.Name == name && !yield(option.Value) {
+				return
+			}
 		}
 	}
 }
 
-// typ returns the word by which SQL calls this type.
-func (s *script) typ() (noun string) {
-	var items []string
-	switch s.option(optionCategory) {
-	case categoryDomain:
-		s.add("CREATE DOMAIN", s.name, "AS", s.option(optionBaseType), wrap("COLLATE ", s.option(optionCollation), ""),
-			wrap("DEFAULT ", s.option(optionDefault), ""), s.flag(optionNotNull, "NOT NULL"))
-		for _, constraint := range s.Constraints {
-			s.add("ALTER DOMAIN", s.name, "ADD", constraintClause(constraint))
+func (s *script) extensionTies(name catalog.OptionName, target ...string) {
+	for extension := range s.values(name) {
+		s.alter.add("ALTER", words(target...), "DEPENDS ON EXTENSION", extension)
+	}
+}
+
+func (s *script) storage() string {
+	parameters := s.option(optionParameters)
+	if toast := s.option(optionToast); toast != "" {
+		parameters = wrap("", parameters, ", ") + toast
+	}
+	return words(wrap("USING ", s.option(optionAccessMethod), ""), wrap("WITH (", parameters, ")"), wrap("TABLESPACE ", s.option(optionTablespace), ""))
+}
+
+func (s *script) view(extent extent) {
+	if extent == whole {
+		isEmpty := s.Ref.Kind == catalog.MaterializedView && !s.isAlone
+		s.create.add("CREATE", s.noun, s.name, s.storage(), "AS\n"+cmp.Or(s.Definition, unread)+when(isEmpty, "\nWITH NO DATA"))
+	} else {
+		columns := make([]string, len(s.Columns))
+		for i, c := range s.Columns {
+			columns[i] = words("NULL::"+c.Type, wrap("COLLATE ", c.Collation, ""), "AS", policy.Quote(c.Name))
 		}
-		return "DOMAIN"
-	case categoryEnum:
+		s.create.add("CREATE VIEW", s.name, "AS\nSELECT", strings.Join(columns, ", "))
+	}
+	s.own(&s.create)
+}
+
+func (s *script) sequence() {
+	if s.option(optionIdentity) != "" && !s.isAlone {
+		// Its column creates it, and it has its table's owner.
+		if persistence := s.option(optionPersistence); persistence != "" {
+			s.alter.add("ALTER SEQUENCE", s.name, "SET", persistence)
+		}
+		s.alter.comment(s.object.Object.Comment, s.noun, s.name)
+		return
+	}
+	s.create.add("CREATE", s.flag(optionUnlogged, "UNLOGGED"), s.noun, s.name, s.option(optionSettings))
+	s.own(&s.create)
+	if column := s.option(optionOwnedBy); column != "" {
+		s.alter.add("ALTER SEQUENCE", s.name, "OWNED BY", column)
+	}
+}
+
+func (s *script) routine(extent extent) {
+	if extent == declaration {
+		header, _ := cutParsedBody(s.Definition)
+		s.create.add(header + "AS ''")
+		return
+	}
+	s.create.add(cmp.Or(s.Definition, "CREATE "+s.noun+" "+s.name+" "+unread))
+	s.own(&s.create)
+}
+
+// cutParsedBody splits a routine before a body that is not a string, and so must make sense when it is created.
+func cutParsedBody(definition string) (header, body string) {
+	for token := range sqltext.Scan(policy, definition) {
+		if token.IsAny("BEGIN", "RETURN") && token.Start > 0 && definition[token.Start-1] == '\n' {
+			return definition[:token.Start], definition[token.Start:]
+		}
+	}
+	return definition, ""
+}
+
+func (s *script) typ(extent extent) {
+	var items []string
+	switch category := s.option(optionCategory); {
+	case category == categoryDomain:
+		s.domain(extent)
+	case category == categoryEnum:
 		for _, label := range s.Labels {
 			items = append(items, literal(label))
 		}
-		s.add("CREATE TYPE", s.name, "AS ENUM", block(items))
-	case categoryComposite:
+		s.create.add("CREATE TYPE", s.name, "AS ENUM", block(items))
+	case category == categoryComposite:
 		for _, field := range s.Columns {
 			items = append(items, words(policy.Quote(field.Name), field.Type, wrap("COLLATE ", field.Collation, "")))
 		}
-		s.add("CREATE TYPE", s.name, "AS", block(items))
-	case categoryRange:
-		s.add("CREATE TYPE", s.name, "AS RANGE", "("+s.option(optionSettings)+")")
+		s.create.add("CREATE TYPE", s.name, "AS", block(items))
+	case extent == declaration:
+		// Only its owner could complete it.
+		s.create.add("CREATE TYPE", s.name)
+		return
 	default:
-		s.add("CREATE TYPE", s.name, wrap("(", s.option(optionSettings), ")"))
+		s.create.add("CREATE TYPE", s.name, when(category == categoryRange, "AS RANGE"), wrap("(", s.option(optionSettings), ")"))
 	}
-	return "TYPE"
+	s.own(&s.create)
 }
 
-func (s *script) comment(text string, target ...string) {
-	if text != "" {
-		s.add("COMMENT ON", words(target...), "IS", literal(text))
+func (s *script) domain(extent extent) {
+	hasNamedNotNull := slices.ContainsFunc(s.Constraints, func(c catalog.Constraint) bool { return c.Kind == catalog.NotNull })
+	s.create.add("CREATE DOMAIN", s.name, "AS", s.option(optionBaseType), wrap("COLLATE ", s.option(optionCollation), ""),
+		when(extent == whole, wrap("DEFAULT ", s.option(optionDefault), "")), when(!hasNamedNotNull, s.flag(optionNotNull, "NOT NULL")))
+	for _, constraint := range s.Constraints {
+		s.alter.add("ALTER DOMAIN", s.name, "ADD", constraintClause(constraint))
 	}
 }
 
-func (s *script) partComments(keys []catalog.ForeignKey) {
+func (s *script) partComments() {
 	for _, column := range s.Columns {
-		s.comment(column.Comment, "COLUMN", s.name+"."+policy.Quote(column.Name))
+		if column.Comment != "" {
+			s.alter.comment(column.Comment, "COLUMN", s.name+"."+policy.Quote(column.Name))
+		}
 	}
 	for _, constraint := range s.Constraints {
-		s.comment(constraint.Comment, "CONSTRAINT", policy.Quote(constraint.Name), "ON", when(isType(s.Ref.Kind), "DOMAIN"), s.name)
-	}
-	for _, key := range keys {
-		s.comment(key.Comment, "CONSTRAINT", policy.Quote(key.Name), "ON", s.name)
-	}
-	for _, index := range s.Indexes {
-		s.comment(index.Comment, "INDEX", policy.Qualify(catalog.Relation{Schema: s.Ref.Schema, Name: index.Name}))
-	}
-	for _, trigger := range s.Triggers {
-		s.comment(trigger.Comment, "TRIGGER", policy.Quote(trigger.Name), "ON", s.name)
+		s.link.comment(constraint.Comment, "CONSTRAINT", policy.Quote(constraint.Name), "ON", when(isType(s.Ref.Kind), "DOMAIN"), s.name)
 	}
 }

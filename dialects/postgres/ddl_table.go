@@ -10,21 +10,26 @@ import (
 
 // table creates a partition on its own, to be attached later, because only that
 // keeps the order of its columns and the names of its keys and indexes.
-func (s *script) table(noun string, partition bool) {
+func (s *script) table(extent extent) {
+	isPartition, ofType := s.object.Object.Parent != nil, s.option(optionOfType)
 	var items, afterwards []string
 	for _, column := range s.Columns {
-		if partition {
+		if isPartition {
 			column.Identity = ""
 		}
-		if partition || !column.Inherited {
+		if extent == declaration {
+			column.Default = ""
+		}
+		if isPartition || !column.Inherited {
 			items = append(items, s.columnClause(column))
-		} else {
-			afterwards = append(afterwards, s.inheritedColumnChanges(column))
+		}
+		if len(s.Inherits) > 0 {
+			afterwards = append(afterwards, s.changesFromParents(column)...)
 		}
 	}
 	for _, constraint := range s.Constraints {
 		switch {
-		case constraint.Inherited && !partition:
+		case constraint.Inherited && !isPartition, extent == declaration && constraint.Kind == catalog.Check:
 		case strings.HasSuffix(constraint.Definition, " NOT VALID"):
 			// CREATE TABLE would make it valid.
 			afterwards = append(afterwards, "ADD "+constraintClause(constraint))
@@ -37,51 +42,94 @@ func (s *script) table(noun string, partition bool) {
 		parents = append(parents, policy.Qualify(relation))
 	}
 
-	s.addEach(optionSequence, "CREATE SEQUENCE IF NOT EXISTS")
-	s.add("CREATE", s.flag(optionUnlogged, "UNLOGGED"), noun, s.name, block(items),
+	s.addEachAlone(optionSequence, "CREATE SEQUENCE IF NOT EXISTS")
+	s.create.add("CREATE", s.flag(optionUnlogged, "UNLOGGED"), s.noun, s.name, wrap("OF ", ofType, ""), when(ofType == "" || items != nil, block(items)),
 		wrap("INHERITS (", strings.Join(parents, ", "), ")"), wrap("PARTITION BY ", s.PartitionKey, ""), s.storage(),
 		wrap("SERVER ", s.option(optionServer), ""), wrap("OPTIONS (", s.option(optionForeign), ")"))
-	s.addEach(optionSequenceOwner, "ALTER SEQUENCE")
+	s.addEachAlone(optionSequenceOwner, "ALTER SEQUENCE")
 	for _, change := range afterwards {
-		s.add("ALTER TABLE", s.name, change)
+		s.create.add("ALTER TABLE", s.name, change)
+	}
+	if isPartition && !s.isAlone {
+		s.attach(&s.create)
+	}
+	s.own(&s.create)
+}
+
+// completeTable adds what a declaration left out.
+func (s *script) completeTable() {
+	for _, column := range s.Columns {
+		if column.Default != "" {
+			s.create.add("ALTER TABLE ONLY", s.name, "ALTER COLUMN", policy.Quote(column.Name), "SET DEFAULT", column.Default)
+		}
+	}
+	for _, constraint := range s.Constraints {
+		if constraint.Kind == catalog.Check && !constraint.Inherited {
+			s.create.add("ALTER TABLE", s.name, "ADD", constraintClause(constraint))
+		}
 	}
 }
 
-func (s *script) addEach(name catalog.OptionName, verb string) {
-	for _, option := range s.Options {
-		if option.Name == name {
-			s.add(verb, option.Value)
+func (s *script) attach(stage *statements) {
+	stage.add("ALTER TABLE", policy.Qualify(*s.object.Object.Parent), "ATTACH PARTITION", s.name, cmp.Or(s.PartitionBound, unread))
+}
+
+// addEachAlone is for a table's sequences, which in a whole script create themselves.
+func (s *script) addEachAlone(name catalog.OptionName, verb string) {
+	if s.isAlone {
+		for value := range s.values(name) {
+			s.create.add(verb, value)
 		}
 	}
 }
 
 func (s *script) columnClause(c catalog.Column) string {
-	if slices.Contains(s.Options, catalog.Option{Name: optionSerial, Value: c.Name}) {
+	isTyped := s.option(optionOfType) != ""
+	if s.isAlone && !isTyped && slices.Contains(s.Options, catalog.Option{Name: optionSerial, Value: c.Name}) {
 		return words(policy.Quote(c.Name), strings.NewReplacer("integer", "serial", "int", "serial").Replace(c.Type))
 	}
 	// Extra is a foreign column's options, or else the settings of an identity.
-	foreign := s.Ref.Kind == catalog.ForeignTable && c.Identity == ""
-	return words(policy.Quote(c.Name), c.Type, when(foreign, c.Extra), wrap("COLLATE ", c.Collation, ""),
-		wrap("DEFAULT ", c.Default, ""),
-		when(c.Generated != "" || c.Stored, "GENERATED ALWAYS AS ("+cmp.Or(c.Generated, unread)+")"), when(c.Stored, "STORED"),
-		when(c.Identity != "", words("GENERATED", strings.ToUpper(string(c.Identity)), "AS IDENTITY", c.Extra)),
-		when(!c.Nullable && c.Identity == "", "NOT NULL"))
+	var foreign, identity string
+	if c.Identity != "" {
+		settings := words(wrap("SEQUENCE NAME ", s.partOption(optionIdentitySequence, c.Name), ""), strings.Trim(c.Extra, "()"))
+		identity = words("GENERATED", strings.ToUpper(string(c.Identity)), "AS IDENTITY", wrap("(", settings, ")"))
+	} else if s.Ref.Kind == catalog.ForeignTable {
+		foreign = c.Extra
+	}
+	var generated string
+	if c.Generated != "" || c.Stored {
+		generated = "GENERATED ALWAYS AS (" + cmp.Or(c.Generated, unread) + ")" + when(c.Stored, " STORED")
+	}
+	return words(policy.Quote(c.Name), when(isTyped, "WITH OPTIONS"), when(!isTyped, c.Type), foreign, when(!isTyped, wrap("COLLATE ", c.Collation, "")),
+		wrap("DEFAULT ", c.Default, ""), generated, identity, when(!c.Nullable && c.Identity == "" && !s.hasNotNullConstraint(c), "NOT NULL"))
 }
 
-// inheritedColumnChanges states all that a child may have changed, as what its parent has is not known here.
-func (s *script) inheritedColumnChanges(c catalog.Column) string {
+func (s *script) hasNotNullConstraint(column catalog.Column) bool {
+	return slices.ContainsFunc(s.Constraints, func(c catalog.Constraint) bool {
+		return c.Kind == catalog.NotNull && slices.Contains(c.Columns, column.Name)
+	})
+}
+
+// changesFromParents states all that a child may have changed, as what its parents have is not known here.
+func (s *script) changesFromParents(c catalog.Column) (changes []string) {
 	alter := "ALTER COLUMN " + policy.Quote(c.Name)
-	changes := alter + " SET NOT NULL"
-	if c.Nullable {
-		changes = alter + " DROP NOT NULL"
+	switch {
+	case c.Default != "" && c.Inherited:
+		changes = append(changes, alter+" SET DEFAULT "+c.Default)
+	case c.Default == "" && c.Generated == "" && c.Identity == "" && !s.Blocked:
+		changes = append(changes, alter+" DROP DEFAULT")
 	}
 	switch {
-	case c.Default != "":
-		changes += ", " + alter + " SET DEFAULT " + c.Default
-	case c.Generated == "" && !s.Blocked:
-		changes += ", " + alter + " DROP DEFAULT"
+	case !c.Inherited || s.hasNotNullConstraint(c):
+	case c.Nullable:
+		changes = append(changes, alter+" DROP NOT NULL")
+	default:
+		changes = append(changes, alter+" SET NOT NULL")
 	}
-	return changes
+	if len(changes) == 0 {
+		return nil
+	}
+	return []string{strings.Join(changes, ", ")}
 }
 
 func constraintClause(c catalog.Constraint) string {
@@ -92,69 +140,25 @@ func constraintClause(c catalog.Constraint) string {
 	return words("CONSTRAINT", policy.Quote(c.Name), cmp.Or(c.Definition, plain))
 }
 
-func (s *script) indexes() {
-	for _, index := range s.Indexes {
-		ofConstraint := slices.ContainsFunc(s.Constraints, func(c catalog.Constraint) bool { return c.Name == index.Name && c.Kind != catalog.Check })
-		if !ofConstraint {
-			s.add(cmp.Or(index.Definition, s.plainIndex(index)))
+var columnSettings = []struct {
+	option        catalog.OptionName
+	before, after string
+}{
+	{optionColumnStorage, "SET STORAGE ", ""},
+	{optionColumnCompression, "SET COMPRESSION ", ""},
+	{optionColumnStatistics, "SET STATISTICS ", ""},
+	{optionColumnParameters, "SET (", ")"},
+}
+
+func (s *script) columnSettings() {
+	for _, column := range s.Columns {
+		if s.Ref.Kind == catalog.View && column.Default != "" {
+			s.alter.add("ALTER VIEW", s.name, "ALTER COLUMN", policy.Quote(column.Name), "SET DEFAULT", column.Default)
 		}
-	}
-}
-
-func (s *script) plainIndex(index catalog.Index) string {
-	parts := make([]string, len(index.Parts))
-	for i, part := range index.Parts {
-		parts[i] = words(when(part.Column != "", policy.Quote(part.Column)), when(part.Column == "", unread), when(part.Descending, "DESC"))
-	}
-	return words("CREATE", when(index.Unique, "UNIQUE"), "INDEX", policy.Quote(index.Name), "ON", s.name, wrap("USING ", index.Method, ""),
-		"("+strings.Join(parts, ", ")+")", wrap("INCLUDE (", policy.QuoteList(index.Include), ")"))
-}
-
-func (s *script) foreignKeys(keys []catalog.ForeignKey) {
-	for _, key := range keys {
-		s.add("ALTER TABLE", s.name, "ADD CONSTRAINT", policy.Quote(key.Name)+"\n    FOREIGN KEY", keyColumns(key.Columns, key.Period),
-			"REFERENCES", policy.Qualify(key.Target), keyColumns(key.TargetColumns, key.Period), when(key.MatchFull, "MATCH FULL"),
-			wrap("ON UPDATE ", strings.ToUpper(string(key.OnUpdate)), ""), wrap("ON DELETE ", strings.ToUpper(string(key.OnDelete)), ""),
-			wrap("(", policy.QuoteList(key.OnDeleteColumns), ")"), when(key.Deferrable, "DEFERRABLE"), when(key.Deferred, "INITIALLY DEFERRED"),
-			when(key.NotEnforced, "NOT ENFORCED"), when(key.NotValid, "NOT VALID"))
-	}
-}
-
-func keyColumns(columns []string, period bool) string {
-	if last := len(columns) - 1; period && last > 0 {
-		return "(" + policy.QuoteList(columns[:last]) + ", PERIOD " + policy.Quote(columns[last]) + ")"
-	}
-	return "(" + policy.QuoteList(columns) + ")"
-}
-
-func (s *script) triggers() {
-	for _, trigger := range s.Triggers {
-		if !trigger.Inherited {
-			s.add(cmp.Or(trigger.Definition, words("CREATE TRIGGER", policy.Quote(trigger.Name), unread)))
-		}
-		if trigger.Disabled {
-			s.add("ALTER TABLE ONLY", s.name, "DISABLE TRIGGER", policy.Quote(trigger.Name))
-		}
-		if mode := s.option(optionOf(optionTrigger, trigger.Name)); mode != "" {
-			s.add("ALTER TABLE ONLY", s.name, "ENABLE", mode, "TRIGGER", policy.Quote(trigger.Name))
-		}
-	}
-}
-
-// rewrites adds row security, with its policies, and rules.
-func (s *script) rewrites() {
-	for _, option := range s.Options {
-		noun, name, _ := strings.Cut(string(option.Name), " ")
-		switch {
-		case option.Name == optionRowSecurity:
-			s.add("ALTER TABLE", s.name, "ENABLE ROW LEVEL SECURITY")
-		case option.Name == optionForceRowSecurity:
-			s.add("ALTER TABLE", s.name, "FORCE ROW LEVEL SECURITY")
-		case catalog.OptionName(noun) == optionPolicy:
-			// With no clauses at all the statement would be valid, and mean something else.
-			s.add("CREATE POLICY", name, "ON", s.name, cmp.Or(option.Value, "FOR "+unread))
-		case catalog.OptionName(noun) == optionRule:
-			s.add(cmp.Or(option.Value, words("CREATE RULE", name, unread)))
+		for _, setting := range columnSettings {
+			if value := s.partOption(setting.option, column.Name); value != "" {
+				s.alter.add("ALTER TABLE ONLY", s.name, "ALTER COLUMN", policy.Quote(column.Name), setting.before+value+setting.after)
+			}
 		}
 	}
 }

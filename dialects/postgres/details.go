@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"schematree/dialects/catalog"
 )
@@ -14,6 +15,10 @@ type object struct {
 	// Until finish, Columns has a place for every column number, dropped ones too.
 	catalog.Details
 	id oid
+	// printed is as in listed.
+	printed uint64
+	// secured holds the privileges of the object, then of those columns that have any. A rare kind has none.
+	secured []secured
 	// attributes runs beside Columns.
 	attributes []attribute
 	// unusualKeys names the keys whose columns do not say it all.
@@ -28,6 +33,7 @@ type detailsRead struct {
 	// wanted holds the objects that have not been found yet.
 	wanted    map[catalog.Ref]bool
 	objects   []*object
+	byAddress map[address]*object
 	relations map[oid]*object
 	domains   map[oid]*object
 	types     map[typeKey]*columnType
@@ -55,7 +61,7 @@ func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Det
 			if o.raced && attempt < raceAttempts {
 				refs = append(refs, o.Ref)
 			} else {
-				details = append(details, o.finish())
+				details = append(details, o.finish(r.version()))
 			}
 		}
 	}
@@ -65,6 +71,7 @@ func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Det
 func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, error) {
 	d := &detailsRead{
 		database: refs[0].Database, wanted: setOf(refs), locked: map[oid]bool{},
+		byAddress: make(map[address]*object, len(refs)),
 		relations: make(map[oid]*object, len(refs)), domains: map[oid]*object{},
 		types: map[typeKey]*columnType{}, defaults: map[string]*sharedDefault{},
 	}
@@ -72,6 +79,7 @@ func (r *reader) describe(ctx context.Context, refs []catalog.Ref) ([]*object, e
 	find := func(p *pipeline) {
 		withRows.queueToken(p)
 		d.queueFind(p, refs)
+		r.queueRare(p, catalog.Selection{Database: d.database}, rareKindsOf(refs), d.foundRare)
 	}
 	rows := func(p *pipeline) {
 		withRows.queueHashes(p)
@@ -128,12 +136,8 @@ func (d *detailsRead) found(scan func(*object, *row)) func(*row) {
 		}
 		delete(d.wanted, ref)
 		o := &object{Details: catalog.Details{Ref: ref}, id: row.oid()}
-		d.objects = append(d.objects, o)
-		for pair := range slices.Chunk(row.texts(), 2) {
-			if len(pair) == 2 && pair[1] != "" {
-				o.addOption(catalog.OptionName(pair[0]), pair[1])
-			}
-		}
+		o.secured, o.Options = []secured{{securable: securableOf(ref.Kind), owner: row.text(), acl: row.acl()}}, row.options()
+		d.objects, d.byAddress[addressOf(ref.Kind, o.id)] = append(d.objects, o), o
 		scan(o, row)
 	}
 }
@@ -187,8 +191,11 @@ func (d *detailsRead) queueRows(p *pipeline) {
 		p.add(query("parents"), d.ofRelation(scanParent), relations)
 		p.add(query("indexes"), d.ofRelation(d.scanIndex), relations)
 		p.add(query("triggers"), d.ofRelation(d.scanTrigger), relations)
-		p.add(query("rewrites"), d.ofRelation(d.scanRewrite), relations)
+		p.add(query("policies"), d.ofRelation(d.scanPolicy), relations)
+		p.add(query("rules"), d.ofRelation(d.scanRule), relations)
 	}
+	p.add(query("initial_privileges"), d.atAddress(scanInitialPrivileges))
+	p.add(query("extension_ties"), d.atAddress(scanExtensionTie))
 	if len(d.relations)+len(d.domains) > 0 {
 		p.add(query("constraints"), d.scanConstraint, relations, oidArray(slices.Collect(maps.Keys(d.domains))))
 	}
@@ -204,17 +211,66 @@ func (d *detailsRead) ofRelation(scan func(*object, *row)) func(*row) {
 	}
 }
 
+// atAddress scans rows that begin with an object's address.
+func (d *detailsRead) atAddress(scan func(*object, *row)) func(*row) {
+	return func(row *row) {
+		at := address{row.oid(), row.oid()}
+		if o := d.byAddress[at]; o != nil {
+			scan(o, row)
+		}
+	}
+}
+
+func scanInitialPrivileges(o *object, row *row) {
+	number := row.int()
+	if number == 0 {
+		o.secured[0].initial = row.acl()
+	} else if o.has(number) {
+		o.securedColumn(number).initial = row.acl()
+	}
+}
+
+func scanExtensionTie(o *object, row *row) {
+	name := optionDependsOn
+	if noun, part := row.text(), row.text(); noun != "" {
+		name = optionOf(optionDependsOn+" of "+catalog.OptionName(noun), part)
+	}
+	o.addOption(name, row.text())
+}
+
 func scanParent(o *object, row *row) {
 	o.Inherits = append(o.Inherits, row.relation(o.Ref.Database))
 }
 
 func (o *object) addOption(name catalog.OptionName, value string) {
-	o.Options = append(o.Options, catalog.Option{Name: name, Value: value})
+	if value != "" {
+		o.Options = append(o.Options, catalog.Option{Name: name, Value: value})
+	}
 }
 
-func (o *object) finish() catalog.Details {
+// addPartOption is addOption for a column, an index or another part.
+func (o *object) addPartOption(noun catalog.OptionName, part, value string) {
+	if value != "" {
+		o.addOption(optionOf(noun, part), value)
+	}
+}
+
+// masked is what foreign_options.sql gives for a value that may hold a secret.
+const masked = "'********'"
+
+func (o *object) finish(version serverVersion) catalog.Details {
 	o.Blocked = o.Blocked || o.raced
 	o.finishColumns()
+	slices.SortFunc(o.secured, func(a, b secured) int { return cmp.Compare(a.column, b.column) })
+	for _, s := range o.secured {
+		o.Owner, o.Grants = policy.Quote(s.owner), append(o.Grants, s.grants(version)...)
+	}
+	options, _ := o.Option(optionForeign)
+	if strings.Contains(options, masked) || slices.ContainsFunc(o.Columns, func(c catalog.Column) bool { return strings.Contains(c.Extra, masked) }) {
+		o.Omitted = "options that may hold a secret"
+	}
+	// The options of parts arrive in the order of the catalogs' rows.
+	slices.SortStableFunc(o.Options, compareOptions)
 	slices.SortFunc(o.Constraints, func(a, b catalog.Constraint) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(o.Indexes, func(a, b catalog.Index) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(o.Triggers, func(a, b catalog.Trigger) int { return cmp.Compare(a.Name, b.Name) })

@@ -4,17 +4,25 @@ package postgres
 import (
 	"embed"
 	"io/fs"
+	"regexp"
+	"strings"
 	"sync"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/internal/embedded"
+	"schematree/dialects/sqltext"
 )
 
 //go:embed *.go queries
 var ownCode embed.FS
 
-func query(name string) string { return embedded.Query(ownCode, name) }
+// inclusion stands for the SQL of another file.
+var inclusion = regexp.MustCompile(`\{\{\w+\}\}`)
+
+func query(name string) string {
+	return inclusion.ReplaceAllStringFunc(embedded.Query(ownCode, name), func(match string) string { return query(strings.Trim(match, "{}")) })
+}
 
 // batchSize bounds a read's memory while keeping its round trips few.
 const batchSize = 4000
@@ -33,6 +41,17 @@ var policy = catalog.Policy{
 		tablesample then to trailing true union unique user using variadic verbose when where window with`),
 }
 
+var allKinds = func() []catalog.Kind {
+	kinds := []catalog.Kind{
+		catalog.Table, catalog.View, catalog.MaterializedView, catalog.ForeignTable,
+		catalog.Sequence, catalog.Type, catalog.Function, catalog.Procedure,
+	}
+	for _, rare := range rareKinds {
+		kinds = append(kinds, rare.kind)
+	}
+	return kinds
+}()
+
 // Dialect is PostgreSQL.
 type Dialect struct{}
 
@@ -42,10 +61,8 @@ func (Dialect) Traits() dialects.Traits {
 		Name:   "postgres",
 		Title:  "PostgreSQL",
 		Policy: policy,
-		Kinds: []catalog.Kind{
-			catalog.Table, catalog.View, catalog.MaterializedView, catalog.ForeignTable,
-			catalog.Sequence, catalog.Type, catalog.Function, catalog.Procedure,
-		},
+		Kinds:  allKinds, CreationOrder: creationOrder, Canonical: canonical,
+		Parts:        []catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.AspectPolicies, catalog.AspectMembership, catalog.AspectSettings},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
 		System: dialects.SystemNames{
 			Schemas:       []string{"pg_catalog", "information_schema", "pg_toast", "pg_temp"},
@@ -60,5 +77,5 @@ func (Dialect) Traits() dialects.Traits {
 func (Dialect) ReaderVersion() string { return readerVersion() }
 
 var readerVersion = sync.OnceValue(func() string {
-	return embedded.Version([]fs.FS{ownCode})
+	return embedded.Version([]fs.FS{ownCode, sqltext.Code})
 })

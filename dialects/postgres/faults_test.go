@@ -46,11 +46,13 @@ func afterRawRows(change func()) func(dialects.Statement) {
 func wantAllButText(t *testing.T, locked, free []catalog.Description) {
 	t.Helper()
 	var blocked []string
+	free = slices.Clone(free)
 	for i := range locked {
 		if locked[i].Details.Blocked {
 			blocked = append(blocked, locked[i].Object.Ref.Name)
 		}
 		locked[i].Details, _ = catalog.Comparable(&locked[i].Details, &free[i].Details)
+		free[i].Details.Permissions = free[i].Details.Stated()
 	}
 	dialecttest.Equal(t, "blocked", blocked, []string{"plan", "reading", "staff", "cheap"})
 	dialecttest.Equal(t, "objects", locked, free)

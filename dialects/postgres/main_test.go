@@ -3,6 +3,7 @@ package postgres_test
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,7 +16,17 @@ import (
 )
 
 // shared serves every test that leaves the server itself alone.
-var shared = servers.Shared[*servers.Postgres]{Start: servers.PostgresOptions{Settings: []string{"autovacuum=off"}}.Start}
+var shared = servers.Shared[*servers.Postgres]{Start: func(dir string) (*servers.Postgres, error) {
+	server, err := servers.PostgresOptions{Settings: []string{"autovacuum=off"}}.Start(dir)
+	if err != nil {
+		return nil, err
+	}
+	tablespace := filepath.Join(server.Dir, "elsewhere")
+	if err := servers.OwnDir(tablespace); err != nil {
+		return nil, err
+	}
+	return server, server.Exec("postgres", `CREATE ROLE reader; CREATE ROLE writer; CREATE ROLE "Odd role"`, "CREATE TABLESPACE elsewhere LOCATION '"+tablespace+"'")
+}}
 
 func TestMain(m *testing.M) {
 	for _, variable := range os.Environ() {
@@ -45,6 +56,8 @@ func newDatabaseOn(t *testing.T, server *servers.Postgres, scripts ...string) da
 	name := server.NewDatabase(t, scripts...)
 	db := database{t: t, server: server, name: name}
 	db.Exec = func(script string) error { return server.Exec(name, script) }
+	db.Replay = func(script string) error { return server.Replay(name, script) }
+	db.Dump = func() (string, error) { return server.Dump(name) }
 	return db.through(server.URL(name))
 }
 

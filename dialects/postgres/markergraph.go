@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"fmt"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -69,20 +70,25 @@ func (g *markerGraph) node(id oid) *node {
 }
 
 // queueMarkerGraph returns a graph that fills as the pipeline runs. searchFrom is $1 of mentions.sql, or zero.
-func queueMarkerGraph(p *pipeline, database string, searchFrom uint32) *markerGraph {
+func (r *reader) queueMarkerGraph(p *pipeline, database string, rare []catalog.Kind, searchFrom uint32) *markerGraph {
 	g := &markerGraph{nodes: map[oid]*node{}}
 	p.add(query("schemas"), func(row *row) {
-		g.schemas = append(g.schemas, catalog.Schema{Name: row.text(), Comment: row.text()})
+		g.schemas = append(g.schemas, r.scanSchema(row))
 	})
 	p.list(catalog.Selection{Database: database}, g.add)
+	r.queueRare(p, catalog.Selection{Database: database}, rare, func(o rareObject) { g.add(o.listed) })
 	// No index serves the new condition, so each catalog is scanned whatever its statistics say.
 	p.add(strings.ReplaceAll(query("row_hashes"), "= ANY ($1::oid[])", "<> 0::oid"), g.scanHashes)
 	p.add(query("mentions"), g.scanMention, number(int64(searchFrom)))
+	p.add(query("role_uses"), g.scanRoleUses)
 	return g
 }
 
 func (g *markerGraph) add(object listed) {
 	g.objects = append(g.objects, object)
+	if object.isPrintedWhole() {
+		return
+	}
 	n := g.node(object.id)
 	if object.fields != 0 {
 		n.fields, g.nodes[object.fields] = object.fields, n
@@ -117,11 +123,27 @@ func (g *markerGraph) scanMention(row *row) {
 	}
 }
 
+// scanRoleUses passes over rows that are no node's, as no text of theirs names the role.
+func (g *markerGraph) scanRoleUses(row *row) {
+	role := g.node(row.oid())
+	for _, id := range row.ints() {
+		if user := g.nodes[oid(id)]; user != nil {
+			user.uses = append(user.uses, role)
+		}
+	}
+}
+
 // finish returns the objects with their markers, and a hash of them and the schemas.
 func (g *markerGraph) finish(salt uint64) (objects []catalog.Object, sum uint64) {
 	salt = mix(salt, g.node(anyText).interfaceHash)
 	objects = make([]catalog.Object, len(g.objects))
 	for i, object := range g.objects {
+		objects[i] = object.Object
+		if object.isPrintedWhole() {
+			objects[i].Marker = marker(object.printed)
+			sum += object.printed
+			continue
+		}
 		n, ref := g.nodes[object.id], object.Ref
 		var used uint64
 		for other := range n.named {
@@ -130,16 +152,23 @@ func (g *markerGraph) finish(salt uint64) (objects []catalog.Object, sum uint64)
 		for _, table := range n.usesPartsOf {
 			used += table.contentHash
 		}
-		listing := hashOf(ref.Schema, string(ref.Kind), ref.Name, ref.Signature, object.Comment)
-		objects[i] = object.Object
-		objects[i].Marker = marker(mix(mix(mix(salt, listing), n.contentHash), used))
-		n.marker = objects[i].Marker
-		sum += uint64(n.marker)
+		listing := hashOf(ref.Schema, string(ref.Kind), ref.Name, ref.Signature, object.Comment, object.Extension)
+		n.marker = marker(mix(mix(mix(salt, listing), n.contentHash), used))
+		objects[i].Marker = withPrinted(n.marker, object.printed)
+		sum += uint64(objects[i].Marker)
 	}
 	for _, schema := range g.schemas {
-		sum += hashOf(schema.Name, schema.Comment)
+		sum += hashOf(fmt.Sprintf("%#v", schema))
 	}
 	return objects, sum
+}
+
+// withPrinted adds to a node's marker the hash of a rare kind's listing, if there is one.
+func withPrinted(m catalog.Marker, printed uint64) catalog.Marker {
+	if m == 0 || printed == 0 {
+		return m
+	}
+	return marker(mix(uint64(m), printed))
 }
 
 // named yields n and every object whose interface its text may show, some more than once.

@@ -30,17 +30,18 @@ type changeToken struct {
 // checksum moves when any row of the catalogs does. Its sums are as the server prints them.
 type checksum struct {
 	others, columns string
+	rare            uint64
 }
 
-const changeTokenFormat = "%x %x %s %s %x"
+const changeTokenFormat = "%x %x %s %s %x %x"
 
 func (p changeToken) String() string {
-	return fmt.Sprintf(changeTokenFormat, p.session, p.snapshot, p.checksum.others, p.checksum.columns, p.searched)
+	return fmt.Sprintf(changeTokenFormat, p.session, p.snapshot, p.checksum.others, p.checksum.columns, p.checksum.rare, p.searched)
 }
 
 func changeTokenOf(known catalog.DatabaseVersion) changeToken {
 	var p changeToken
-	_, err := fmt.Sscanf(known.ChangeToken, changeTokenFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns, &p.searched)
+	_, err := fmt.Sscanf(known.ChangeToken, changeTokenFormat, &p.session, &p.snapshot, &p.checksum.others, &p.checksum.columns, &p.checksum.rare, &p.searched)
 	if err != nil || known.Marker == 0 {
 		return changeToken{}
 	}
@@ -94,11 +95,14 @@ func (r *reader) tryMarkers(ctx context.Context, database string, known catalog.
 		now.searched = before.searched
 	}
 	var graph *markerGraph
+	var survey *rareSurvey
 	err := r.readTwice(ctx, database, scanning, func(p *pipeline) {
-		p.add(query("checksum"), func(row *row) { now.checksum = checksum{row.text(), row.text()} }, optional(before.checksum.others))
+		p.add(query("checksum"), func(row *row) { now.checksum = checksum{others: row.text(), columns: row.text()} }, optional(before.checksum.others))
+		survey = r.queueRareSurvey(p, catalog.Selection{Database: database})
 	}, func(p *pipeline) {
+		now.checksum.rare = survey.sum
 		if now.session != before.session || now.checksum != before.checksum {
-			graph = queueMarkerGraph(p, database, uint32(now.searched))
+			graph = r.queueMarkerGraph(p, database, survey.present, uint32(now.searched))
 		}
 	})
 	if err != nil {

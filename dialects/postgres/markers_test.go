@@ -78,7 +78,8 @@ func TestAnotherSchemaTakingTheNamePublicMovesEveryMark(t *testing.T) {
 	s := newDatabase(t, awkward(t), "CREATE TABLE a.user_of_public (t tier)").open()
 	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	s.Exec("ALTER SCHEMA public RENAME TO private; ALTER SCHEMA vacant RENAME TO public")
-	dialecttest.Equal(t, "moved", len(moved(before, s.ReadMarkers(before.Version))), len(before.Objects))
+	inSchemas := slices.DeleteFunc(slices.Clone(before.Objects), func(o catalog.Object) bool { return o.Ref.Kind.IsDatabaseLevel() })
+	dialecttest.Equal(t, "moved", len(moved(before, s.ReadMarkers(before.Version))), len(inSchemas))
 }
 
 func TestCommitOfAnOlderTransactionIsNoticed(t *testing.T) {

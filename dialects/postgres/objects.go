@@ -40,23 +40,42 @@ type listed struct {
 	id oid
 	// fields is the relation that holds a composite type's fields.
 	fields oid
+	// printed is a hash of all that the listing of a rare kind gave.
+	printed uint64
+}
+
+// isPrintedWhole reports whether printed stands for all that is read of the object.
+func (l *listed) isPrintedWhole() bool {
+	return l.printed != 0 && !hasLockedText(l.Ref.Kind)
 }
 
 func (r *reader) Objects(ctx context.Context, selection catalog.Selection) ([]catalog.Object, error) {
 	var objects []catalog.Object
+	var survey *rareSurvey
 	err := r.read(ctx, selection.Database, scanning, func(p *pipeline) {
 		p.list(selection, func(found listed) { objects = append(objects, found.Object) })
+		survey = r.queueRareSurvey(p, selection)
 	})
-	return objects, r.target.readError(ctx, err)
+	if err != nil {
+		return nil, r.target.readError(ctx, err)
+	}
+	rare, err := r.listRare(ctx, selection, survey.present)
+	return append(objects, rare...), r.target.readError(ctx, err)
 }
 
-// list queues the queries that find the selected objects.
+// list queues the queries that find the selected objects, but for those of rare kinds.
 func (p *pipeline) list(selection catalog.Selection, yield func(listed)) {
 	selected := selection.Filter()
+	extensions := map[address]string{}
+	p.add(query("members"), func(row *row) {
+		member := address{row.oid(), row.oid()}
+		extensions[member] = row.text()
+	})
 	scan := func(row *row) {
 		var found listed
 		found.Ref, found.id, found.fields = row.ref(selection.Database), row.oid(), row.oid()
 		found.Comment, found.Rows = row.text(), row.int()
+		found.Extension = extensions[addressOf(found.Ref.Kind, found.id)]
 		if parent := row.texts(); len(parent) == 2 {
 			found.Parent = &catalog.Relation{Database: selection.Database, Schema: parent[0], Name: parent[1]}
 		}
@@ -67,11 +86,7 @@ func (p *pipeline) list(selection catalog.Selection, yield func(listed)) {
 	wants := func(is func(catalog.Kind) bool) bool {
 		return len(selection.Kinds) == 0 || slices.ContainsFunc(selection.Kinds, is)
 	}
-	var schemas []byte
-	if len(selection.Schemas) > 0 {
-		schemas = textArray(selection.Schemas)
-	}
-	name := optional(selection.Name)
+	schemas, name := schemaArray(selection), optional(selection.Name)
 	if wants(inClass) || wants(isType) {
 		p.add(query("list_relations"), scan, schemas, name)
 	}
@@ -80,6 +95,38 @@ func (p *pipeline) list(selection catalog.Selection, yield func(listed)) {
 	}
 	if wants(catalog.Kind.IsRoutine) {
 		p.addPrinting(query("list_routines"), scan, schemas, name)
+	}
+}
+
+// schemaArray is the argument that selects schemas, or NULL for all.
+func schemaArray(selection catalog.Selection) []byte {
+	if len(selection.Schemas) == 0 {
+		return nil
+	}
+	return textArray(selection.Schemas)
+}
+
+// address is a row of some catalog. An oid alone may recur in another.
+type address struct {
+	catalog, id oid
+}
+
+// The oids of three catalogs.
+const (
+	pgType  oid = 1247
+	pgProc  oid = 1255
+	pgClass oid = 1259
+)
+
+// addressOf is for an object that is not of a rare kind.
+func addressOf(kind catalog.Kind, id oid) address {
+	switch {
+	case isType(kind):
+		return address{pgType, id}
+	case kind.IsRoutine():
+		return address{pgProc, id}
+	default:
+		return address{pgClass, id}
 	}
 }
 

@@ -1,6 +1,11 @@
 package postgres
 
-import "schematree/dialects/catalog"
+import (
+	"cmp"
+	"strings"
+
+	"schematree/dialects/catalog"
+)
 
 // The options in an object's details. The queries named find_* spell them too.
 // Unless noted, a value is SQL. A flag's value is "yes".
@@ -8,17 +13,31 @@ const (
 	optionUnlogged     catalog.OptionName = "unlogged"
 	optionAccessMethod catalog.OptionName = "access method"
 	optionParameters   catalog.OptionName = "parameters"
+	optionToast        catalog.OptionName = "toast parameters"
+	optionTablespace   catalog.OptionName = "tablespace"
+	optionOfType       catalog.OptionName = "of type"
+	optionClusteredOn  catalog.OptionName = "clustered on"
 	optionServer       catalog.OptionName = "server"
 	optionForeign      catalog.OptionName = "foreign options"
 
-	optionRowSecurity      catalog.OptionName = "row security"
+	optionRowSecurity                         = catalog.RowSecurity
 	optionForceRowSecurity catalog.OptionName = "force row security"
 	optionReplicaIdentity  catalog.OptionName = "replica identity"
-	// These three go through optionOf. The values are a policy's clauses, a rule's
-	// statements, and ALWAYS or REPLICA for a trigger that is enabled so.
-	optionTrigger catalog.OptionName = "trigger"
-	optionPolicy  catalog.OptionName = "policy"
-	optionRule    catalog.OptionName = "rule"
+	// optionDependsOn is an extension's name. With " of index" or " of trigger" it goes through optionOf.
+	optionDependsOn catalog.OptionName = "extension dependency"
+
+	// These go through optionOf. The first two are ALWAYS or REPLICA, for a part that is enabled so.
+	optionTrigger           catalog.OptionName = "trigger"
+	optionRule              catalog.OptionName = "enabled rule"
+	optionColumnStorage     catalog.OptionName = "storage of"
+	optionColumnCompression catalog.OptionName = "compression of"
+	optionColumnStatistics  catalog.OptionName = "statistics of"
+	optionColumnParameters  catalog.OptionName = "parameters of"
+	// optionIdentitySequence names an identity's sequence, unless its name is the usual one.
+	optionIdentitySequence catalog.OptionName = "sequence of"
+	optionIndexTablespace  catalog.OptionName = "tablespace of index"
+	optionIndexParent      catalog.OptionName = "parent of index"
+	optionIndexStatistics  catalog.OptionName = "statistics of index"
 
 	// optionSerial names, without quotes, a column that could be declared serial.
 	optionSerial catalog.OptionName = "serial"
@@ -29,6 +48,17 @@ const (
 	// optionSettings is a sequence's clauses, or the list that defines a range or base type.
 	optionSettings catalog.OptionName = "settings"
 	optionOwnedBy  catalog.OptionName = "owned by"
+	// optionIdentity marks a sequence that its column creates, and optionPersistence one that is not logged as its table is.
+	optionIdentity    catalog.OptionName = "identity"
+	optionPersistence catalog.OptionName = "persistence"
+
+	// optionOrderedArguments is the signature of an aggregate that has ORDER BY in it.
+	optionOrderedArguments catalog.OptionName = "ordered arguments"
+	// optionVersion, which is not SQL, and optionRequires are an extension's.
+	optionVersion  catalog.OptionName = "version"
+	optionRequires catalog.OptionName = "requires"
+	// optionAppliesTo is the objects that default privileges are for, such as TABLES.
+	optionAppliesTo catalog.OptionName = "applies to"
 
 	optionCategory  catalog.OptionName = "category"
 	optionBaseType  catalog.OptionName = "base type"
@@ -49,4 +79,12 @@ const (
 // optionOf names the option of one part of a table, so that each is compared on its own.
 func optionOf(noun catalog.OptionName, part string) catalog.OptionName {
 	return noun + " " + catalog.OptionName(policy.Quote(part))
+}
+
+// compareOptions keeps the order of an object's own options, and sorts those of its parts after them.
+func compareOptions(a, b catalog.Option) int {
+	key := func(option catalog.Option) string {
+		return when(strings.Contains(string(option.Name), " of "), string(option.Name))
+	}
+	return cmp.Compare(key(a), key(b))
 }

@@ -23,6 +23,14 @@ func (d *detailsRead) scanIndex(o *object, row *row) {
 	}
 	numbers, orders, collations := row.ints(), row.ints(), row.ints()
 	partial, plain := row.bool(), row.bool()
+	if unusual := row.inner(); unusual != nil {
+		if unusual.bool() {
+			o.addOption(optionClusteredOn, policy.Quote(index.Name))
+		}
+		for _, name := range []catalog.OptionName{optionIndexTablespace, optionIndexParent, optionIndexStatistics} {
+			o.addPartOption(name, index.Name, unusual.text())
+		}
+	}
 	keys := min(len(numbers), len(orders), len(collations))
 	for i, number := range numbers[:keys] {
 		part := catalog.IndexPart{Descending: orders[i]&descending != 0}
@@ -81,6 +89,8 @@ func constraintKind(code byte) catalog.ConstraintKind {
 		return catalog.PrimaryKey
 	case 'u':
 		return catalog.Unique
+	case 'n':
+		return catalog.NotNull
 	case 'x':
 		return catalog.Exclusion
 	default:
@@ -97,17 +107,30 @@ func (d *detailsRead) scanTrigger(o *object, row *row) {
 	o.Triggers = append(o.Triggers, catalog.Trigger{
 		Name: row.text(), Fires: fires(row.int()), Disabled: row.bool(), Inherited: row.bool(), Comment: row.text(),
 	})
-	if mode := row.text(); mode != "" {
-		o.addOption(optionOf(optionTrigger, o.Triggers[at].Name), mode)
-	}
+	o.addPartOption(optionTrigger, o.Triggers[at].Name, row.text())
 	d.request(o, triggerText, id, 0, func(text string) { o.Triggers[at].Definition = text })
 }
 
-// scanRewrite takes a policy or a rule. Its noun is both a kind of text and the start of an option's name.
-func (d *detailsRead) scanRewrite(o *object, row *row) {
-	id, noun, at := row.oid(), row.text(), len(o.Options)
-	o.addOption(optionOf(catalog.OptionName(noun), row.text()), "")
-	d.request(o, textKind(noun), id, 0, func(text string) { o.Options[at].Value = trimQuery(text) })
+func (d *detailsRead) scanPolicy(o *object, row *row) {
+	id, at := row.oid(), len(o.Policies)
+	found := catalog.RowPolicy{Name: row.text(), Command: row.text(), Restrictive: row.bool(), Comment: row.text()}
+	for _, role := range row.texts() {
+		found.Roles = append(found.Roles, policy.Quote(role))
+	}
+	o.Policies = append(o.Policies, found)
+	if hasUsing := row.bool(); hasUsing {
+		d.request(o, policyText, id, 0, func(text string) { o.Policies[at].Using = text })
+	}
+	if hasCheck := row.bool(); hasCheck {
+		d.request(o, policyText, id, 1, func(text string) { o.Policies[at].Check = text })
+	}
+}
+
+func (d *detailsRead) scanRule(o *object, row *row) {
+	id, at := row.oid(), len(o.Rules)
+	o.Rules = append(o.Rules, catalog.Rule{Name: row.text(), Fires: catalog.RuleFires(row.text(), row.bool()), Disabled: row.bool(), Comment: row.text()})
+	o.addPartOption(optionRule, o.Rules[at].Name, row.text())
+	d.request(o, ruleText, id, 0, func(text string) { o.Rules[at].Definition = trimQuery(text) })
 }
 
 // fires spells out the bits of pg_trigger.tgtype.

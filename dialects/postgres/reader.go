@@ -156,7 +156,7 @@ func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas,
 	p.pin(scanning)
 	r.queuePrivileges(&p, database)
 	p.add(query("schemas"), func(row *row) {
-		schemas.All = append(schemas.All, catalog.Schema{Name: row.text(), Comment: row.text()})
+		schemas.All = append(schemas.All, r.scanSchema(row))
 	})
 	p.rollback()
 	err := r.send(ctx, database, &p)

@@ -24,7 +24,9 @@ type baseline struct {
 func newBaseline(g *markerGraph, server, snapshot string) *baseline {
 	b := &baseline{server: server, snapshot: snapshot, nodes: g.nodes, byRef: make(map[uint64]*node, len(g.objects))}
 	for _, object := range g.objects {
-		b.byRef[hashOfRef(object.Ref)] = g.nodes[object.id]
+		if !object.isPrintedWhole() {
+			b.byRef[hashOfRef(object.Ref)] = g.nodes[object.id]
+		}
 	}
 	return b
 }
@@ -161,8 +163,11 @@ func (c *recheck) marker(ref catalog.Ref) catalog.Marker {
 // after, shows only by the new version of its row, once all is printed.
 func (d *detailsRead) setMarkers(withRows, afterTexts *recheck) {
 	for _, o := range d.objects {
-		if withRows.marker(o.Ref) != 0 {
-			o.Marker = afterTexts.marker(o.Ref)
+		switch {
+		case o.printed != 0 && !hasLockedText(o.Ref.Kind):
+			o.Marker = marker(o.printed)
+		case withRows.marker(o.Ref) != 0:
+			o.Marker = withPrinted(afterTexts.marker(o.Ref), o.printed)
 		}
 	}
 	for _, t := range d.texts {

@@ -2,12 +2,14 @@ package postgres
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"schematree/dialects"
+	"schematree/dialects/catalog"
 )
 
 // oid identifies a row of a catalog.
@@ -91,6 +93,24 @@ func (r *row) texts() []string {
 		list = append(list, string(element))
 	}
 	return list
+}
+
+// options reads an array of names and values, and leaves out those with no value.
+func (r *row) options() (options []catalog.Option) {
+	for pair := range slices.Chunk(r.texts(), 2) {
+		if len(pair) == 2 && pair[1] != "" {
+			options = append(options, catalog.Option{Name: catalog.OptionName(pair[0]), Value: pair[1]})
+		}
+	}
+	return options
+}
+
+// inner reads an array as a row of its own. It is nil for NULL.
+func (r *row) inner() *row {
+	if values := r.elements(); values != nil {
+		return &row{values: values}
+	}
+	return nil
 }
 
 // elements reads an array of one dimension, with nil for NULL. The parser of

@@ -124,23 +124,31 @@ func TestDDLOfEveryKindReplaysToTheSameCatalog(t *testing.T) {
 func TestRowSecurityRulesAndReplicationSettingsAreRead(t *testing.T) {
 	t.Parallel()
 	s := newDatabase(t, showcase(t)).open()
-	options := func(name string) []catalog.Option {
-		return s.Describe(catalog.Ref{Database: s.Database, Schema: "lab", Kind: catalog.Table, Name: name}).Details.Options
+	table := func(name string) catalog.Details {
+		return s.Describe(catalog.Ref{Database: s.Database, Schema: "lab", Kind: catalog.Table, Name: name}).Details
 	}
-	dialecttest.Equal(t, "row security", options("animal"), []catalog.Option{
-		{Name: "row security", Value: "yes"},
-		{Name: "force row security", Value: "yes"},
-		{Name: "replica identity", Value: "FULL"},
+	animal, bird := table("animal"), table("bird")
+	dialecttest.Equal(t, "row security", animal.Options, []catalog.Option{
+		{Name: "row security", Value: "yes"}, {Name: "force row security", Value: "yes"}, {Name: "replica identity", Value: "FULL"},
+	})
+	dialecttest.Equal(t, "policies", animal.Policies, []catalog.RowPolicy{
+		{Name: "Own rows", Command: "update", Roles: []string{"pg_monitor", "pg_read_all_stats"}, Using: "name = CURRENT_USER", Check: "legs > 0"},
+		{Name: "counted", Command: "all", Restrictive: true, Using: "(legs IN ( SELECT fleeting.n\n   FROM lab.fleeting))"},
+	})
+	dialecttest.Equal(t, "trigger", table("fleeting").Options, []catalog.Option{{Name: "unlogged", Value: "yes"}, {Name: "trigger copied", Value: "REPLICA"}})
+	dialecttest.Equal(t, "replica identity", bird.Options[0].Value, `USING INDEX "Bird's name"`)
+	dialecttest.Equal(t, "rule", bird.Rules[1], catalog.Rule{
+		Name: "undying", Fires: "instead of delete", Definition: "CREATE RULE undying AS\n    ON DELETE TO lab.bird DO INSTEAD NOTHING", Disabled: true,
+	})
+
+	stored := catalog.Details{Options: []catalog.Option{
 		{Name: `policy "Own rows"`, Value: "FOR UPDATE TO pg_monitor, pg_read_all_stats USING (name = CURRENT_USER) WITH CHECK (legs > 0)"},
 		{Name: "policy counted", Value: "AS RESTRICTIVE FOR ALL USING ((legs IN ( SELECT fleeting.n\n   FROM lab.fleeting)))"},
-	})
-	dialecttest.Equal(t, "trigger", options("fleeting"), []catalog.Option{{Name: "unlogged", Value: "yes"}, {Name: "trigger copied", Value: "REPLICA"}})
-	bird := options("bird")
-	dialecttest.Equal(t, "replica identity", bird[0].Value, `USING INDEX "Bird's name"`)
-	dialecttest.Equal(t, "rule", bird[2], catalog.Option{
-		Name:  "rule undying",
-		Value: "CREATE RULE undying AS\n    ON DELETE TO lab.bird DO INSTEAD NOTHING;\n\nALTER TABLE lab.bird DISABLE RULE undying",
-	})
+		{Name: "rule tally", Value: bird.Rules[0].Definition},
+		{Name: "rule undying", Value: "CREATE RULE undying AS\n    ON DELETE TO lab.bird DO INSTEAD NOTHING;\n\nALTER TABLE lab.bird DISABLE RULE undying"},
+	}}
+	stored.Upgrade()
+	dialecttest.Equal(t, "what the first release stored", stored, catalog.Details{Policies: animal.Policies, Rules: bird.Rules})
 }
 
 func TestCatalogReadsTheSameForEveryRoleAndItsSettings(t *testing.T) {
@@ -168,10 +176,10 @@ func TestFunctionsInPublicCannotStandInForBuiltInOnes(t *testing.T) {
 	dialecttest.Equal(t, "objects", len(s.All()), len(s.ReadMarkers(catalog.DatabaseVersion{}).Objects))
 }
 
-func TestExtensionsObjectsAreListedAndTemporaryOnesAreNot(t *testing.T) {
+func TestTemporaryObjectsAndTheServersOwnAreNotListed(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, "CREATE TABLE owned (); ALTER EXTENSION plpgsql ADD TABLE owned")
-	db.session()("CREATE TEMPORARY TABLE fleeting (n int)")
+	db.session()("CREATE TEMPORARY TABLE fleeting (n int); CREATE COLLATION pg_temp.passing (locale = 'C')")
 	s := db.open()
 	dialecttest.Equal(t, "objects", s.Objects(catalog.Selection{}), []catalog.Object{{Ref: s.Ref(catalog.Table, "owned")}})
 	dialecttest.Equal(t, "schemas", len(s.Schemas().All), 1)

@@ -15,7 +15,7 @@ type sequence struct {
 	regclass                                  string
 	typ                                       string
 	start, increment, minimum, maximum, cache int64
-	cycles                                    bool
+	cycles, isIdentity                        bool
 	// table and column are empty unless the sequence has an owner.
 	table  catalog.Relation
 	column string
@@ -37,7 +37,7 @@ func (d *detailsRead) queueSequences(p *pipeline) {
 		id, position := row.oid(), row.int()
 		s := sequence{
 			name: row.relation(d.database), regclass: row.text(), typ: row.text(), start: row.int(), increment: row.int(),
-			minimum: row.int(), maximum: row.int(), cache: row.int(), cycles: row.bool(),
+			minimum: row.int(), maximum: row.int(), cache: row.int(), cycles: row.bool(), isIdentity: row.bool(),
 		}
 		switch o := asked[id]; {
 		case position >= 1 && position <= int64(len(d.numbered)):
@@ -45,7 +45,7 @@ func (d *detailsRead) queueSequences(p *pipeline) {
 		case o != nil:
 			// A sequence is always in its owner's schema.
 			s.table, s.column = catalog.Relation{Schema: s.name.Schema, Name: row.text()}, row.text()
-			s.describe(o)
+			s.describe(o, row.bool())
 		}
 	},
 		oidArray(ids),
@@ -53,10 +53,17 @@ func (d *detailsRead) queueSequences(p *pipeline) {
 		numberArray(d.numbered, func(k columnKey) int64 { return k.number }))
 }
 
-func (s sequence) describe(o *object) {
+func (s sequence) describe(o *object, isLoggedUnlikeTable bool) {
 	o.addOption(optionSettings, s.settings())
 	if s.column != "" {
 		o.addOption(optionOwnedBy, s.owner())
+	}
+	if !s.isIdentity {
+		return
+	}
+	o.addOption(optionIdentity, "yes")
+	if _, isUnlogged := o.Option(optionUnlogged); isLoggedUnlikeTable {
+		o.addOption(optionPersistence, when(isUnlogged, "UN")+"LOGGED")
 	}
 }
 
@@ -71,7 +78,10 @@ func (s ownedSequence) describeColumn() {
 	s.table, s.column = o.Ref.Relation(), column.Name
 	clauses := s.clauses()
 	switch {
-	case column.Identity != "":
+	case s.isIdentity:
+		if !s.hasUsualName() {
+			o.addPartOption(optionIdentitySequence, s.column, policy.Qualify(s.name))
+		}
 		if len(clauses) > 0 {
 			column.Extra = "(" + strings.Join(clauses, " ") + ")"
 		}
@@ -83,9 +93,13 @@ func (s ownedSequence) describeColumn() {
 	}
 }
 
+func (s sequence) hasUsualName() bool {
+	return s.name.Name == s.table.Name+"_"+s.column+"_seq"
+}
+
 // isSerial reports whether declaring the column serial would give it this sequence and default.
 func (s sequence) isSerial(column *catalog.Column, typ string) bool {
-	return s.name.Name == s.table.Name+"_"+s.column+"_seq" && s.typ == typ && !column.Nullable && !column.Inherited &&
+	return s.hasUsualName() && s.typ == typ && !column.Nullable && !column.Inherited &&
 		column.Default == "nextval("+s.regclass+"::regclass)"
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// textKind is a case of texts.sql.
+// textKind is a case of text.sql.
 type textKind string
 
 const (
@@ -24,6 +24,8 @@ const (
 	partitionBoundText textKind = "partition bound"
 	viewText           textKind = "view"
 	routineText        textKind = "routine"
+	statisticsText     textKind = "statistics"
+	publishedText      textKind = "published tables"
 )
 
 // takesLock reports whether printing such text opens the user's tables.
@@ -166,9 +168,9 @@ func queueChunk(p *pipeline, chunk []text, lockWait time.Duration) {
 		kinds[i] = string(t.kind)
 	}
 	p.addConfined(query("texts"), lockWait, func(row *row) {
-		at, printed := row.int()-1, row.nullable()
+		at, printed, exact := row.int()-1, row.nullable(), row.text()
 		if printed != nil && at >= 0 && at < int64(len(chunk)) {
-			chunk[at].deliver(*printed)
+			chunk[at].deliver(keepGrouping(*printed, exact))
 			chunk[at].read = true
 		}
 	},

@@ -12,13 +12,16 @@ import (
 
 // optionalCatalogs are those that a read can do without, and what it then lacks.
 // Markers go where a change to the catalog would show in text that is still read.
-var optionalCatalogs = map[string][]catalog.Aspect{
+var optionalCatalogs = withRareCatalogs(map[string][]catalog.Aspect{
 	"pg_locks":             nil,
 	"pg_database":          {catalog.AspectDatabases},
 	"pg_description":       {catalog.AspectComments},
 	"pg_foreign_server":    {catalog.AspectOptions},
 	"pg_foreign_table":     {catalog.AspectOptions},
-	"pg_policy":            {catalog.AspectOptions},
+	"pg_policy":            {catalog.AspectPolicies},
+	"pg_tablespace":        {catalog.AspectOptions},
+	"pg_extension":         {catalog.AspectMembership, catalog.AspectOptions},
+	"pg_shdepend":          {catalog.AspectMarkers},
 	"pg_trigger":           {catalog.AspectTriggers, catalog.AspectOptions},
 	"pg_am":                {catalog.AspectIndexes, catalog.AspectOptions},
 	"pg_attrdef":           {catalog.AspectDefaults, catalog.AspectOptions},
@@ -39,6 +42,15 @@ var optionalCatalogs = map[string][]catalog.Aspect{
 	"pg_partitioned_table": {catalog.AspectMarkers},
 	"pg_ts_config":         {catalog.AspectMarkers},
 	"pg_ts_dict":           {catalog.AspectMarkers},
+})
+
+func withRareCatalogs(aspects map[string][]catalog.Aspect) map[string][]catalog.Aspect {
+	for _, rare := range rareKinds {
+		for _, name := range rare.catalogs {
+			aspects[name] = append(aspects[name], rare.kind.Aspect())
+		}
+	}
+	return aspects
 }
 
 // queuePrivileges learns which catalogs the role may not read. It holds from the next pipeline on.

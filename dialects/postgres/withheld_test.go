@@ -27,7 +27,7 @@ func TestRevokedCatalogIsNamedAndTheRestIsRead(t *testing.T) {
 		"pg_locks":          nil,
 		"pg_proc":           {catalog.AspectMarkers, catalog.AspectRoutines},
 		"pg_description":    {catalog.AspectComments},
-		"pg_foreign_server": {catalog.AspectOptions},
+		"pg_foreign_server": {catalog.ForeignServer.Aspect(), catalog.AspectOptions},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -64,8 +64,10 @@ func TestRevokedCatalogIsNamedAndTheRestIsRead(t *testing.T) {
 func catalogsInQueries(t *testing.T, db database) []string {
 	files, err := filepath.Glob("queries/*.sql")
 	dialecttest.Must(t, err)
+	kinds, err := filepath.Glob("queries/kinds/*.sql")
+	dialecttest.Must(t, err)
 	var named []string
-	for _, file := range files {
+	for _, file := range append(files, kinds...) {
 		named = append(named, regexp.MustCompile(`pg_\w+`).FindAllString(readFile(t, file), -1)...)
 	}
 	all := strings.Fields(db.session()("SELECT string_agg(relname, ' ') FROM pg_class WHERE relnamespace = 'pg_catalog'::regnamespace AND relkind IN ('r', 'v')"))
@@ -76,7 +78,8 @@ func catalogsInQueries(t *testing.T, db database) []string {
 func without(withheld catalog.Withholdings, all []catalog.Description) (known []catalog.Description) {
 	for _, o := range all {
 		d := &o.Details
-		if withheld.Has(catalog.AspectRoutines) && d.Ref.Kind.IsRoutine() || withheld.Has(catalog.AspectTypes) && d.Ref.Kind == catalog.Type {
+		// The test itself changes built-in privileges.
+		if withheld.Has(d.Ref.Kind.Aspect()) || d.Ref.Kind == catalog.BuiltInPrivileges {
 			continue
 		}
 		o.Object.Marker, d.Marker, o.Links.Marker = 0, 0, 0
@@ -88,6 +91,15 @@ func without(withheld catalog.Withholdings, all []catalog.Description) (known []
 		}
 		if withheld.Has(catalog.AspectTriggers) {
 			d.Triggers = nil
+		}
+		if withheld.Has(catalog.AspectPolicies) {
+			d.Policies = nil
+		}
+		if withheld.Has(catalog.AspectGrants) {
+			d.Grants = nil
+		}
+		if withheld.Has(catalog.AspectMembership) {
+			o.Object.Extension = ""
 		}
 		d.Columns = slices.Clone(d.Columns)
 		for i := range d.Columns {
@@ -103,7 +115,7 @@ func without(withheld catalog.Withholdings, all []catalog.Description) (known []
 func TestWhatAnyRevokedCatalogHidesIsAbsentAndSaid(t *testing.T) {
 	t.Parallel()
 	essential := strings.Fields("pg_class pg_namespace pg_attribute pg_type pg_depend pg_inherits pg_rewrite")
-	db := newDatabase(t, showcase(t), `CREATE TABLE keyed (c int NOT NULL); CREATE UNIQUE INDEX key ON keyed (c);
+	db := newDatabase(t, showcase(t), `CREATE EXTENSION lo; CREATE TABLE keyed (c int NOT NULL); CREATE UNIQUE INDEX key ON keyed (c);
 		ALTER TABLE keyed REPLICA IDENTITY USING INDEX key; CREATE POLICY some_roles ON keyed TO pg_monitor USING (true)`).as()
 	free := db.open().All()
 	for _, name := range catalogsInQueries(t, db) {

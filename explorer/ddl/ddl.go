@@ -44,10 +44,11 @@ func Of(ctx context.Context, dialect dialects.Dialect, databases []*metacache.Da
 	}
 	slices.SortStableFunc(g.objects, func(a, b *node) int { return cmp.Compare(rank(a), rank(b)) })
 
-	everything := slices.Concat(g.databases, g.objects)
+	objects, creations := creationOrder(g.objects, dialect.Traits().Policy)
+	everything := slices.Concat(g.databases, objects)
 	all := slices.Concat(
 		stage(g.databases, func(n *node) string { return n.Create }),
-		creationOrder(g.objects, dialect.Traits().Policy),
+		creations,
 		stage(everything, func(n *node) string { return n.Alter }),
 		stage(everything, func(n *node) string { return n.Link }),
 		stage(everything, func(n *node) string { return n.Grant }),

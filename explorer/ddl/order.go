@@ -53,7 +53,7 @@ func connect(nodes []*node, policy catalog.Policy) {
 }
 
 // creationOrder puts each object after those that it needs, and otherwise keeps their order.
-func creationOrder(nodes []*node, policy catalog.Policy) []statements {
+func creationOrder(nodes []*node, policy catalog.Policy) (placed []*node, ordered []statements) {
 	connect(nodes, policy)
 	var o orderer
 	for _, n := range nodes {
@@ -61,12 +61,13 @@ func creationOrder(nodes []*node, policy catalog.Policy) []statements {
 			o.visit(n)
 		}
 	}
-	return o.ordered
+	return o.placed, o.ordered
 }
 
 type orderer struct {
 	visited int
 	stack   []*node
+	placed  []*node
 	ordered []statements
 	// completions are the second halves of the objects that were split in the cycle at hand.
 	completions []statements
@@ -118,5 +119,5 @@ func (o *orderer) place(n *node) {
 		first, second = n.Split()
 		o.completions = append(o.completions, statements{n.ref.Database, second})
 	}
-	o.ordered = append(o.ordered, statements{n.ref.Database, first})
+	o.placed, o.ordered = append(o.placed, n), append(o.ordered, statements{n.ref.Database, first})
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
@@ -54,7 +55,7 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 		if len(x.Inherits) > 0 || !reflect.DeepEqual(&x, &y) {
 			d.Fields = append(d.Fields, fieldsOf(p, detailValues, &x, &y)...)
 			d.Parts = slices.Concat(
-				columns().compare(p, x.Columns, y.Columns),
+				columns().compare(p, inDumpOrder(&x), inDumpOrder(&y)),
 				labels().compare(p, x.Labels, y.Labels),
 				constraints().compare(p, x.Constraints, y.Constraints),
 				indexes().compare(p, x.Indexes, y.Indexes),
@@ -99,6 +100,26 @@ func (p *pairing) viewColumns(view, other *catalog.Details) []catalog.Column {
 func (p *pairing) isExpression(name, query string) bool {
 	return len(sqltext.Tokenize(p.policy, name)) > 1 &&
 		!slices.ContainsFunc(sqltext.Tokenize(p.policy, query), func(token sqltext.Token) bool { return token.Ident().Text == name })
+}
+
+// inDumpOrder puts inherited columns first, by name. One that a parent gained later stands last
+// in a child until that is dumped and restored, and no statement can put it there.
+func inDumpOrder(table *catalog.Details) []catalog.Column {
+	if len(table.Inherits) == 0 {
+		return table.Columns
+	}
+	return slices.SortedStableFunc(slices.Values(table.Columns), func(a, b catalog.Column) int {
+		switch {
+		case a.Inherited && b.Inherited:
+			return strings.Compare(a.Name, b.Name)
+		case a.Inherited:
+			return -1
+		case b.Inherited:
+			return 1
+		default:
+			return 0
+		}
+	})
 }
 
 // asMember keeps what the engine's dump shows of an extension's member: the grants made since it was installed.

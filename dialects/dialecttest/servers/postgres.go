@@ -4,10 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -174,6 +177,32 @@ func PostgresURL(port int, user, database string) string {
 // Exec runs each script as the superuser, in a transaction of its own, on one connection.
 func (p *Postgres) Exec(database string, scripts ...string) error {
 	return execute(p.URL(database), scripts...)
+}
+
+// Replay runs a script through psql, which stops at the first error.
+func (p *Postgres) Replay(database, script string) error {
+	_, err := p.runClient("psql", script, "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--file=-", p.URL(database))
+	return err
+}
+
+// restrictLine holds a random key.
+var restrictLine = regexp.MustCompile(`(?m)^\\(un)?restrict .*\n`)
+
+// Dump is pg_dump's script of a database's schema.
+func (p *Postgres) Dump(database string) (string, error) {
+	dump, err := p.runClient("pg_dump", "", "--schema-only", p.URL(database))
+	return restrictLine.ReplaceAllString(dump, ""), err
+}
+
+func (p *Postgres) runClient(name, input string, args ...string) (string, error) {
+	var problems strings.Builder
+	client := exec.Command(filepath.Join(filepath.Dir(p.command.Program), name), args...)
+	client.Stdin, client.Stderr = strings.NewReader(input), &problems
+	output, err := client.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: %s", name, err, &problems)
+	}
+	return string(output), nil
 }
 
 func execute(target string, scripts ...string) error {

@@ -1,6 +1,6 @@
 -- Moves when a row of any catalog that is read comes, goes or changes: a new
 -- version of a row has a new xmin, and a deleted one lowers a count. VACUUM and
--- ANALYZE change neither. pg_depend never changes on its own.
+-- ANALYZE change neither. The rare kinds have sums of their own.
 -- pg_attribute outweighs the rest, and row_hashes.sql sums it as well. So it has
 -- a sum of its own, which is left out once the first is known to differ from $1.
 SELECT sum(hashtextextended(xmin::text, total)),
@@ -28,16 +28,15 @@ FROM (
     UNION ALL SELECT xmin, count(*) FROM pg_partitioned_table GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_sequence GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_foreign_table GROUP BY xmin
-    -- These are only named in the text of other objects.
-    UNION ALL SELECT xmin, count(*) FROM pg_collation GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_operator GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_opclass GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_opfamily GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_ts_config GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_ts_dict GROUP BY xmin
+    UNION ALL SELECT xmin, count(*) FROM pg_init_privs GROUP BY xmin
+    UNION ALL SELECT xmin, count(*) FROM pg_amop GROUP BY xmin
+    UNION ALL SELECT xmin, count(*) FROM pg_amproc GROUP BY xmin
+    UNION ALL SELECT xmin, count(*) FROM pg_ts_config_map GROUP BY xmin
+    UNION ALL SELECT xmin, count(*) FROM pg_publication_rel GROUP BY xmin
+    UNION ALL SELECT xmin, count(*) FROM pg_tablespace GROUP BY xmin
     UNION ALL SELECT xmin, count(*) FROM pg_language GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_foreign_server GROUP BY xmin
-    UNION ALL SELECT xmin, count(*) FROM pg_cast GROUP BY xmin
+    -- No other rows of pg_depend change on their own.
+    UNION ALL SELECT xmin, count(*) FROM pg_depend WHERE refclassid IN ('pg_extension'::regclass, 'pg_publication'::regclass) GROUP BY xmin
     -- Few may read the versions of roles.
     UNION ALL SELECT '0', hashnameextended(rolname, oid::int8) FROM pg_roles
 ) AS written

@@ -1,8 +1,9 @@
 -- As find_relations.sql, followed by an enum's labels and a composite type's relation.
-SELECT wanted.schema, 'T', t.typname, NULL, t.oid,
+SELECT wanted.schema, 'T', t.typname, NULL, t.oid, pg_get_userbyid(t.typowner), t.typacl,
     CASE t.typtype
         WHEN 'e' THEN ARRAY['category', 'enum']
         WHEN 'c' THEN ARRAY['category', 'composite']
+        WHEN 'p' THEN ARRAY['category', 'shell']
         WHEN 'd' THEN ARRAY[
             'category', 'domain',
             'base type', format_type(t.typbasetype, t.typtypmod),
@@ -18,8 +19,12 @@ SELECT wanted.schema, 'T', t.typname, NULL, t.oid,
                 CASE WHEN rngcollation <> (SELECT typcollation FROM pg_type WHERE oid = rngsubtype)
                     THEN 'collation = ' || rngcollation::regcollation::text END,
                 'canonical = ' || nullif(rngcanonical::text, '-'),
-                'subtype_diff = ' || nullif(rngsubdiff::text, '-'))
-            FROM pg_range WHERE rngtypid = t.oid)]
+                'subtype_diff = ' || nullif(rngsubdiff::text, '-'),
+                (SELECT format('multirange_type_name = %s.%I', typnamespace::regnamespace, typname) FROM pg_type
+                    WHERE oid = (to_jsonb(r) ->> 'rngmultitypid')::oid AND (typnamespace <> t.typnamespace OR typname::text <> CASE
+                        WHEN strpos(t.typname::text, 'range') > 0 THEN regexp_replace(t.typname::text, 'range', 'multirange')
+                        ELSE t.typname::text || '_multirange' END)))
+            FROM pg_range r WHERE rngtypid = t.oid)]
         ELSE ARRAY['category', 'base', 'settings', concat_ws(', ',
             'input = ' || t.typinput::text,
             'output = ' || t.typoutput::text,
@@ -27,6 +32,13 @@ SELECT wanted.schema, 'T', t.typname, NULL, t.oid,
             'send = ' || nullif(t.typsend::text, '-'),
             'typmod_in = ' || nullif(t.typmodin::text, '-'),
             'typmod_out = ' || nullif(t.typmodout::text, '-'),
+            'analyze = ' || nullif(t.typanalyze::text, '-'),
+            'subscript = ' || nullif(to_jsonb(t) ->> 'typsubscript', '-'),
+            'default = ' || quote_literal(t.typdefault),
+            'element = ' || format_type(nullif(t.typelem, 0::oid), NULL),
+            'delimiter = ' || quote_literal(nullif(t.typdelim, ',')::text),
+            'category = ' || quote_literal(nullif(t.typcategory, 'U')::text),
+            CASE WHEN t.typispreferred THEN 'preferred = true' END,
             'internallength = ' || CASE WHEN t.typlen < 0 THEN 'variable' ELSE t.typlen::text END,
             CASE WHEN t.typbyval THEN 'passedbyvalue' END,
             'alignment = ' || CASE t.typalign WHEN 'c' THEN 'char' WHEN 's' THEN 'int2' WHEN 'i' THEN 'int4' ELSE 'double' END,
@@ -41,6 +53,6 @@ FROM unnest($1::name[], $2::name[]) AS wanted (schema, name),
         WHERE typname = wanted.name AND typnamespace = (SELECT oid FROM pg_namespace WHERE nspname = wanted.schema)
         OFFSET 0
     ) t
-WHERE t.typtype IN ('e', 'd', 'r')
+WHERE t.typtype IN ('e', 'd', 'r') OR NOT t.typisdefined
     OR t.typtype = 'b' AND (t.typelem = 0::oid OR t.typlen <> -1)
     OR (SELECT relkind FROM pg_class WHERE oid = t.typrelid) = 'c'

@@ -4,7 +4,7 @@ SELECT n.nspname, 'T', t.typname, NULL, t.oid, NULL,
     NULL, NULL
 FROM pg_type t
 JOIN pg_namespace n ON n.oid = t.typnamespace
-WHERE (t.typtype IN ('e', 'd', 'r') OR t.typtype = 'b' AND (t.typelem = 0 OR t.typlen <> -1))
+WHERE (t.typtype IN ('e', 'd', 'r') OR NOT t.typisdefined OR t.typtype = 'b' AND (t.typelem = 0 OR t.typlen <> -1))
   AND NOT starts_with(n.nspname, 'pg_') AND n.nspname <> 'information_schema'
   AND ($1::text[] IS NULL OR n.nspname = ANY ($1::text[]))
   AND ($2::text IS NULL OR t.typname = $2)

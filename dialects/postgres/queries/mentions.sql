@@ -7,8 +7,9 @@ WITH RECURSIVE named AS MATERIALIZED (
     SELECT DISTINCT classid, objid, refclassid, refobjid
     FROM pg_depend
     -- A constraint trigger's other table is 'a', as is what a generated column names before version 15.
-    WHERE (deptype = 'n' OR deptype = 'a' AND (objsubid > 0 OR classid = 'pg_trigger'::regclass)) AND refobjid >= 16384::oid
-      AND (classid IN ('pg_attrdef'::regclass, 'pg_rewrite'::regclass, 'pg_trigger'::regclass, 'pg_policy'::regclass)
+    WHERE (deptype = 'n' OR deptype = 'a' AND (objsubid > 0 OR classid IN ('pg_trigger'::regclass, 'pg_statistic_ext'::regclass)))
+      AND refobjid >= 16384::oid
+      AND (classid IN ('pg_attrdef'::regclass, 'pg_rewrite'::regclass, 'pg_trigger'::regclass, 'pg_policy'::regclass, 'pg_statistic_ext'::regclass)
         OR classid IN ('pg_class'::regclass, 'pg_type'::regclass, 'pg_proc'::regclass, 'pg_operator'::regclass) AND refclassid <> 'pg_namespace'::regclass)
 ), expression (classid, objid, owner, nodes) AS MATERIALIZED (
     SELECT tableoid, oid, greatest(conrelid, contypid), conbin::text FROM pg_constraint WHERE contype = 'c'
@@ -88,7 +89,9 @@ UNION ALL SELECT oid, wrapped, true, NULL FROM wrapper WHERE oid IS NOT NULL AND
 UNION ALL SELECT conrelid, confrelid, false, NULL FROM pg_constraint WHERE contype = 'f' AND conparentid::int8 = 0
 UNION ALL SELECT inhrelid, inhparent, false, NULL FROM pg_inherits
 UNION ALL SELECT 0, 0, false, NULL WHERE EXISTS (TABLE constant)
-UNION ALL SELECT polrelid, unnest(polroles), false, NULL FROM pg_policy
+UNION ALL SELECT prpubid, prrelid, false, NULL FROM pg_publication_rel
+UNION ALL SELECT r.* FROM (SELECT NULL::oid AS rngmultitypid) older,
+    LATERAL (SELECT rngtypid, rngmultitypid, false, NULL::oid FROM pg_range WHERE rngmultitypid >= 16384::oid) r
 -- A sequence and the table that owns it name each other.
 UNION ALL
 SELECT unnest(ARRAY[seqrelid, d.refobjid]), unnest(ARRAY[d.refobjid, seqrelid]), false, NULL

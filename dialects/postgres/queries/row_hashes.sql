@@ -13,17 +13,23 @@ WITH attribute AS MATERIALIZED (
     UNION ALL SELECT oid, contypid, xmin::text, NULL FROM pg_constraint WHERE contypid = ANY ($1::oid[])
     UNION ALL
     -- Early releases of version 13 set indisvalid in place.
-    SELECT i.indexrelid, i.indrelid, concat(i.xmin, i.indisvalid, c.relname, c.reloptions, c.relispartition), c.xmin::text
+    SELECT i.indexrelid, i.indrelid, concat(i.xmin, i.indisvalid, c.relname, c.reloptions, c.reltablespace,
+        CASE WHEN c.relispartition THEN (SELECT relname FROM pg_class WHERE oid = (SELECT inhparent FROM pg_inherits WHERE inhrelid = c.oid)) END,
+        CASE WHEN i.indexprs IS NOT NULL THEN ARRAY(SELECT attstattarget FROM pg_attribute WHERE attrelid = c.oid ORDER BY attnum) END), c.xmin::text
     FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
     WHERE i.indrelid = ANY ($1::oid[]) AND c.relkind IN ('i', 'I') AND c.relnamespace <> 'pg_toast'::regnamespace
     UNION ALL SELECT oid, tgrelid, xmin::text, NULL FROM pg_trigger WHERE tgrelid = ANY ($1::oid[]) AND (NOT tgisinternal OR tgparentid <> 0::oid)
     UNION ALL SELECT oid, polrelid, xmin::text, NULL FROM pg_policy WHERE polrelid = ANY ($1::oid[])
+    UNION ALL SELECT oid, ev_class, xmin::text, NULL FROM pg_rewrite WHERE ev_class = ANY ($1::oid[])
 ), relation AS MATERIALIZED (
     -- A row type is renamed and moved with its relation, and TRUNCATE leaves it alone.
-    SELECT c.oid, relname, relnamespace, coalesce(t.xmin, c.xmin) AS named,
-        concat(relkind, relpersistence, relam, reloptions, relpartbound, relrowsecurity, relforcerowsecurity, relreplident) AS contents
-    FROM pg_class c LEFT JOIN pg_type t ON t.oid = c.reltype
-    WHERE c.oid = ANY ($1::oid[]) AND relkind NOT IN ('i', 'I', 't')
+    SELECT c.oid, c.relname::text || c.relpersistence::text AS interface, c.relnamespace, coalesce(t.xmin, c.xmin) AS named,
+        concat(c.relkind, c.relam, ' ', c.reltablespace, ' ', c.reloftype, ' ', c.relowner, c.relacl, c.reloptions, ' ', toast.reloptions, c.relpartbound,
+            c.relrowsecurity, c.relforcerowsecurity, c.relreplident, CASE c.relkind WHEN 'c' THEN t.xmin END) AS contents
+    FROM pg_class c
+    LEFT JOIN pg_type t ON t.oid = c.reltype
+    LEFT JOIN pg_class toast ON toast.oid = c.reltoastrelid AND toast.reloptions IS NOT NULL
+    WHERE c.oid = ANY ($1::oid[]) AND c.relkind NOT IN ('i', 'I', 't')
 ), visible AS MATERIALIZED (
     SELECT oid FROM pg_namespace WHERE nspname IN ('pg_catalog', 'public')
 ), other (owner, xmin, schema) AS (
@@ -35,6 +41,7 @@ WITH attribute AS MATERIALIZED (
     UNION ALL SELECT oid, xmin, cfgnamespace FROM pg_ts_config WHERE oid >= 16384::oid
     UNION ALL SELECT oid, xmin, dictnamespace FROM pg_ts_dict WHERE oid >= 16384::oid
     UNION ALL SELECT oid, xmin, NULL FROM pg_foreign_server WHERE oid >= 16384::oid
+    UNION ALL SELECT oid, xmin, stxnamespace FROM pg_statistic_ext
     -- A call, an operator or an index's class is spelled out once something else would be taken for it.
     UNION ALL SELECT 1, xmin, NULL FROM pg_proc p
     WHERE oid >= 16384::oid AND pronamespace = ANY (ARRAY(TABLE visible))
@@ -45,8 +52,10 @@ WITH attribute AS MATERIALIZED (
     UNION ALL SELECT 1, xmin, NULL FROM pg_cast WHERE oid >= 16384::oid AND castcontext = 'i'
     UNION ALL SELECT 1, xmin, NULL FROM pg_opclass WHERE oid >= 16384::oid AND opcdefault
     UNION ALL SELECT 1, xmin, NULL FROM pg_language
+    UNION ALL SELECT 1, xmin, NULL FROM pg_tablespace WHERE oid >= 16384::oid
+    UNION ALL SELECT 1, xmin, NULL FROM pg_depend WHERE refclassid = 'pg_extension'::regclass AND deptype = 'x'
 ), version (owner, interface, contents, name, indexes, schema) AS (
-    SELECT oid, relname::text, contents, named::text, NULL, relnamespace FROM relation
+    SELECT oid, interface, contents, named::text, NULL, relnamespace FROM relation
     UNION ALL SELECT oid, typname, xmin::text, xmin::text, NULL, typnamespace
     FROM pg_type WHERE oid = ANY ($1::oid[]) AND typrelid::int8 = 0 AND (typelem = 0::oid OR typlen <> -1)
     UNION ALL SELECT oid,
@@ -69,7 +78,8 @@ WITH attribute AS MATERIALIZED (
     UNION ALL SELECT enumtypid, xmin::text, NULL, NULL, NULL, NULL FROM pg_enum WHERE enumtypid = ANY ($1::oid[])
     UNION ALL SELECT seqrelid, xmin::text, NULL, NULL, NULL, NULL FROM pg_sequence WHERE seqrelid = ANY ($1::oid[])
     UNION ALL SELECT owner, NULL, contents, NULL, indexes, NULL FROM part
-    UNION ALL SELECT ev_class, NULL, xmin::text, NULL, NULL, NULL FROM pg_rewrite WHERE ev_class = ANY ($1::oid[])
+    UNION ALL SELECT objoid, NULL, xmin::text, NULL, NULL, NULL FROM pg_init_privs WHERE objoid = ANY ($1::oid[])
+    UNION ALL SELECT prpubid, NULL, xmin::text, NULL, NULL, NULL FROM pg_publication_rel WHERE prpubid = ANY ($1::oid[])
     UNION ALL SELECT inhrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_inherits WHERE inhrelid = ANY ($1::oid[])
     UNION ALL SELECT partrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_partitioned_table WHERE partrelid = ANY ($1::oid[])
     UNION ALL SELECT ftrelid, NULL, xmin::text, NULL, NULL, NULL FROM pg_foreign_table WHERE ftrelid = ANY ($1::oid[])

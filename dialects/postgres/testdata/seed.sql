@@ -74,6 +74,12 @@ CREATE TABLE by_pointer (c0 pointer DEFAULT '(t,{s0})');
 CREATE TABLE sorted (c0 regclass) PARTITION BY LIST (c0);
 CREATE TABLE by_class_bound PARTITION OF sorted FOR VALUES IN ('counter');
 
+CREATE STATISTICS x0 ON c0, c1 FROM hub;
+CREATE PUBLICATION news FOR TABLE ONLY hub;
+CREATE EXTENSION lo;
+CREATE FUNCTION watch() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END';
+CREATE EVENT TRIGGER watch ON table_rewrite EXECUTE FUNCTION watch();
+
 CREATE TABLE t0 (c0 int PRIMARY KEY, c1 int);
 
 CREATE TABLE kit.named AS
