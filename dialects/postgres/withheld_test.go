@@ -44,7 +44,9 @@ func TestRevokedCatalogIsNamedAndTheRestIsRead(t *testing.T) {
 			markers := db.open().ReadMarkers(catalog.DatabaseVersion{})
 			dialecttest.Equal(t, "withheld with the markers", markers.Schemas.Withheld, withheld)
 			dialecttest.Equal(t, "has no markers", markers.Version.Marker == 0, withheld.Has(catalog.AspectMarkers))
-			dialecttest.Equal(t, "has moved", s.ReadMarkers(free.Version).Version.Marker != free.Version.Marker, withheld != nil)
+			// The revoke is itself a new object.
+			now := s.ReadMarkers(free.Version)
+			dialecttest.Equal(t, "has moved", now.Version.Marker == 0 || len(dialecttest.Moved(free, now)) > 1, withheld != nil)
 
 			databases, err := db.open().Reader.Databases(t.Context())
 			dialecttest.Must(t, err)

@@ -28,7 +28,8 @@ func need(name string, deferrable bool) dialects.Need {
 }
 
 func orderOf(policy catalog.Policy, nodes ...*node) (steps []string) {
-	for _, s := range creationOrder(nodes, policy) {
+	_, ordered := creationOrder(nodes, policy)
+	for _, s := range ordered {
 		steps = append(steps, s.sql)
 	}
 	return steps
