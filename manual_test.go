@@ -16,8 +16,12 @@ func TestTheManualsExamplesPrintWhatItSays(t *testing.T) {
 	t.Parallel()
 	_, err := servers.Program{Name: "sqlite3", Package: "sqlite3"}.Find()
 	servers.Require(t, err)
-	manual, err := os.ReadFile("docs/commands.md")
-	must(t, err)
+	var manual []byte
+	for _, name := range []string{"docs/commands.md", "docs/ddl.md"} {
+		page, err := os.ReadFile(name)
+		must(t, err)
+		manual = append(manual, page...)
+	}
 	blocks := regexp.MustCompile("(?s)```console(\n.*?)\n```").FindAllStringSubmatch(string(manual), -1)
 	if len(blocks) == 0 {
 		t.Fatal("the manual has no examples")

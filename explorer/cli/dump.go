@@ -15,7 +15,7 @@ func (a *app) dumpCommand() *cobra.Command {
 	return omit.addTo(&cobra.Command{
 		Use:   "dump TARGET",
 		Short: "Print the catalog as JSON",
-		Long: `Print the catalog as JSON. The same schema always gives the same bytes, with a
+		Long: `Print the catalog as JSON. An unchanged database gives the same bytes, with a
 line for each column, key and index, so a dump can be committed and compared.`,
 		Example: `  schematree dump demo > schema.json
   schematree dump --offline demo`,
