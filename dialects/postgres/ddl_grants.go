@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -25,26 +26,41 @@ func (s *script) privileges() {
 
 // grants makes them in their order. prefix begins each statement.
 func (s *statements) grants(grants []catalog.Grant, prefix, target string) {
+	hasGranted := false
 	for _, g := range grants {
 		if g.Implied {
 			continue
 		}
-		column := ""
-		if g.Column != "" {
-			column = " (" + policy.Quote(g.Column) + ")"
+		// A role that had privileges from the start keeps its place in the server's list, and so
+		// in pg_dump's output, unless it loses them all first.
+		held := slices.IndexFunc(grants, func(other catalog.Grant) bool {
+			return other.Implied && other.To == g.To && other.Column == g.Column && other.By == g.By
+		})
+		if held >= 0 && hasGranted && !g.Revoked && !g.Grantable {
+			lost := grants[held]
+			lost.Revoked = true
+			s.grant(lost, prefix, target)
+			g.Privileges = slices.Concat(lost.Privileges, g.Privileges)
 		}
-		what := strings.Join(g.Privileges, column+", ") + column + " ON " + target
-		if g.By != "" {
-			// GRANTED BY accepts only the current role.
-			s.add("SET ROLE", g.By)
-		}
-		if g.Revoked {
-			s.add(prefix, "REVOKE", when(g.Grantable, "GRANT OPTION FOR"), what, "FROM", g.To)
-		} else {
-			s.add(prefix, "GRANT", what, "TO", g.To, when(g.Grantable, "WITH GRANT OPTION"))
-		}
-		if g.By != "" {
-			s.add("RESET ROLE")
-		}
+		s.grant(g, prefix, target)
+		hasGranted = hasGranted || !g.Revoked
+	}
+}
+
+func (s *statements) grant(g catalog.Grant, prefix, target string) {
+	column := ""
+	if g.Column != "" {
+		column = " (" + policy.Quote(g.Column) + ")"
+	}
+	what := strings.Join(g.Privileges, column+", ") + column + " ON " + target
+	if g.By != "" {
+		// GRANTED BY accepts only the current role.
+		s.add("SET ROLE", g.By)
+		defer s.add("RESET ROLE")
+	}
+	if g.Revoked {
+		s.add(prefix, "REVOKE", when(g.Grantable, "GRANT OPTION FOR"), what, "FROM", g.To)
+	} else {
+		s.add(prefix, "GRANT", what, "TO", g.To, when(g.Grantable, "WITH GRANT OPTION"))
 	}
 }

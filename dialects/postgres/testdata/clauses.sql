@@ -5,7 +5,6 @@ CREATE SCHEMA z;
 COMMENT ON SCHEMA z IS 'The last; it''s \ odd';
 GRANT USAGE ON SCHEMA z TO PUBLIC;
 GRANT ALL ON SCHEMA z TO writer WITH GRANT OPTION;
-REVOKE CREATE ON SCHEMA public FROM PUBLIC;
 
 -- Extensions
 CREATE EXTENSION cube SCHEMA z;
@@ -291,6 +290,8 @@ DO $versions$ BEGIN
     $$; END IF;
     IF current_setting('server_version_num')::int >= 150000 THEN EXECUTE $$
         COMMENT ON SCHEMA public IS 'Ours';
+        REVOKE ALL ON SCHEMA public FROM PUBLIC;
+        GRANT ALL ON SCHEMA public TO writer, PUBLIC;
         CREATE TABLE v15 (a int, b int, UNIQUE NULLS NOT DISTINCT (a, b));
         ALTER TABLE v15 ADD FOREIGN KEY (b, a) REFERENCES v15 (a, b) ON DELETE SET NULL (b);
         CREATE UNIQUE INDEX ON v15 (a) NULLS NOT DISTINCT;
