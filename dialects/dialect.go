@@ -51,6 +51,7 @@ type Traits struct {
 	// stores in several, as after a dump is restored. It is only ever compared.
 	Canonical func(sql string) string
 	System    SystemNames
+	Drops     DropRules
 	// Batch is the most objects to ask for in one call. Zero means no limit.
 	Batch int
 	// Magic is set for engines whose databases are files.

@@ -59,8 +59,10 @@ type Outline struct {
 	// Coverage is that of the reader.
 	Coverage   catalog.Coverage `cbor:"19,keyasint,omitempty"`
 	SizesState SizesState       `cbor:"20,keyasint,omitzero"`
-	// ParentsTagged says that each page of details has tags for the tables that its own inherit from.
-	ParentsTagged bool `cbor:"21,keyasint,omitempty"`
+	// DetailsTagged says that each page of details has tags for the tables that its own inherit from, and for the words of their SQL.
+	DetailsTagged bool `cbor:"21,keyasint,omitempty"`
+	// Release is as in catalog.Schemas.
+	Release string `cbor:"24,keyasint,omitempty"`
 }
 
 // Schema is one schema with the sizes of its type groups.
@@ -150,7 +152,7 @@ func IsNested(object *catalog.Object) bool {
 }
 
 func (c *pageCaches) newDatabase(outline Outline) *Database {
-	outline.NoneWithheld, outline.ParentsTagged = true, true
+	outline.NoneWithheld, outline.DetailsTagged = true, true
 	return &Database{
 		Outline: outline, caches: c,
 		objects: c.objects.Empty(), details: c.details.Empty(), names: c.names.Empty(), links: c.links.Empty(), sizes: c.sizes.Empty(),

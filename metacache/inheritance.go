@@ -13,7 +13,7 @@ func (s *Snapshot) InheritedBy(parent catalog.Ref) ([]catalog.Ref, error) {
 	if d == nil || !parent.Kind.IsRelation() || parent.Kind.IsView() {
 		return nil, nil
 	}
-	if !d.ParentsTagged {
+	if !d.DetailsTagged {
 		return d.scanInheritedBy(name)
 	}
 	found, err := d.details.Mentioning(relationTag(name), func(details *catalog.Details) bool { return slices.Contains(details.Inherits, name) })

@@ -41,6 +41,7 @@ func newPageCaches() *pageCaches {
 			PageRows: 192, CachedPages: 10,
 			Codec: detailsCodec{},
 			Mentions: func(d *catalog.Details, mention func(pages.Tag)) {
+				mentionWords(d, mention)
 				for _, parent := range d.Inherits {
 					mention(relationTag(parent))
 				}

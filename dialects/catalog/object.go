@@ -36,6 +36,8 @@ type Schemas struct {
 	// SearchPath is where unqualified names are looked for. The first is the current schema.
 	SearchPath []string
 	Withheld   Withholdings
+	// Release is as much of the server's make or version as its dialect's rules for drops depend on.
+	Release string
 }
 
 // Object is what a listing says of a table, view, routine or other object.

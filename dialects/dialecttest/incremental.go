@@ -175,7 +175,7 @@ func (w *walk) compare(snapshot *metacache.Snapshot) {
 	for _, schema := range cached.Schemas {
 		schemas = append(schemas, schema.Schema)
 	}
-	Equal(w.t, "schemas", catalog.Schemas{All: schemas, SearchPath: cached.SearchPath, Withheld: cached.Withheld}, fresh.Schemas(), inAnyOrder)
+	Equal(w.t, "schemas", catalog.Schemas{All: schemas, SearchPath: cached.SearchPath, Withheld: cached.Withheld, Release: cached.Release}, fresh.Schemas(), inAnyOrder)
 
 	var objects []catalog.Description
 	w.must(cached.Scan(func(object catalog.Description, _ bool) error {

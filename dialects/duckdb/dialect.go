@@ -69,6 +69,7 @@ func (Dialect) Traits() dialects.Traits {
 		// Statements spell out the types of columns, and name sequences in strings, so neither is found as a need.
 		CreationOrder: []catalog.Kind{catalog.Type, catalog.Sequence, catalog.Table, catalog.Macro},
 		Parts:         []catalog.Aspect{catalog.AspectSettings},
+		Drops:         dialects.DropRules{Effect: dropEffect},
 		System:        system,
 		Magic:         dialects.Magic{Offset: 8, Bytes: "DUCK"},
 	}

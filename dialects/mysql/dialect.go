@@ -58,6 +58,7 @@ func (Dialect) Traits() dialects.Traits {
 		Policy:       policy,
 		Kinds:        []catalog.Kind{catalog.Table, catalog.View, catalog.Sequence, catalog.Function, catalog.Procedure},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
+		Drops:        dialects.DropRules{Effect: dropEffect},
 		System:       system,
 	}
 }

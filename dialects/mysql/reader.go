@@ -81,7 +81,7 @@ func (r *reader) onlySchema(database string, grants *grants) catalog.Schemas {
 	if !grants.showsDatabases() && (r.current == "" || database == r.current) {
 		withheld = append(withheld, catalog.Withholding{Aspect: catalog.AspectDatabases, Cause: "this user has no SHOW DATABASES privilege"})
 	}
-	return catalog.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}, Withheld: withheld}
+	return catalog.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}, Withheld: withheld, Release: r.release()}
 }
 
 func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {

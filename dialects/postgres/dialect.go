@@ -64,6 +64,7 @@ func (Dialect) Traits() dialects.Traits {
 		Kinds:  allKinds, CreationOrder: creationOrder, Canonical: canonical,
 		Parts:        []catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.AspectPolicies, catalog.AspectMembership, catalog.AspectSettings},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
+		Drops:        dropRules,
 		System: dialects.SystemNames{
 			Schemas:       []string{"pg_catalog", "information_schema", "pg_toast", "pg_temp"},
 			TablePrefixes: []string{"pg_"},

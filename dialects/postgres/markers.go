@@ -119,7 +119,7 @@ func (r *reader) tryMarkers(ctx context.Context, database string, known catalog.
 	r.baseline = newBaseline(graph, server, snapshot)
 	return catalog.Markers{
 		Version: catalog.DatabaseVersion{ChangeToken: now.String(), Marker: marker(mix(now.session, sum))},
-		Schemas: catalog.Schemas{All: graph.schemas, SearchPath: searchPath},
+		Schemas: catalog.Schemas{All: graph.schemas, SearchPath: searchPath, Release: r.release()},
 		Objects: objects,
 	}, nil
 }

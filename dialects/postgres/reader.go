@@ -161,7 +161,7 @@ func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas,
 	p.rollback()
 	err := r.send(ctx, database, &p)
 	schemas.SearchPath = slices.DeleteFunc(schemas.SearchPath, isSystemSchema)
-	schemas.Withheld = r.withheld(database)
+	schemas.Withheld, schemas.Release = r.withheld(database), r.release()
 	return schemas, r.target.readError(ctx, err)
 }
 

@@ -67,6 +67,7 @@ func (Dialect) Traits() dialects.Traits {
 		// A module makes tables of its own, and fails if they are there.
 		CreationOrder: []catalog.Kind{catalog.VirtualTable, catalog.Table},
 		Canonical:     canonical,
+		Drops:         dialects.DropRules{Effect: dropEffect},
 		System:        system,
 		Magic:         dialects.Magic{Bytes: "SQLite format 3\x00"},
 	}

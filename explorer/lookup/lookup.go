@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
@@ -23,6 +24,7 @@ type Catalog struct {
 	Policy   catalog.Policy
 	// Coverage is that of today's reader, which an old snapshot may fall short of.
 	Coverage catalog.Coverage
+	Drops    dialects.DropRules
 	// Database holds the names that give none. If it is empty, the prefetched ones do.
 	Database string
 	// Now is what the ages in gaps count from.
@@ -32,7 +34,7 @@ type Catalog struct {
 // CatalogOf returns a snapshot of conn as a catalog.
 func CatalogOf(conn *explorer.Connection, snapshot *metacache.Snapshot) Catalog {
 	traits := conn.Dialect().Traits()
-	return Catalog{Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Now: time.Now()}
+	return Catalog{Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Drops: traits.Drops, Now: time.Now()}
 }
 
 // Basis is what an answer rests on. It is filled in as far as the question got, even after an error.

@@ -105,14 +105,8 @@ func askAbout(ctx context.Context, conn *explorer.Connection, typed []string, an
 			return Basis{}, &BadNameError{text, err}
 		}
 		names[i] = typedName{name, text}
-		if name.Database != nil {
-			conn.Track(*name.Database)
-		}
 	}
-	// Keys come from other databases where those qualify tables, and unread ones would leave the answer partial.
-	trackOpened(conn, func(db *metacache.Database) bool {
-		return policy.Qualifier == catalog.ByDatabase || db.LinksState.Status != metacache.LinksComplete
-	})
+	trackFor(conn, names)
 	return ask(ctx, conn, lenient, func(c Catalog, basis *Basis) (err error) {
 		found := make([][]*catalog.Object, len(names))
 		for i, name := range names {
@@ -121,6 +115,20 @@ func askAbout(ctx context.Context, conn *explorer.Connection, typed []string, an
 			}
 		}
 		return answer(c, basis, found)
+	})
+}
+
+// trackFor has the check cover the databases that an answer about some names may come from.
+func trackFor(conn *explorer.Connection, names []typedName) {
+	policy := conn.Dialect().Traits().Policy
+	for _, name := range names {
+		if name.Database != nil {
+			conn.Track(*name.Database)
+		}
+	}
+	// Keys come from other databases where those qualify tables, and unread ones would leave the answer partial.
+	trackOpened(conn, func(db *metacache.Database) bool {
+		return policy.Qualifier == catalog.ByDatabase || db.LinksState.Status != metacache.LinksComplete
 	})
 }
 

@@ -31,6 +31,8 @@ type Resolver struct {
 	*Binder
 	items   map[*sqlscope.FromItem]ColumnSet
 	queries map[*sqlscope.Query]ColumnSet
+	// Own is the table that a sqlscope.Definition belongs to, if any.
+	Own *catalog.Object
 	// IsInDoubt, if set, marks tables that may not be what the catalog says.
 	IsInDoubt func(table sqltext.Tokens, object *catalog.Object) bool
 }
@@ -48,14 +50,44 @@ func (r *Resolver) Of(item *sqlscope.FromItem) ColumnSet {
 	}
 	if item.Query != nil {
 		result = r.OfQuery(item.Query)
-	} else if object := r.Relation(item.Table); object != nil {
+	} else if object := r.rowsOf(item); object != nil {
 		result = r.ofTable(object)
-		result.IsComplete = result.IsComplete && (r.IsInDoubt == nil || !r.IsInDoubt(item.Table, object))
+		result.IsComplete = result.IsComplete && item.Function == nil && (r.IsInDoubt == nil || !r.IsInDoubt(item.Table, object))
 	}
 	result = r.renamed(result, item.Renames)
 	result.IsComplete = result.IsComplete && !item.Reshaped
 	r.items[item] = result
 	return result
+}
+
+// rowsOf returns the table, view or composite type whose rows an item holds, or nil.
+func (r *Resolver) rowsOf(item *sqlscope.FromItem) *catalog.Object {
+	switch {
+	case item.IsOwn:
+		return r.Own
+	case item.IsVariable:
+		return r.rowType(item.Table)
+	case item.Function == nil:
+		return r.Relation(item.Table)
+	}
+	found, _ := r.Objects(item.Function)
+	if len(found) != 1 {
+		return nil
+	}
+	if details, _ := r.Snapshot.Details(found[0].Ref); details != nil {
+		if types := sqlscope.ReadType(r.Policy, details.Returns).Types; len(types) > 0 {
+			return r.rowType(types[0])
+		}
+	}
+	return nil
+}
+
+func (r *Resolver) rowType(name sqltext.Tokens) *catalog.Object {
+	found, _ := r.Objects(name)
+	if i := slices.IndexFunc(found, func(o *catalog.Object) bool { return o.Ref.Kind.IsRelation() || o.Ref.Kind == catalog.Type }); i >= 0 {
+		return found[i]
+	}
+	return nil
 }
 
 func (r *Resolver) ofTable(object *catalog.Object) ColumnSet {
@@ -89,7 +121,7 @@ func (r *Resolver) OfQuery(query *sqlscope.Query) ColumnSet {
 	result.IsComplete = !query.Open
 	seen := map[string]bool{}
 	for _, output := range query.Outputs {
-		part := r.ofOutput(output, query.Scope)
+		part := r.OfOutput(output, query.Scope)
 		result.IsComplete = result.IsComplete && part.IsComplete
 		for _, column := range part.Columns {
 			// Some engines number a repeated name.
@@ -105,7 +137,8 @@ func (r *Resolver) OfQuery(query *sqlscope.Query) ColumnSet {
 	return result
 }
 
-func (r *Resolver) ofOutput(output sqlscope.Output, scope *sqlscope.Scope) ColumnSet {
+// OfOutput returns the columns of one item of a select list.
+func (r *Resolver) OfOutput(output sqlscope.Output, scope *sqlscope.Scope) ColumnSet {
 	if !output.Star {
 		found, _ := r.Find(scope, output.Column)
 		found.Name = r.Policy.Spelling(output.Name)

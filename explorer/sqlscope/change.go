@@ -25,8 +25,10 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 	}
 	scope.FromItems = []*FromItem{target}
 	if i < s.to && p.isGroup(i) && !p.holdsQuery(i) {
-		p.columns(p.inside(i), target)
+		p.assigned(p.inside(i), target)
 		i = p.next(i)
+	} else if !p.at(i).IsAny("set", "default", "by") {
+		p.takeAll(s.from, target)
 	}
 
 	rows := span{i, p.find(span{i, s.to}, func(i int) bool {
@@ -90,7 +92,7 @@ func (p *parser) mergeActions(s span, scope *Scope) int {
 		p.expression(span{s.from, action}, scope)
 		if p.isGroup(action) {
 			s.from = p.next(action)
-			p.columns(p.inside(action), target)
+			p.assigned(p.inside(action), target)
 		} else {
 			s.from = p.find(s.after(action), p.beginsChangeClause)
 			p.assignments(span{action + 1, s.from}, scope, target)
@@ -103,7 +105,7 @@ func (p *parser) assignments(s span, scope *Scope, targets ...*FromItem) {
 	for !s.isEmpty() {
 		end := p.findAny(s, ",")
 		equals := p.findAny(span{s.from, end}, "=")
-		p.columns(span{s.from, equals}, targets...)
+		p.assigned(span{s.from, equals}, targets...)
 		p.expression(span{equals, end}, scope)
 		s = s.after(end)
 	}

@@ -11,7 +11,7 @@ func (p *parser) expression(s span, scope *Scope) {
 			return
 		case p.isGroup(i):
 			if p.is(i, "(") && p.beginsQuery(i+1) && !p.is(i-1, "trim") {
-				p.query(p.inside(i), scope)
+				p.query(p.inside(i), scope).IsTakenByName = p.is(i-1, "exists")
 			} else {
 				p.expression(p.inside(i), scope)
 			}
@@ -33,6 +33,11 @@ func (p *parser) columns(s span, of ...*FromItem) {
 	p.expression(s, &Scope{FromItems: of, ColumnsOnly: true})
 }
 
+// assigned records the columns that a statement writes to.
+func (p *parser) assigned(s span, of ...*FromItem) {
+	p.expression(s, &Scope{FromItems: of, ColumnsOnly: true, IsAssigned: true})
+}
+
 func (p *parser) referToValue(s span, parts sqltext.Tokens, scope *Scope) {
 	reference := Reference{Parts: parts, Scope: scope, Doubtful: p.at(s.to).Kind == sqltext.String}
 	if p.is(s.to, "(") && !isCursor(parts[len(parts)-1]) {
@@ -47,7 +52,7 @@ func (p *parser) expectsOperand(i int) bool {
 	switch previous.Kind {
 	case sqltext.Punctuation:
 		isSigil := previous.IsAny(":", "@") && p.touches(i-1, i)
-		return !isSigil && !previous.IsAny("::", ".", ")", "]", "}")
+		return !isSigil && !previous.IsAny("::", ".", ")", "]", "}") || previous.Is(")") && p.endsOperator(i-1)
 	case sqltext.Word:
 		return !p.is(i-2, ".") && previous.IsAny(
 			"and", "or", "xor", "not", "by", "on", "case", "when", "then", "else", "between", "like", "ilike", "glob",
@@ -57,6 +62,14 @@ func (p *parser) expectsOperand(i int) bool {
 	default:
 		return false
 	}
+}
+
+// endsOperator reports whether token i closes OPERATOR(schema.=).
+func (p *parser) endsOperator(i int) bool {
+	for i--; p.at(i).Kind == sqltext.Punctuation && !p.at(i).IsAny(".", "(", ")"); {
+		i--
+	}
+	return p.is(i-3, "operator", "(") && p.is(i, ".")
 }
 
 // beginsQuery reports whether a query, or a statement that returns rows, begins at token i.

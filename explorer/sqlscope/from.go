@@ -45,6 +45,7 @@ func (p *parser) fromItem(s span, scope *Scope) {
 		}
 	case p.is(i, "(") && p.isGroup(i) && p.holdsQuery(i):
 		item.Query = p.query(p.inside(i), &Scope{Parent: scope, within: item, lateral: lateral})
+		takeByName(item.Query)
 		i = p.next(i)
 	case p.isName(i), p.at(i).IsName() && p.is(i+1, "."):
 		i = p.namedItem(i, item, scope)
@@ -58,6 +59,9 @@ func (p *parser) fromItem(s span, scope *Scope) {
 	item.Joined = p.is(s.from-1, "join")
 	item.AwaitsCondition = item.Joined && !item.Aliased && p.takesCondition(s.from-1) && p.findAny(rest, "on", "using") == s.to
 	scope.FromItems = append(scope.FromItems, item)
+	if item.Joined && p.findAny(span{max(0, s.from-4), s.from}, "natural") < s.from {
+		p.takeAll(s.from, scope.FromItems...)
+	}
 	p.fromTail(rest, scope, item)
 }
 
@@ -85,6 +89,7 @@ func (p *parser) namedItem(i int, item *FromItem, scope *Scope) int {
 	if !item.Aliased {
 		item.Name = parts[len(parts)-1].Ident()
 	}
+	item.Function = parts
 	p.refer(span{i, end}, Reference{Parts: parts, Role: Call, Scope: scope})
 	p.expression(span{end, p.next(end)}, scope)
 	return p.next(end)
@@ -154,7 +159,8 @@ func (p *parser) fromTail(s span, scope *Scope, item *FromItem) {
 			}
 			return
 		case p.is(i, "using") && p.isGroup(i+1):
-			p.columns(p.inside(i+1), item)
+			left := scope.FromItems[:max(0, slices.Index(scope.FromItems, item))]
+			p.expression(p.inside(i+1), &Scope{FromItems: []*FromItem{item}, ColumnsOnly: true, Left: left})
 			i++
 		case p.at(i).IsAny("pivot", "unpivot", "match_recognize"):
 			p.reshape(scope)

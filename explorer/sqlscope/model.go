@@ -44,6 +44,8 @@ type Reference struct {
 	FromItem *FromItem
 	// Condition is set on a Value that begins the ON clause of this item.
 	Condition *FromItem
+	// Arguments is how many a Call has.
+	Arguments int
 	// Doubtful marks a name that may be right although the catalog lacks it.
 	Doubtful bool
 }
@@ -56,6 +58,12 @@ type FromItem struct {
 	Aliased bool
 	// Table is the dotted name of a relation in the catalog.
 	Table sqltext.Tokens
+	// Function is the dotted name of a function that returns the rows.
+	Function sqltext.Tokens
+	// IsOwn stands for the table that a Definition belongs to, as NEW does.
+	IsOwn bool
+	// IsVariable marks a routine's variable, whose Table is its type.
+	IsVariable bool
 	// Query is a subquery, or the body of a common table expression.
 	Query *Query
 	// CTE is set where the item names a common table expression.
@@ -78,6 +86,16 @@ type Query struct {
 	// Open queries may have columns that Outputs does not name.
 	Open  bool
 	Scope *Scope
+	// IsTakenByName says that whatever uses the result asks for its columns by name, so their number does not matter.
+	IsTakenByName bool
+
+	isCompound bool
+}
+
+func takeByName(query *Query) {
+	if query != nil {
+		query.IsTakenByName = !query.isCompound
+	}
 }
 
 // Output is one item of a select list. An expression without a name is the zero Output.
@@ -86,6 +104,8 @@ type Output struct {
 	// Column is the dotted name that the item consists of, or that qualifies its star.
 	Column sqltext.Tokens
 	Star   bool
+	// Start is the offset of the item, or of what stands for a star.
+	Start int
 }
 
 // CTE is a common table expression.
@@ -104,6 +124,10 @@ type Scope struct {
 	Results *Query
 	// ColumnsOnly marks a place for a column's name alone, such as the left of an assignment.
 	ColumnsOnly bool
+	// IsAssigned marks the columns that a statement writes to.
+	IsAssigned bool
+	// Left holds the items before a JOIN whose USING list this is.
+	Left []*FromItem
 
 	ctes     []*CTE
 	cteByKey map[string]*CTE

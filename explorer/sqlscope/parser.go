@@ -20,6 +20,9 @@ type parser struct {
 	tokens sqltext.Tokens
 	// closers holds, for each bracket that opens a group, where the group ends. Others have zero.
 	closers []int
+	// outer is the scope around the statement, if any.
+	outer   *Scope
+	queries []*Query
 	Statement
 }
 
@@ -161,7 +164,17 @@ func (p *parser) names(group int) sqltext.Tokens {
 // refer records the name in s, which ends with its last part.
 func (p *parser) refer(s span, reference Reference) {
 	reference.Doubtful = reference.Doubtful || p.isFragment(s)
+	if reference.Role == Call && p.isGroup(s.to) {
+		for list := p.inside(s.to); !list.isEmpty(); list = list.after(p.findAny(list, ",")) {
+			reference.Arguments++
+		}
+	}
 	p.References = append(p.References, reference)
+}
+
+// takeAll records that all the columns of some items are used, from token i on, without being named.
+func (p *parser) takeAll(i int, items ...*FromItem) {
+	p.queries = append(p.queries, &Query{Outputs: []Output{{Star: true, Start: p.at(i).Start}}, Scope: &Scope{FromItems: items}})
 }
 
 // isFragment reports whether a name is unfinished, or part of a longer one as

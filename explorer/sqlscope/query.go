@@ -53,6 +53,7 @@ func (p *parser) with(s span, outer *Scope) (span, *Scope) {
 		body := p.query(bodies[n], scope)
 		cte.Query.Outputs, cte.Query.Scope, cte.Query.Open = body.Outputs, body.Scope, cte.Query.Open || body.Open
 		cte.visible = true
+		takeByName(body)
 	}
 	return span{i, s.to}, scope
 }
@@ -73,6 +74,7 @@ func (p *parser) compound(s span, outer *Scope) *Query {
 	end := p.find(s, p.isSetOperator)
 	result := p.core(span{s.from, end}, outer)
 	for end < s.to {
+		result.isCompound = true
 		start := p.skip(end+1, "all", "distinct")
 		if p.is(start, "by", "name") {
 			result.Open, start = true, start+2
@@ -154,7 +156,7 @@ func (p *parser) core(s span, outer *Scope) *Query {
 	}
 	p.clauses(span{end, s.to}, result)
 	if len(result.Outputs) == 0 && len(scope.FromItems) > 0 {
-		result.Outputs = []Output{{Star: true}}
+		result.Outputs, p.queries = []Output{{Star: true, Start: p.at(s.from).Start}}, append(p.queries, result)
 	}
 	result.Open = result.Open || len(result.Outputs) == 0
 	return result
@@ -195,9 +197,11 @@ func (p *parser) selectList(s span, result *Query) {
 		p.expression(p.inside(s.from+1), result.Scope)
 		s.from = p.next(s.from + 1)
 	}
+	p.queries = append(p.queries, result)
 	for !s.isEmpty() {
 		item := span{s.from, p.findAny(s, ",")}
 		output, certain := p.output(item)
+		output.Start = p.at(item.from).Start
 		result.Outputs, result.Open = append(result.Outputs, output), result.Open || !certain
 		s = s.after(item.to)
 		if output.Star && output.Column == nil {

@@ -10,14 +10,14 @@ func (p *parser) statement(s span) {
 	switch {
 	case s.isEmpty():
 	case p.beginsQuery(0), p.beginsChange(0), first.Is("("):
-		p.noteEffects(p.query(s, nil))
+		p.noteEffects(p.query(s, p.outer))
 	case first.IsAny("explain", "prepare", "declare"):
 		// A prepared statement may come from a string, as in PREPARE s FROM @text.
 		start := p.find(s, func(i int) bool { return p.beginsEmbeddedQuery(i) || p.is(i, "create") })
 		if p.is(start, "create") {
 			p.defineAll(s)
 		} else {
-			p.query(span{start, s.to}, nil)
+			p.query(span{start, s.to}, p.outer)
 		}
 	case first.Is("create"):
 		p.create(s)
@@ -119,8 +119,8 @@ func (p *parser) command(s span) {
 	if p.at(0).IsAny("grant", "revoke") {
 		query = s.to
 	}
-	p.mentions(span{s.from, query}, &Scope{})
-	p.query(span{query, s.to}, nil)
+	p.mentions(span{s.from, query}, &Scope{Parent: p.outer})
+	p.query(span{query, s.to}, p.outer)
 }
 
 func (p *parser) mentions(s span, scope *Scope) {
@@ -141,7 +141,7 @@ func (p *parser) mentions(s span, scope *Scope) {
 			p.refer(span{i + 1, end}, Reference{Parts: parts, Role: Call, Scope: scope})
 			i = end
 		case p.isGroup(i) && p.holdsQuery(i):
-			p.query(p.inside(i), nil)
+			p.query(p.inside(i), p.outer)
 			i = p.next(i)
 		case p.isGroup(i):
 			p.mentions(p.inside(i), scope)

@@ -3,6 +3,7 @@ package pages
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
 	"sync"
@@ -258,14 +259,13 @@ func (c *PageCache[V]) tagsOf(rows []V) []byte {
 	if c.layout.Mentions == nil {
 		return nil
 	}
-	var tags []Tag
-	mention := func(tag Tag) { tags = append(tags, tag) }
+	tags := map[Tag]struct{}{}
+	mention := func(tag Tag) { tags[tag] = struct{}{} }
 	for i := range rows {
 		c.layout.Mentions(&rows[i], mention)
 	}
-	slices.Sort(tags)
 	var packed []byte
-	for _, tag := range slices.Compact(tags) {
+	for _, tag := range slices.Sorted(maps.Keys(tags)) {
 		packed = append(packed, byte(tag>>16), byte(tag>>8), byte(tag))
 	}
 	return packed

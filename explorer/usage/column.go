@@ -1,0 +1,109 @@
+package usage
+
+import (
+	"slices"
+
+	"schematree/dialects"
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
+	"schematree/explorer/sqlbind"
+	"schematree/explorer/sqlscope"
+)
+
+// ofColumn finds where the text names the target's column, or takes it with the others.
+func (r *reading) ofColumn() (mentions []mention) {
+	var doubtful []mention
+	for i, token := range r.Tokens {
+		if offset, found := r.inString(token, r.target.column); found {
+			doubtful = append(doubtful, mention{offset: offset, isDoubtful: true})
+		}
+		if !token.IsName() || !r.binder.IsColumn(token.Ident(), r.target.column) {
+			continue
+		}
+		name, isKnown := r.references[token.Start]
+		switch {
+		case !isKnown && r.isLeftOver(i) && !r.isAliasOrType(token) && !r.Tokens.At(i+1).Is("."):
+			doubtful = append(doubtful, mention{offset: token.Start, isDoubtful: true})
+		case isKnown && name.Role == sqlscope.Value:
+			columns, isSure := r.resolver.Trace(name.Scope, name.Parts[:name.Part+1], name.Part < len(name.Parts)-1)
+			m := mention{offset: token.Start, isDoubtful: !isSure, isAssigned: name.Scope.IsAssigned, mayBeString: len(name.Parts) == 1 && token.Text[0] == '"'}
+			// Engines differ in whether a variable or a column wins.
+			m.isDoubtful = m.isDoubtful || len(name.Parts) == 1 && !name.Scope.ColumnsOnly && r.isDeclared(token)
+			if slices.ContainsFunc(columns, r.isTargetColumn) {
+				mentions = append(mentions, m)
+			} else if len(columns) == 0 && !isSure {
+				doubtful = append(doubtful, m)
+			}
+		}
+	}
+	if len(doubtful) > 0 && r.reachesTable() {
+		mentions = append(mentions, doubtful...)
+	}
+	return slices.Concat(mentions, r.ofStars(), r.besideColumn())
+}
+
+func (r *reading) isTargetColumn(column sqlbind.Column) bool {
+	return column.Origin != nil && r.isTarget(column.Table) && column.Origin.Name == r.target.column
+}
+
+func (r *reading) isAliasOrType(token sqltext.Token) bool {
+	return slices.ContainsFunc(r.Types, func(name sqltext.Tokens) bool { return slices.Contains(name, token) }) ||
+		slices.ContainsFunc(r.References, func(reference sqlscope.Reference) bool {
+			item := reference.FromItem
+			return item != nil && (r.binder.Same(item.Name, token.Ident()) || slices.Contains(item.Renames, token))
+		})
+}
+
+// reachesTable reports whether the text may see rows of the column's table, rather than only have its name in a comment or as a column's.
+func (r *reading) reachesTable() bool {
+	table := r.target.refs[0]
+	if r.isTarget(r.resolver.Own) {
+		return true
+	}
+	whole := *r
+	whole.target = &target{refs: r.target.refs}
+	return len(whole.ofObject("")) > 0 || slices.ContainsFunc(r.References, func(reference sqlscope.Reference) bool {
+		if reference.Role == sqlscope.Value {
+			return false
+		}
+		found, _ := r.binder.Objects(reference.Parts)
+		return slices.ContainsFunc(found, func(o *catalog.Object) bool { return r.yieldsRowsOf(r.details(o.Ref), table) })
+	})
+}
+
+// ofStars finds where the column is one of several that are taken by their place.
+func (r *reading) ofStars() (mentions []mention) {
+	for _, query := range r.Queries {
+		for _, output := range query.Outputs {
+			if !output.Star || query.IsTakenByName || !slices.ContainsFunc(r.resolver.OfOutput(output, query.Scope).Columns, r.isTargetColumn) {
+				continue
+			}
+			passes := r.part.role == dialects.InQuery && columnOf(r.details(r.owner), r.target.column) != nil
+			mentions = append(mentions, mention{offset: max(output.Start, 0), isDoubtful: true, passesColumn: passes})
+		}
+	}
+	return mentions
+}
+
+// besideColumn finds where a trigger names the column's table, which is enough for some engines to refuse.
+func (r *reading) besideColumn() (mentions []mention) {
+	for _, reference := range r.References {
+		if r.part.kind == Trigger && reference.Role == sqlscope.Table && r.isTarget(r.binder.Relation(reference.FromItem.Table)) {
+			mentions = append(mentions, mention{offset: reference.Parts[0].Start, isBeside: true})
+		}
+	}
+	return mentions
+}
+
+// ownColumns lists the columns of the target's table that a check or an index of that table names.
+func (r *reading) ownColumns() (names []string) {
+	if r.part.role != dialects.InCheck && r.part.role != dialects.InIndex || !r.isTarget(r.resolver.Own) {
+		return nil
+	}
+	for _, reference := range r.References {
+		if column, found := r.resolver.Find(reference.Scope, reference.Parts); found && reference.Role == sqlscope.Value {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
