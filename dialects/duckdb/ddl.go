@@ -10,13 +10,13 @@ import (
 
 // DDL implements dialects.Dialect.
 func (Dialect) DDL(object catalog.Description) string {
-	return stepsOf(&object).String()
+	return stepsOf(&object, sqltext.Tokenize(policy, object.Details.Definition)).String()
 }
 
-func stepsOf(object *catalog.Description) dialects.Steps {
+// stepsOf creates an object, given the tokens of its definition.
+func stepsOf(object *catalog.Description, tokens sqltext.Tokens) dialects.Steps {
 	ref, details := object.Object.Ref, &object.Details
 	definition, columns, noun := details.Definition, details.Columns, strings.ToUpper(ref.Kind.Noun())
-	tokens := sqltext.Tokenize(policy, definition)
 	qualifier := qualifierOf(tokens, definition)
 	switch start, hasStart := details.Option(optionStart); {
 	case ref.Kind == catalog.Table:
@@ -34,6 +34,9 @@ func stepsOf(object *catalog.Description) dialects.Steps {
 	// The engine may refuse a comment once something depends on the object.
 	name := qualifier + policy.Quote(ref.Name)
 	create := []string{definition, commentOn(noun+" "+name, object.Object.Comment)}
+	if comment, hasTwin := details.Option(optionTwinComment); hasTwin {
+		create = append(create, commentOn(macroNoun(details.Returns == "")+" "+name, comment))
+	}
 	for _, column := range columns {
 		if column.Comment != "" {
 			create = append(create, commentOn("COLUMN "+name+"."+policy.Quote(column.Name), column.Comment))

@@ -10,6 +10,9 @@ import (
 	"schematree/dialects/sqltext"
 )
 
+// optionTwinComment is the comment on the second of a scalar and a table macro that are one object.
+const optionTwinComment catalog.OptionName = "comment on the second macro"
+
 // macro is one name with all its overloads, which a single statement creates.
 type macro struct {
 	oid                   int64
@@ -131,7 +134,7 @@ func (l *loader) addMacro(owner *schema, m macro, declared []string) {
 			// A scalar and a table macro may share a name and parameters, and then are one object.
 			twin.Details.Definition += ";\n\n" + statement
 			if m.comment != "" {
-				twin.Details.Definition += ";\n\n" + commentOn(macroNoun(m.table)+" "+owner.qualify(m.name), m.comment)
+				twin.Details.Options = []catalog.Option{{Name: optionTwinComment, Value: m.comment}}
 			}
 			continue
 		}

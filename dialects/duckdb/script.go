@@ -58,8 +58,11 @@ func (Dialect) Steps(object catalog.Description) dialects.Steps {
 		}
 		details.Definition = withoutDatabase(details.Definition, &object)
 	}
-	steps := stepsOf(&object)
-	steps.Needs = append(needs, namedIn(details.Definition, ref)...)
+	// Growing the slice would take longer than all the rest.
+	const bytesPerToken = 4
+	tokens := make(sqltext.Tokens, 0, len(details.Definition)/bytesPerToken).Append(policy, details.Definition)
+	steps := stepsOf(&object, tokens)
+	steps.Needs = append(needs, namedIn(tokens, ref)...)
 	return steps
 }
 
@@ -73,13 +76,9 @@ var (
 func keepOwnStatements(macro *catalog.Description) bool {
 	text := macro.Details.Definition
 	var own []string
-	isOwn := false
 	for rest := sqltext.Tokenize(policy, text); len(rest) > 0; {
 		end := rest.Index(";")
-		if statement := rest[:end]; statement.At(0).Is("create") {
-			isOwn = firstSignature(statement, text) == macro.Object.Ref.Signature
-		}
-		if isOwn {
+		if firstSignature(rest[:end], text) == macro.Object.Ref.Signature {
 			own = append(own, rest[:end].Source(text))
 		}
 		rest = rest.From(end + 1)
@@ -98,7 +97,7 @@ func firstSignature(statement sqltext.Tokens, text string) string {
 }
 
 // namedIn returns the macros that a statement may call, and the relations that a macro may read.
-func namedIn(statement string, owner catalog.Ref) (needs []dialects.Need) {
+func namedIn(statement sqltext.Tokens, owner catalog.Ref) (needs []dialects.Need) {
 	need := func(kinds []catalog.Kind, path []string) {
 		qualifier, name := path[:len(path)-1], path[len(path)-1]
 		schemas := []string{policy.JoinSchema(qualifier)}
@@ -109,10 +108,10 @@ func namedIn(statement string, owner catalog.Ref) (needs []dialects.Need) {
 			needs = append(needs, dialects.Need{Name: catalog.Relation{Database: owner.Database, Schema: schema, Name: name}, Kinds: kinds})
 		}
 	}
-	tokens := sqltext.Tokenize(policy, statement)
-	tokens = tokens.From(headLength(tokens))
+	tokens := statement.From(headLength(statement))
 	for i, token := range tokens {
-		if token.IsName() && tokens.At(i+1).Is("(") {
+		// The engine prints a macro's name in lower case, and a keyword or a type in capitals.
+		if token.IsName() && tokens.At(i+1).Is("(") && (token.Kind == sqltext.Quoted || catalog.Lower(token.Text) == token.Text) {
 			path := []string{token.Ident().Text}
 			// What looks like a qualifier may be the first argument: x.twice() is twice(x).
 			need(macroKinds, path)

@@ -139,6 +139,18 @@ func TestScriptFindsWhatWasNamedWithoutItsSchema(t *testing.T) {
 		CREATE TABLE a (n INTEGER DEFAULT x(1))`))
 }
 
+func TestScriptOfASchemaNamedLikeItsFileReplaysElsewhere(t *testing.T) {
+	replaysElsewhere(t, create(t, `
+		CREATE SCHEMA shop.shop; CREATE TABLE shop.shop.z (id INTEGER PRIMARY KEY); CREATE INDEX i ON shop.shop.z (id);
+		CREATE TABLE shop.shop.y (id INTEGER REFERENCES shop.shop.z (id)); CREATE MACRO shop.shop.m() AS TABLE FROM shop.shop.y`))
+}
+
+func TestScriptOrdersMacrosHoweverTheyAreCalled(t *testing.T) {
+	replaysElsewhere(t, create(t, `
+		CREATE MACRO Z1(n) AS n; CREATE MACRO Z2(n) AS TABLE SELECT n; CREATE MACRO "Z 3"(n) AS n; CREATE MACRO Z4(n) AS n;
+		CREATE MACRO a1(n) AS Z1(n); CREATE MACRO a2() AS TABLE FROM Z2(1); CREATE MACRO a3(n) AS "Z 3"(n); CREATE MACRO a4(n) AS n.Z4()`))
+}
+
 func TestViewsOfOtherTablesStillDiffer(t *testing.T) {
 	const tables = "CREATE SCHEMA west; CREATE TABLE t (n INTEGER); CREATE TABLE west.t (n INTEGER); CREATE VIEW v WITH (DEFER_BINDING) AS FROM "
 	differences := dialecttest.Differences(t, create(t, tables+"shop.west.t"), create(t, tables+"main.t"))
