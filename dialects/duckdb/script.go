@@ -62,7 +62,7 @@ func (Dialect) Steps(object catalog.Description) dialects.Steps {
 	const bytesPerToken = 4
 	tokens := make(sqltext.Tokens, 0, len(details.Definition)/bytesPerToken).Append(policy, details.Definition)
 	steps := stepsOf(&object, tokens)
-	steps.Needs = append(needs, namedIn(tokens, ref)...)
+	steps.Needs = slices.Concat(needs, namedIn(tokens, ref))
 	return steps
 }
 

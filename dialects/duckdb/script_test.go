@@ -103,7 +103,7 @@ func replaysElsewhere(t *testing.T, original dialecttest.Database) {
 	path := dialecttest.TempPath(t, "other name.duckdb")
 	db, err := writer(tempPath(t))
 	dialecttest.Must(t, err)
-	_, err = db.Exec(fmt.Sprintf("ATTACH %s AS other (STORAGE_VERSION 'latest'); USE other; %s", sqltext.Literal(path), script))
+	_, err = db.Exec(fmt.Sprintf("ATTACH %s AS other (STORAGE_VERSION 'latest'); USE other; DETACH shop; %s", sqltext.Literal(path), script))
 	if err := errors.Join(err, db.Close()); err != nil {
 		t.Fatalf("%v in:\n%s", err, script)
 	}

@@ -90,7 +90,7 @@ func (p *pairing) sameSQL(a, b string) bool {
 	doneA, doneB := 0, 0
 	for i, j := 0, 0; i < len(tokensA) && j < len(tokensB); i, j = i+1, j+1 {
 		inA, inB := before.isOwnName(tokensA, i), after.isOwnName(tokensB, j)
-		isAlike := tokensA[i].Text == tokensB[j].Text && tokensA.At(i+1).Text == tokensB.At(j+1).Text
+		isAlike := tokensA[i].Text == tokensB[j].Text && tokensA.At(i+1).Text == tokensB.At(j+1).Text && tokensA.At(i+2).Text == tokensB.At(j+2).Text
 		if !inA && !inB || inA != inB && (isAlike || !isOptional) {
 			continue
 		}
