@@ -36,15 +36,19 @@ func (s *Snapshot) Details(ref catalog.Ref) (*catalog.Details, error) {
 
 // Describe gathers what is known of ref. It is nil unless the details are loaded.
 func (s *Snapshot) Describe(ref catalog.Ref) (*catalog.Description, error) {
-	object, err := s.Object(ref)
-	if object == nil {
-		return nil, err
+	if d := s.Database(ref.Database); d != nil {
+		return d.Describe(ref)
 	}
-	details, err := s.Details(ref)
+	return nil, nil
+}
+
+// Describe is Snapshot.Describe within one database.
+func (d *Database) Describe(ref catalog.Ref) (*catalog.Description, error) {
+	object, details, err := d.lookUp(ref)
 	if details == nil {
 		return nil, err
 	}
-	links, err := s.Links(ref)
+	links, err := d.linksOf(ref)
 	if err != nil {
 		return nil, err
 	}

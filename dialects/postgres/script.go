@@ -57,7 +57,6 @@ func (Dialect) Steps(object catalog.Description) dialects.Steps {
 	s := newScript(&object)
 	steps := s.steps()
 	steps.Needs = s.needs()
-	// Few objects can be in a cycle, and the function keeps the description in memory.
 	if hasDeferrable(steps.Needs) {
 		steps.Split = func() (declare, complete string) {
 			first, second := newScript(&object), newScript(&object)

@@ -29,7 +29,16 @@ type Script struct {
 
 // Of makes the script of some databases. If there are several, the dialect must be a DatabaseSwitcher.
 func Of(ctx context.Context, dialect dialects.Dialect, databases []*metacache.Database, options Options) (*Script, error) {
-	g := gatherer{Options: options, dialect: dialect}
+	g := gatherer{Options: options, dialect: dialect, names: map[string]bool{}}
+	for _, db := range databases {
+		err := db.ScanObjects(func(object *catalog.Object) error {
+			g.names[catalog.Lower(object.Ref.Name)] = true
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
 	for _, db := range databases {
 		if err := g.gather(ctx, db); err != nil {
 			return nil, err
@@ -54,7 +63,7 @@ func Of(ctx context.Context, dialect dialects.Dialect, databases []*metacache.Da
 		stage(everything, func(n *node) string { return n.Grant }),
 		stage(slices.Concat(g.objects, g.databases), func(n *node) string { return n.Finish }),
 	)
-	return &Script{piecesOf(all, dialect, databases), g.partial}, nil
+	return &Script{piecesOf(all, dialect, databases), g.partial}, g.splitErr
 }
 
 func stage(nodes []*node, step func(*node) string) (all []statements) {
@@ -89,9 +98,12 @@ func piecesOf(all []statements, dialect dialects.Dialect, databases []*metacache
 
 type gatherer struct {
 	Options
-	dialect            dialects.Dialect
+	dialect dialects.Dialect
+	// names holds that of every object, in lower case.
+	names              map[string]bool
 	databases, objects []*node
 	partial            []catalog.Description
+	splitErr           error
 }
 
 func (g *gatherer) wants(schema string) bool {
@@ -110,13 +122,13 @@ func (g *gatherer) gather(ctx context.Context, db *metacache.Database) error {
 	return db.Scan(func(object catalog.Description, isDescribed bool) error {
 		// Without its details, an object's statements would be wrong rather than short.
 		if ref := object.Object.Ref; isDescribed && !g.Omit.Omits(ref.Kind) && (db.IsOwn(ref) || g.wants(ref.Schema)) {
-			g.add(object)
+			g.add(db, object)
 		}
 		return ctx.Err()
 	})
 }
 
-func (g *gatherer) add(object catalog.Description) {
+func (g *gatherer) add(db *metacache.Database, object catalog.Description) {
 	ref, details := object.Object.Ref, &object.Details
 	g.Omit.Apply(details)
 	steps := g.dialect.Steps(object)
@@ -130,5 +142,22 @@ func (g *gatherer) add(object catalog.Description) {
 	case details.Blocked || details.IsPartial() || details.Omitted != "":
 		g.partial = append(g.partial, object)
 	}
+	// Most needs are the engine's own types and functions. They and the description outweigh the statements.
+	namesNothing := func(need dialects.Need) bool { return !g.names[catalog.Lower(need.Name.Name)] }
+	steps.Needs = append([]dialects.Need(nil), slices.DeleteFunc(steps.Needs, namesNothing)...)
+	if steps.Split != nil {
+		steps.Split = func() (declare, complete string) { return g.split(db, ref) }
+	}
 	g.objects = append(g.objects, &node{ref: ref, Steps: steps})
+}
+
+// split describes an object again.
+func (g *gatherer) split(db *metacache.Database, ref catalog.Ref) (declare, complete string) {
+	object, err := db.Describe(ref)
+	if object == nil {
+		g.splitErr = cmp.Or(g.splitErr, err)
+		return "", ""
+	}
+	g.Omit.Apply(&object.Details)
+	return g.dialect.Steps(*object).Split()
 }
