@@ -10,7 +10,7 @@ import (
 
 const (
 	// batchSize is the most statements sent at once.
-	batchSize = 250
+	batchSize = 1000
 	// maxLockWaits is how many locks one batch waits for on MySQL, which cannot be told not to wait.
 	maxLockWaits = 10
 )

@@ -24,11 +24,13 @@ func TestConformance(t *testing.T) {
 	engine := dialecttest.Engine{
 		New: func(t *testing.T) dialecttest.Database {
 			db := databaseAs(t, server, servers.MySQLRoot, server.NewDatabase(t))
-			db.Target = either[dialects.Target](server, db.Target, withoutSequences{db.Target})
+			db.Target = either[dialects.Target](server, db.Target, withoutMariaDBKinds{db.Target})
 			return db
 		},
-		Showcase: digits + ";" + showcase(t, server),
-		Endless:  endless,
+		Showcase:    digits + ";" + showcase(t, server),
+		EveryClause: everyClause(t, server),
+		NeverRead:   []string{"remote"},
+		Endless:     endless,
 		Seed: `
 			CREATE TABLE t0 (c0 INT PRIMARY KEY, c1 VARCHAR(20));
 			CREATE TABLE t1 (c0 INT PRIMARY KEY, c1 INT, CONSTRAINT k0 FOREIGN KEY (c1) REFERENCES t0 (c0));
@@ -40,24 +42,31 @@ func TestConformance(t *testing.T) {
 			{Do: "ALTER TABLE t1 DROP FOREIGN KEY k0", Undo: "ALTER TABLE t1 ADD CONSTRAINT k0 FOREIGN KEY (c1) REFERENCES t0 (c0)"},
 		},
 	}
+	must(t, server.Exec("", "CREATE USER walker0, walker1, walker2"))
+	t.Cleanup(func() { must(t, server.Exec("", "DROP USER walker0, walker1, walker2")) })
 	dialecttest.Run(t, engine)
 }
 
-// withoutSequences declares only the kinds that MySQL itself has, since the suite wants one of each.
-type withoutSequences struct{ dialects.Target }
+// withoutMariaDBKinds declares only the kinds that MySQL itself has, since the suite wants one of each.
+type withoutMariaDBKinds struct{ dialects.Target }
 
-func (withoutSequences) Dialect() dialects.Dialect { return mySQLDialect{} }
+func (withoutMariaDBKinds) Dialect() dialects.Dialect { return mySQLDialect{} }
 
 type mySQLDialect struct{ Dialect }
 
 func (d mySQLDialect) Traits() dialects.Traits {
 	traits := d.Dialect.Traits()
-	traits.Kinds = slices.DeleteFunc(traits.Kinds, func(kind catalog.Kind) bool { return kind == catalog.Sequence })
+	traits.Kinds = slices.DeleteFunc(traits.Kinds, func(kind catalog.Kind) bool {
+		return kind == catalog.Sequence || kind == catalog.Package || kind == catalog.PackageBody
+	})
 	return traits
 }
 
 // ensure makes the steps that follow possible, whatever came before.
 const ensure = "CREATE TABLE IF NOT EXISTS t2 (c0 INT PRIMARY KEY, c1 VARCHAR(20)); "
+
+// session is what a program keeps of the session that makes it.
+const session = "SET {sql_mode = ''|sql_mode = 'PIPES_AS_CONCAT'|time_zone = '+0#:00'|NAMES latin1|collation_connection = utf8mb4_bin|@a = 1}; "
 
 var commonSteps = []string{
 	"CREATE TABLE {t|T}# (c0 INT PRIMARY KEY, {c1|C1} {INT|VARCHAR(20)} {|NOT NULL|DEFAULT #|UNIQUE|CHECK (c1 > #)}) {|ENGINE=MyISAM|COMMENT '#'}",
@@ -84,10 +93,30 @@ var commonSteps = []string{
 	"DROP TRIGGER {IF EXISTS|} g#",
 	"DROP FUNCTION IF EXISTS r0; CREATE FUNCTION r0({|a INT|b TEXT}) RETURNS {INT|TEXT} {|COMMENT '#'} RETURN #",
 	"{CREATE PROCEDURE r#({|IN|OUT} a INT) SELECT #|DROP PROCEDURE r#|ALTER PROCEDURE r# COMMENT '#'}",
+	session + "DROP PROCEDURE IF EXISTS same; CREATE {|DEFINER = walker#} PROCEDURE same() SELECT 1",
+	session + "CREATE OR REPLACE {|DEFINER = walker#} SQL SECURITY INVOKER VIEW same AS SELECT 1 AS n",
+	ensure + session + "DROP TRIGGER IF EXISTS same; CREATE {|DEFINER = walker#} TRIGGER same AFTER UPDATE ON t2 FOR EACH ROW SET @a = 1",
+	ensure + "CREATE TRIGGER IF NOT EXISTS o0 BEFORE UPDATE ON t2 FOR EACH ROW SET @a = 1; DROP TRIGGER IF EXISTS o1; " +
+		"CREATE TRIGGER o1 BEFORE UPDATE ON t2 FOR EACH ROW {FOLLOWS|PRECEDES} o0 SET @a = 1",
+	session + "DROP EVENT IF EXISTS e0; CREATE {|DEFINER = walker#} EVENT e0 ON SCHEDULE EVERY 1 DAY STARTS '2037-01-01' DO SET @a = 1",
+	"CREATE EVENT IF NOT EXISTS e1 ON SCHEDULE AT '2037-01-01' DO SET @a = 1; " +
+		"ALTER EVENT e1 {DISABLE|ENABLE|COMMENT '#'|RENAME TO e2|ON COMPLETION PRESERVE|ON SCHEDULE AT '2037-01-1#'|DO SET @a = #}",
+	"DROP EVENT e#",
+	"ALTER DATABASE COLLATE {utf8mb4_bin|latin1_bin}",
+	"DROP TABLE IF EXISTS keyed; CREATE TABLE keyed (a INT PRIMARY KEY, b INT, c CHAR(9), " +
+		"{KEY b (b), KEY c (c)|KEY c (c), KEY b (b)|KEY b (b) USING {BTREE|HASH}, KEY c (c)|KEY b (b), KEY c (c({3|4}))})",
+	"DROP TABLE IF EXISTS acting; CREATE TABLE acting (a INT PRIMARY KEY, b INT, " +
+		"CONSTRAINT acts FOREIGN KEY (b) REFERENCES acting (a) {|ON {DELETE|UPDATE} {RESTRICT|NO ACTION}})",
+	"GRANT {SELECT|ALL|UPDATE (c0)|INSERT (c0), DELETE} ON {t|v}# TO walker# {|WITH GRANT OPTION}",
+	"GRANT {SELECT|ALL|EVENT} ON $db.* TO walker#",
+	"CREATE PROCEDURE IF NOT EXISTS granted() SELECT 1; GRANT {EXECUTE|ALTER ROUTINE} ON PROCEDURE granted TO walker#",
+	"REVOKE ALL PRIVILEGES, GRANT OPTION FROM walker#",
 }
 
 var mariaDBSteps = []string{
 	"{CREATE SEQUENCE s#|ALTER SEQUENCE s# INCREMENT BY 1#|DROP SEQUENCE s#|DO nextval(s#)}",
+	"SET sql_mode = 'ORACLE'; CREATE OR REPLACE PACKAGE p0 {|COMMENT '#'} AS PROCEDURE a; END",
+	"SET sql_mode = 'ORACLE'; {DROP PACKAGE BODY p0|CREATE OR REPLACE PACKAGE BODY p0 AS PROCEDURE a AS BEGIN SELECT #; END; END}",
 	"ALTER TABLE t# {ADD|DROP} SYSTEM VERSIONING",
 	"ALTER TABLE t# ALTER INDEX {i#|k#|c1} {|NOT} IGNORED",
 }

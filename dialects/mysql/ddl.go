@@ -2,9 +2,12 @@ package mysql
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
 )
 
 const notShown = "-- The server did not show this definition."
@@ -12,26 +15,45 @@ const notShown = "-- The server did not show this definition."
 // DDL implements dialects.Dialect. Like the server's own, it names the object
 // without its database. It is written for the mysql client.
 func (Dialect) DDL(object catalog.Description) string {
-	details := &object.Details
-	var statements []string
-	switch kind := object.Object.Ref.Kind; {
-	case kind == catalog.Table && details.Definition == "" && len(details.Columns) > 0:
-		statements = []string{createTable(&object) + ";"}
-		if _, isPartial := details.Option(catalog.Withheld); isPartial {
-			statements[0] = notShown + " These are only the parts that this user may see.\n" + statements[0]
-		}
-	case kind.IsRoutine() || details.Definition == "":
-		statements = []string{program(details.Definition)}
+	return stepsOf(&object, inUTF8).String()
+}
+
+func stepsOf(object *catalog.Description, encode encoder) (steps dialects.Steps) {
+	ref, details := object.Object.Ref, &object.Details
+	switch {
+	case ref.Kind == catalog.Table && (details.Definition != "" || len(details.Columns) > 0):
+		steps.Create = tableStatements(object)
+	case ref.Kind == catalog.View:
+		steps.Create = program{withoutDatabase(details.Definition, ref.Database), details.Owner, details.Options}.statements(encode)
 	default:
-		statements = []string{details.Definition + ";"}
+		steps.Create = program{details.Definition, details.Owner, details.Options}.statements(encode)
 	}
-	if kind := object.Object.Ref.Kind; kind == catalog.Table && slices.ContainsFunc(details.Columns, hasFixedTime) {
-		statements[0] = "SET @time_zone = @@time_zone, time_zone = '+00:00';\n" + statements[0] + "\nSET time_zone = @time_zone;"
-	}
+	// A new trigger fires after those that exist, so they need no FOLLOWS.
+	var triggers []string
 	for _, trigger := range details.Triggers {
-		statements = append(statements, program(trigger.Definition))
+		triggers = append(triggers, program{unqualifiedTrigger(trigger.Definition), trigger.Owner, trigger.Options}.statements(encode))
 	}
-	return strings.Join(statements, "\n\n") + "\n"
+	steps.Alter = strings.Join(triggers, "\n")
+	return steps
+}
+
+func tableStatements(table *catalog.Description) string {
+	text := table.Details.Definition
+	if text == "" {
+		text = createTable(table)
+		if table.Details.IsWithheld() {
+			text = notShown + " These are only the parts that this user may see.\n" + text
+		}
+	}
+	text = withoutDatabase(text, table.Object.Ref.Database) + ";\n"
+	columns, _ := table.Details.Option(noDefault)
+	for column := range sqltext.Tokenize(policy, columns).Items() {
+		text += "ALTER TABLE " + policy.AlwaysQuote(table.Object.Ref.Name) + " ALTER " + column.Source(columns) + " DROP DEFAULT;\n"
+	}
+	if slices.ContainsFunc(table.Details.Columns, hasFixedTime) {
+		return under([]catalog.Option{{Name: timeZone, Value: "+00:00"}}, text)
+	}
+	return text
 }
 
 // hasFixedTime reports whether a column's default is a moment, which is read in UTC.
@@ -39,19 +61,7 @@ func hasFixedTime(column catalog.Column) bool {
 	return baseType(column.Type) == "timestamp" && strings.HasPrefix(column.Default, "'") && !strings.HasPrefix(column.Default, "'0000-")
 }
 
-// program ends a statement whose body was typed by a person, and may be hidden.
-func program(text string) string {
-	switch {
-	case text == "":
-		return notShown
-	case strings.ContainsAny(text, ";#") || strings.Contains(text, "--"):
-		return "DELIMITER ;;\n" + text + "\n;;\nDELIMITER ;"
-	default:
-		return text + ";"
-	}
-}
-
-// createTable renders a table that information_schema describes in full.
+// createTable renders a table that its parts describe in full.
 func createTable(table *catalog.Description) string {
 	var clauses []string
 	for _, column := range table.Details.Columns {
@@ -93,6 +103,9 @@ func indexClause(index catalog.Index) string {
 	parts := make([]string, len(index.Parts))
 	for i, part := range index.Parts {
 		parts[i] = policy.AlwaysQuote(part.Column)
+		if part.Length > 0 {
+			parts[i] += "(" + strconv.Itoa(part.Length) + ")"
+		}
 		if part.Descending {
 			parts[i] += " DESC"
 		}
@@ -103,7 +116,7 @@ func indexClause(index catalog.Index) string {
 	} else if index.Unique {
 		text = "UNIQUE " + text
 	}
-	return text + " (" + strings.Join(parts, ", ") + ")" + commentClause(index.Comment)
+	return text + " (" + strings.Join(parts, ", ") + ")" + optional(" ", index.Extra) + commentClause(index.Comment)
 }
 
 func keyClause(key catalog.ForeignKey, database string) string {

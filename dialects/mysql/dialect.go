@@ -1,9 +1,9 @@
 // Package mysql reads MySQL and MariaDB servers.
 //
 // Each table of information_schema is read once, and the rows are joined here.
-// Those tables garble or omit some SQL text, so SHOW CREATE supplies it for the
-// objects that have any. Neither server keeps a version of its catalog, so a
-// marker is the hash of all that is read of an object.
+// Those tables garble or omit some SQL text and clauses, so SHOW CREATE supplies
+// them. Neither server keeps a version of its catalog, so a marker is the hash of
+// all that is read of an object.
 package mysql
 
 import (
@@ -28,6 +28,17 @@ func query(name string) string { return embedded.Query(ownCode, name) }
 const (
 	engineOption    catalog.OptionName = "engine"
 	collationOption catalog.OptionName = "collation"
+	// noDefault lists the nullable columns to which MySQL gives no NULL since an ALTER dropped their default.
+	noDefault catalog.OptionName = "columns without a default"
+
+	// These are named after the server's variables.
+	sqlMode             catalog.OptionName = "sql_mode"
+	timeZone            catalog.OptionName = "time_zone"
+	clientCharset       catalog.OptionName = "character_set_client"
+	connectionCollation catalog.OptionName = "collation_connection"
+	databaseCollation   catalog.OptionName = "collation_database"
+	// laterCollation is the default that a database has had since a program took the other from it.
+	laterCollation catalog.OptionName = "later collation_database"
 )
 
 var policy = catalog.Policy{
@@ -53,13 +64,21 @@ type Dialect struct{}
 // Traits implements dialects.Dialect.
 func (Dialect) Traits() dialects.Traits {
 	return dialects.Traits{
-		Name:         "mysql",
-		Title:        "MySQL",
-		Policy:       policy,
-		Kinds:        []catalog.Kind{catalog.Table, catalog.View, catalog.Sequence, catalog.Function, catalog.Procedure},
+		Name:   "mysql",
+		Title:  "MySQL",
+		Policy: policy,
+		Kinds: []catalog.Kind{
+			catalog.Table, catalog.View, catalog.Sequence, catalog.Function, catalog.Procedure, catalog.Package, catalog.PackageBody, catalog.Event,
+		},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
-		Drops:        dialects.DropRules{Effect: dropEffect},
-		System:       system,
+		// The server looks up what a table or a view names when it is created, but not what a body does.
+		CreationOrder: []catalog.Kind{
+			catalog.Sequence, catalog.Table, catalog.Package, catalog.PackageBody, catalog.Function, catalog.Procedure, catalog.View,
+		},
+		Parts:     []catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.AspectSettings, catalog.AspectClauses},
+		Canonical: canonical,
+		Drops:     dialects.DropRules{Effect: dropEffect},
+		System:    system,
 	}
 }
 

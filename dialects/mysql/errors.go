@@ -41,6 +41,7 @@ const (
 	interrupted            code = 1317
 	wrongKind              code = 1347
 	unknownTrigger         code = 1360
+	unknownEvent           code = 1539
 	skippedDuringDDL       code = 1684
 	readOnlySession        code = 1792
 	connectionKilled       code = 1927
@@ -78,7 +79,7 @@ func (r serverError) is(codes ...code) bool {
 }
 
 func (r serverError) isGone() bool {
-	return r.is(unknownTable, unknownSystemTable, unknownRoutine, unknownTrigger, wrongKind, notASequence)
+	return r.is(unknownTable, unknownSystemTable, unknownRoutine, unknownTrigger, unknownEvent, wrongKind, notASequence)
 }
 
 func (r serverError) isDenial() bool {

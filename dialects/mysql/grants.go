@@ -18,6 +18,7 @@ var (
 	forRoutines  = []string{"execute", "alter routine", "create routine", "show create routine", "show_routine"}
 	// MariaDB may name a trigger to those who can fire it, but keeps its text from them.
 	forTriggers = []string{"trigger"}
+	forEvents   = []string{"event"}
 	forSelect   = []string{"select"}
 	// These list all databases only if they are held globally.
 	forDatabases = slices.Concat(forRelations, []string{
@@ -31,6 +32,8 @@ type grants struct {
 	mariaDB, foldsNames bool
 	// isLiteral says that a database's name in a grant has no wildcards.
 	isLiteral bool
+	// areSkipped says that the server runs with skip-grant-tables.
+	areSkipped bool
 
 	global  []grant
 	revoked []grant
@@ -71,9 +74,8 @@ func (r *reader) newGrants() *grants {
 func (g *grants) read() statement {
 	var line string
 	return statement{sql: "SHOW GRANTS", dest: []any{&line}, row: func() { g.add(line) }, onError: func(refused serverError) {
-		// The server runs with skip-grant-tables.
 		if refused.is(preventedByOption) {
-			g.global = []grant{{privileges: []string{allPrivileges}}}
+			g.areSkipped, g.global = true, []grant{{privileges: []string{allPrivileges}}}
 		}
 	}}
 }
@@ -197,6 +199,11 @@ func (g *grants) showsRoutines(database string) bool {
 	return g.has(database, forRoutines) || g.hasGlobally(database, forSelect)
 }
 
+// showsGrants reports whether the server shows those of other accounts.
+func (g *grants) showsGrants() bool {
+	return g.has("mysql", forSelect)
+}
+
 // showsDatabases reports whether the server is sure to list every database. A partial revoke may hide one.
 func (g *grants) showsDatabases() bool {
 	return anyHas(g.global, forDatabases) &&
@@ -212,6 +219,13 @@ func (g *grants) withheld(database string) (withheld catalog.Withholdings) {
 	}
 	add(g.has(database, forRelations), catalog.AspectRelations, "SELECT")
 	add(g.showsRoutines(database), catalog.AspectRoutines, "EXECUTE")
+	add(!g.mariaDB || g.showsRoutines(database), catalog.Package.Aspect(), "EXECUTE")
 	add(g.has(database, forTriggers), catalog.AspectTriggers, "TRIGGER")
+	add(g.has(database, forEvents), catalog.Event.Aspect(), "EVENT")
+	if !g.showsGrants() {
+		withheld = append(withheld, catalog.Withholding{
+			Aspect: catalog.AspectGrants, Cause: "this user has no SELECT privilege on the mysql database, and sees only its own", Implied: true,
+		})
+	}
 	return withheld
 }

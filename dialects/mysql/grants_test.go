@@ -14,7 +14,8 @@ import (
 )
 
 const guarded = `CREATE TABLE staff (name VARCHAR(9), pay INT); CREATE TABLE other (n INT);
-	CREATE TRIGGER g BEFORE INSERT ON staff FOR EACH ROW SET @a = 1; CREATE PROCEDURE p() SELECT 1`
+	CREATE TRIGGER g BEFORE INSERT ON staff FOR EACH ROW SET @a = 1; CREATE PROCEDURE p() SELECT 1;
+	CREATE EVENT e ON SCHEDULE AT '2037-01-01' DO SET @a = 1`
 
 // addUserWithRole creates a user whose default role holds another, which has the privileges.
 func addUserWithRole(t *testing.T, server *servers.MySQL, name string, grants ...string) {
@@ -35,6 +36,7 @@ func TestWhatIsWithheldIsWhatTheServerHides(t *testing.T) {
 	t.Parallel()
 	server, root := shared.Get(t), open(t, guarded)
 	dialecttest.Equal(t, "withheld from root", root.Schemas().Withheld, nil)
+	addUser(t, server, "onlooker", "", "SELECT ON "+root.Database+".*")
 	names := strings.NewReplacer("$exact", "`"+strings.Replace(root.Database, "_", `\_`, 1)+"`", "$like", "`"+root.Database[:9]+"%`", "$db", root.Database)
 	for i, grants := range [][]string{
 		{"ALL ON $db.*"},
@@ -43,6 +45,7 @@ func TestWhatIsWithheldIsWhatTheServerHides(t *testing.T) {
 		{"SELECT ON *.*"},
 		{"SELECT, TRIGGER ON *.*"},
 		{"EXECUTE ON $exact.*"},
+		{"EVENT ON $db.*", "SELECT ON mysql.*"},
 		{"SHOW VIEW ON $db.*", "SELECT (name) ON $db.staff"},
 		{"ALL ON $like.*", "SELECT ON $exact.*"},
 		{"SELECT ON $like.*", "ALL ON $exact.*"},
@@ -69,6 +72,10 @@ func TestWhatIsWithheldIsWhatTheServerHides(t *testing.T) {
 			dialecttest.Equal(t, fmt.Sprint("tables, routines, triggers and columns withheld from ", user, grants),
 				[]bool{withheld.Has(catalog.AspectRelations), withheld.Has(catalog.AspectRoutines), withheld.Has(catalog.AspectTriggers), staff.IsWithheld()},
 				[]bool{!hasTable, !hasRoutine, !hasTrigger, hasStaff && len(staff.Columns) < 2})
+			_, hasEvent := seen["e"]
+			seesOthers := slices.ContainsFunc(s.Schemas().All[0].Grants, func(g catalog.Grant) bool { return g.To == "onlooker@localhost" })
+			dialecttest.Equal(t, fmt.Sprint("events and grants withheld from ", user, grants),
+				[]bool{withheld.Has(catalog.Event.Aspect()), withheld.Has(catalog.AspectGrants)}, []bool{!hasEvent, !seesOthers})
 			s.Close()
 		}
 	}
@@ -102,7 +109,7 @@ func TestAPartialRevokeWithholdsADatabase(t *testing.T) {
 		GRANT SELECT ON shop.staff TO u; GRANT ALL ON `+"`s%`"+`.* TO u`))
 	s := dialecttest.Open(t, databaseAs(t, server, "u", "shop"))
 	dialecttest.Equal(t, "objects", len(s.All()), 1)
-	dialecttest.Equal(t, "withholdings", len(s.Schemas().Withheld), 4)
+	dialecttest.Equal(t, "withholdings", len(s.Schemas().Withheld), 5)
 }
 
 func TestHiddenTextOfAViewOrRoutineIsWithheld(t *testing.T) {

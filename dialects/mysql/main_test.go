@@ -2,6 +2,8 @@ package mysql
 
 import (
 	"os"
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,9 +37,28 @@ func databaseAs(t testing.TB, server *servers.MySQL, user, name string) dialectt
 	t.Helper()
 	return dialecttest.Database{
 		Target: parse(t, servers.MySQLURL(server.Port, user, name)),
-		Exec:   func(script string) error { return server.Exec(name, script) },
+		Exec:   func(script string) error { return server.Exec(name, strings.ReplaceAll(script, "$db", name)) },
+		Replay: func(script string) error { return server.Replay(name, script) },
+		Dump: func() (string, error) {
+			dump, err := server.Dump(name)
+			own := regexp.MustCompile("[`\"]?" + name + "[`\"]?[. ]")
+			dump = notOfTheSchema.ReplaceAllString(own.ReplaceAllString(dump, ""), "")
+			dump = strings.ReplaceAll(dump, "mysql://app:s3cret@db.invalid/shop/t", hidden)
+			if !server.MariaDB {
+				dump = batchSemicolon.ReplaceAllString(impliedCharset.ReplaceAllString(dump, "$1$2"), "$1")
+			}
+			return dump, err
+		},
 	}
 }
+
+var (
+	notOfTheSchema = regexp.MustCompile(` AUTO_INCREMENT=\d+|DO SETVAL.*\n`)
+	// batchSemicolon is what MySQL keeps of a body that came in a batch, and then cannot restore.
+	batchSemicolon = regexp.MustCompile(`;( (\*/ ?)?;;)`)
+	// impliedCharset is what MySQL adds to a column once it has been restored.
+	impliedCharset = regexp.MustCompile("(?m)^(  `.*) CHARACTER SET \\w+( COLLATE)")
+)
 
 // open reads a new database of the shared server.
 func open(t *testing.T, scripts ...string) *dialecttest.Session {
@@ -66,8 +87,21 @@ func wantClass(t *testing.T, err error, class dialects.Class) {
 }
 
 // showcase is a script of awkward objects that the server accepts.
-func showcase(t *testing.T, server *servers.MySQL) (script string) {
-	for _, name := range []string{"common", either(server, "mariadb", "mysql")} {
+func showcase(t *testing.T, server *servers.MySQL) string {
+	return fixture(t, "common", either(server, "mariadb", "mysql"))
+}
+
+func everyClause(t *testing.T, server *servers.MySQL) string {
+	db, err := server.Connect("")
+	must(t, err)
+	defer db.Close()
+	var collation string
+	must(t, db.QueryRow("SELECT @@collation_server").Scan(&collation))
+	return strings.ReplaceAll(fixture(t, "clauses", either(server, "clauses_mariadb", "clauses_mysql")), "$collation", collation)
+}
+
+func fixture(t *testing.T, names ...string) (script string) {
+	for _, name := range names {
 		text, err := os.ReadFile("testdata/" + name + ".sql")
 		must(t, err)
 		script += string(text)
@@ -110,4 +144,7 @@ func onlyOnMariaDB(t *testing.T) {
 	}
 }
 
-var ignoreEstimates = cmpopts.IgnoreFields(catalog.Object{}, "Rows")
+var (
+	ignoreEstimates = cmpopts.IgnoreFields(catalog.Object{}, "Rows")
+	ignoreGrants    = cmpopts.IgnoreFields(catalog.Permissions{}, "Grants")
+)

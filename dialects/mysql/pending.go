@@ -1,15 +1,11 @@
 package mysql
 
 import (
-	"database/sql"
 	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
 )
-
-// triggerKind is for SHOW CREATE alone: triggers are parts of their tables.
-const triggerKind catalog.Kind = "trigger"
 
 // pendingObject is a description that may still wait for the server's own text.
 type pendingObject struct {
@@ -18,7 +14,7 @@ type pendingObject struct {
 	dropped, replaced bool
 	// denied says that the server keeps its text or some columns from this user.
 	denied bool
-	// lacksParts says that columns or constraints are missing until a statement has been answered.
+	// lacksParts says that a lock would leave it without columns, constraints or settings.
 	lacksParts bool
 	// writes marks a view that a read-only session may not open.
 	writes bool
@@ -43,19 +39,6 @@ func (d *pendingObject) finish() *catalog.Description {
 	return &d.Description
 }
 
-// showCreate asks for the statement that creates an object of the current database.
-func showCreate(kind catalog.Kind, name string, use func(text string)) statement {
-	var text sql.NullString
-	dest := []any{new(any), &text}
-	if kind.IsRoutine() || kind == triggerKind {
-		dest = []any{new(any), new(any), &text}
-	}
-	return statement{sql: "SHOW CREATE " + strings.ToUpper(string(kind)) + " " + policy.AlwaysQuote(name), dest: dest, row: func() {
-		// MySQL keeps the semicolon of a body that came in a batch.
-		use(strings.TrimSuffix(text.String, ";"))
-	}}
-}
-
 // ask makes a statement's failure that of this object alone.
 func (d *pendingObject) ask(s statement) statement {
 	s.onError, s.blocked = d.fail, &d.Details.Blocked
@@ -65,17 +48,27 @@ func (d *pendingObject) ask(s statement) statement {
 	return s
 }
 
+// askText asks for the statement of a table or a sequence.
+func (d *pendingObject) askText(use func(text string)) statement {
+	var text string
+	ref := d.Object.Ref
+	return d.ask(statement{sql: showCreate(ref.Kind, ref.Name), dest: []any{new(any), &text}, row: func() { use(text) }})
+}
+
 // askTable asks for a statement without which a table lacks parts, such as its checks.
 func (d *pendingObject) askTable(use func(text string)) statement {
 	d.lacksParts = true
-	return d.ask(showCreate(catalog.Table, d.Object.Ref.Name, func(text string) {
+	return d.askText(func(text string) {
 		d.lacksParts = false
 		use(text)
-	}))
+	})
 }
 
-func (d *pendingObject) askDefinition() statement {
-	return d.ask(showCreate(d.Object.Ref.Kind, d.Object.Ref.Name, func(text string) { d.Details.Definition = text }))
+func (d *pendingObject) askProgram(defaultCollation string) statement {
+	d.lacksParts = true
+	return d.ask(showProgram(d.Object.Ref.Kind, d.Object.Ref.Name, defaultCollation, func(p program) {
+		d.Details.Definition, d.Details.Owner, d.Details.Options = p.text, p.owner, p.options
+	}))
 }
 
 // askWhyEmpty tells a broken relation from one that DDL hid for a moment.

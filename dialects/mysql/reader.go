@@ -68,29 +68,36 @@ func (r *reader) Databases(ctx context.Context) (databases []catalog.Database, e
 }
 
 func (r *reader) Schemas(ctx context.Context, database string) (catalog.Schemas, error) {
-	grants := r.newGrants()
-	if err := r.run(ctx, batch{database: database}, grants.read()); err != nil {
+	s := r.newScan(scope{database: database})
+	if err := r.run(ctx, batch{database: database}, s.grants.read(), s.readDatabaseGrants(), s.readEvents()); err != nil {
 		return catalog.Schemas{}, err
 	}
-	return r.onlySchema(database, grants), nil
+	return r.onlySchema(s), nil
 }
 
-func (r *reader) onlySchema(database string, grants *grants) catalog.Schemas {
-	withheld := grants.withheld(database)
+func (r *reader) onlySchema(s *scan) catalog.Schemas {
+	withheld := s.grants.withheld(s.database)
+	if s.mariaDB && s.grants.areSkipped {
+		s.eventsRefused = "the server runs with skip-grant-tables"
+	}
+	if s.eventsRefused != "" && !withheld.Has(catalog.Event.Aspect()) {
+		withheld = append(withheld, catalog.Withholding{Aspect: catalog.Event.Aspect(), Cause: s.eventsRefused})
+	}
 	// This is about the server, so only the target's own database says it, if there is one.
-	if !grants.showsDatabases() && (r.current == "" || database == r.current) {
+	if !s.grants.showsDatabases() && (r.current == "" || s.database == r.current) {
 		withheld = append(withheld, catalog.Withholding{Aspect: catalog.AspectDatabases, Cause: "this user has no SHOW DATABASES privilege"})
 	}
-	return catalog.Schemas{All: []catalog.Schema{{}}, SearchPath: []string{""}, Withheld: withheld, Release: r.release()}
+	schema := catalog.Schema{Permissions: catalog.Permissions{Grants: s.schemaGrants()}}
+	return catalog.Schemas{All: []catalog.Schema{schema}, SearchPath: []string{""}, Withheld: withheld, Release: r.release()}
 }
 
 func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	r.lastRead = nil
-	objects, grants, err := r.describe(ctx, scope{database: database, relations: true, routines: true})
+	objects, s, err := r.describe(ctx, scope{database: database, relations: true, routines: true})
 	if err != nil {
 		return catalog.Markers{}, err
 	}
-	markers := contenthash.Markers(r.onlySchema(database, grants), objects)
+	markers := contenthash.Markers(r.onlySchema(s), objects)
 	if !markers.Version.Marker.Matches(known.Marker) {
 		r.lastRead = newRecentRead(objects, time.Now())
 	}

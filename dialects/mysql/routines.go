@@ -14,7 +14,7 @@ type routineName struct {
 	name string
 }
 
-// routine is what information_schema says of a function or procedure.
+// routine is what information_schema says of a function, procedure, package or event.
 type routine struct {
 	catalog.Object
 	returns    string
@@ -37,6 +37,22 @@ func (s *scan) readRoutines() statement {
 				s.routineRows[routineName{row.Ref.Kind, row.Ref.Name}] = new(row)
 			}
 		},
+	}
+}
+
+// readEvents goes on without them where MariaDB has its scheduler disabled, or their table is damaged.
+func (s *scan) readEvents() statement {
+	row := routine{Object: catalog.Object{Ref: catalog.Ref{Database: s.database, Kind: catalog.Event}}, visible: true}
+	return statement{
+		sql:  query("events") + nameFilter("event_name", s.names),
+		dest: []any{&row.Ref.Name, &row.Comment},
+		row: func() {
+			if s.wants(row.Ref.Name) {
+				s.routineRows[routineName{row.Ref.Kind, row.Ref.Name}] = new(row)
+			}
+		},
+		blocked: &s.metLock,
+		onError: func(refused serverError) { s.eventsRefused = refused.message },
 	}
 }
 
@@ -68,11 +84,11 @@ func (r *routine) listed() catalog.Object {
 }
 
 // describe makes what it can of the rows, and returns the statements that complete it.
-func (r *routine) describe() (*pendingObject, []statement) {
+func (r *routine) describe(defaultCollation string) (*pendingObject, []statement) {
 	d := newPendingObject(r.listed())
 	d.Details.Returns = r.returns
 	if !r.visible {
 		return d, nil
 	}
-	return d, []statement{d.askDefinition()}
+	return d, []statement{d.askProgram(defaultCollation)}
 }

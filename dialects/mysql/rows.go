@@ -34,7 +34,7 @@ type columnRow struct {
 
 type indexRow struct {
 	index, column, method, comment string
-	position                       int
+	position, length               int
 	descending, unique, irregular  bool
 }
 
@@ -81,7 +81,7 @@ func (s *scan) readTables() statement {
 				r.Rows = 0
 			case r.engine == "":
 				r.Comment = "" // It says why the table cannot be opened.
-			case r.engine == "SPIDER":
+			case r.engine == spider:
 				r.Comment = hideSpiderPassword(r.Comment)
 			}
 			r.irregular = r.irregular || tableType != "BASE TABLE" || r.engine != "InnoDB"
@@ -108,7 +108,7 @@ func (s *scan) readColumns() statement {
 
 func (s *scan) readIndexes() statement {
 	var row indexRow
-	dest := []any{&row.index, &row.position, &row.column, &row.descending, &row.unique, &row.method, &row.comment, &row.irregular}
+	dest := []any{&row.index, &row.position, &row.column, &row.length, &row.descending, &row.unique, &row.method, &row.comment, &row.irregular}
 	return s.byRelation("indexes", "table_name", dest, func(r *relation) { r.parts = append(r.parts, row) })
 }
 
@@ -129,13 +129,9 @@ func (s *scan) readKeyRules() statement {
 	})
 }
 
-// readChecked finds the tables that have checks.
+// readChecked finds the tables that have checks, on MySQL.
 func (s *scan) readChecked() statement {
-	name := "checked_mysql"
-	if s.mariaDB {
-		name = "checked_mariadb"
-	}
-	return s.byRelation(name, "table_name", nil, func(r *relation) { r.irregular = true })
+	return s.byRelation("checked", "table_name", nil, func(r *relation) { r.irregular = true })
 }
 
 func (s *scan) readViews() statement {

@@ -17,19 +17,23 @@ const (
 	// quickScans is how many scans wait for no lock: the first finds the locked relations,
 	// and the second leaves them out. If it too meets one, locks are many and brief, and later scans wait.
 	quickScans = 2
+	// maxTablesShown is the most tables of which MySQL is asked for every statement. It takes ten times
+	// as long over one as MariaDB does, so in a larger database only those are shown whose rows call for it.
+	maxTablesShown = 1000
 )
 
 // scope is the part of a database to read.
 type scope struct {
 	database string
-	// relations, which here include sequences, and routines come from different tables.
+	// relations, which here include sequences, come from other tables than routines, packages and events.
 	relations, routines bool
 	// names, unless nil, are the only ones wanted.
 	names []string
 }
 
 func (s *scope) addKind(kind catalog.Kind) {
-	s.relations, s.routines = s.relations || !kind.IsRoutine(), s.routines || kind.IsRoutine()
+	isRelation := kind.IsRelation() || kind == catalog.Sequence
+	s.relations, s.routines = s.relations || isRelation, s.routines || !isRelation
 }
 
 // nameFilter narrows a query. The server may compare loosely and give more.
@@ -52,7 +56,16 @@ type scan struct {
 	// relationRows may hold more than is wanted.
 	relationRows map[string]*relation
 	routineRows  map[routineName]*routine
-	grants       *grants
+	// grants are the session's own, and the next two everybody's: by account, and by table.
+	grants         *grants
+	databaseGrants map[string][]grant
+	tableGrants    map[string]accessList
+	// collation is the database's default.
+	collation string
+	// tables counts those of the whole database, on MySQL.
+	tables int
+	// eventsRefused is the server's reason for not listing them.
+	eventsRefused string
 	// estimatesCut says that the last query of row estimates ran out of time.
 	estimatesCut bool
 	// estimatesFailed counts the tables that gave none, most likely for a lock.
@@ -63,6 +76,7 @@ func (r *reader) newScan(within scope) *scan {
 	s := &scan{
 		scope: within, mariaDB: r.mariaDB, grants: r.newGrants(),
 		wanted: map[string]bool{}, relationRows: map[string]*relation{}, routineRows: map[routineName]*routine{},
+		databaseGrants: map[string][]grant{}, tableGrants: map[string]accessList{},
 	}
 	for _, name := range within.names {
 		s.wanted[name] = true
@@ -80,17 +94,30 @@ func (s *scan) listing() (queries []statement) {
 		queries = append(queries, s.readTables())
 	}
 	if s.routines {
-		queries = append(queries, s.readRoutines(), s.readParameters())
+		queries = append(queries, s.readRoutines(), s.readParameters(), s.readEvents())
 	}
 	return queries
 }
 
 // everything holds the queries that describe the objects too.
 func (s *scan) everything() []statement {
-	if !s.relations {
-		return s.listing()
+	queries := s.listing()
+	if s.relations {
+		queries = append(queries, s.readColumns(), s.readIndexes(), s.readKeys(), s.readViews(), s.readTriggers())
 	}
-	return append(s.listing(), s.readColumns(), s.readIndexes(), s.readKeys(), s.readKeyRules(), s.readChecked(), s.readViews(), s.readTriggers())
+	// MariaDB shows every table's statement, which says the same sooner.
+	if s.relations && !s.mariaDB {
+		queries = append(queries, s.readKeyRules(), s.readChecked(), statement{sql: query("table_count"), dest: []any{&s.tables}, row: func() {}})
+	}
+	return queries
+}
+
+// surroundings holds the statements that open no table.
+func (s *scan) surroundings() []statement {
+	return []statement{
+		s.grants.read(), s.readDatabaseGrants(), s.readTableGrants(),
+		{sql: query("default_collation"), dest: []any{&s.collation}, row: func() {}},
+	}
 }
 
 // readRows runs a scan's queries and any other statements, usually in one round trip.
@@ -140,13 +167,13 @@ func (r *reader) list(ctx context.Context, within scope) (objects []catalog.Obje
 	return objects, nil
 }
 
-// describe reads everything about the objects in a scope, and the privileges that it was read under.
-func (r *reader) describe(ctx context.Context, within scope) (objects []*catalog.Description, _ *grants, err error) {
+// describe reads everything about the objects in a scope, and returns the scan that found them.
+func (r *reader) describe(ctx context.Context, within scope) (objects []*catalog.Description, _ *scan, err error) {
 	var locked map[string]catalog.Kind
 	for attempt := range maxScans {
 		s := r.newScan(within)
 		s.locked = locked
-		if err := r.readRows(ctx, s, attempt >= quickScans, s.everything(), s.grants.read()); err != nil {
+		if err := r.readRows(ctx, s, attempt >= quickScans, s.everything(), s.surroundings()...); err != nil {
 			return nil, nil, err
 		}
 		if s.metLock {
@@ -171,7 +198,7 @@ func (r *reader) describe(ctx context.Context, within scope) (objects []*catalog
 			return nil, nil, err
 		}
 		contenthash.SetMarkers(objects)
-		return objects, s.grants, nil
+		return objects, s, nil
 	}
 	return nil, nil, keepsChanging()
 }
@@ -189,17 +216,25 @@ func (r *reader) readPending(ctx context.Context, s *scan) (pending []*pendingOb
 	showsColumns := s.grants.showsColumns(s.database)
 	for _, name := range slices.Sorted(maps.Keys(s.relationRows)) {
 		if s.wants(name) {
-			d, missing := s.relationRows[name].describe(s.mariaDB)
+			d, missing := s.relationRows[name].describe(s)
 			d.denied = !showsColumns(name)
 			pending, texts = append(pending, d), append(texts, missing...)
 		}
 	}
+	var routines []*pendingObject
 	for _, routine := range s.routineRows {
-		d, missing := routine.describe()
-		pending, texts = append(pending, d), append(texts, missing...)
+		d, missing := routine.describe(s.collation)
+		routines, texts = append(routines, d), append(texts, missing...)
+	}
+	var grantsBlocked bool
+	if len(routines) > 0 && s.grants.showsGrants() {
+		texts = append(texts, s.readRoutineGrants(routines, &grantsBlocked))
 	}
 	if err := r.run(ctx, batch{database: s.database, waits: s.estimatesFailed == 0, holdsLocks: true}, texts...); err != nil {
 		return nil, err
 	}
-	return pending, r.describeSequenceViews(ctx, s, pending)
+	for _, d := range routines {
+		d.Details.Blocked = d.Details.Blocked || grantsBlocked
+	}
+	return append(pending, routines...), r.describeSequenceViews(ctx, s, pending)
 }

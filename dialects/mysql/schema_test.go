@@ -1,7 +1,6 @@
 package mysql
 
 import (
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +23,7 @@ func TestShowcaseIsDescribed(t *testing.T) {
 	}})
 	dialecttest.Equal(t, "triggers", table(s, "orders").Details.Triggers,
 		[]catalog.Trigger{{Name: "the first", Fires: "before insert"}, {Name: "second", Fires: "before insert"}},
-		cmpopts.IgnoreFields(catalog.Trigger{}, "Definition"))
+		cmpopts.IgnoreFields(catalog.Trigger{}, "Definition", "Owner", "Options"))
 	dialecttest.Equal(t, "uses", s.Describe(s.Ref(catalog.View, "everyone")).Links.Uses,
 		[]catalog.Relation{s.Ref("", "big_orders").Relation(), s.Ref("", "customers").Relation(), s.Ref("", "Odd").Relation()})
 	dialecttest.Equal(t, "partitioning", table(s, "events").Details.PartitionKey, "RANGE (year(`day`))")
@@ -33,7 +32,7 @@ func TestShowcaseIsDescribed(t *testing.T) {
 	odd, text := table(s, "odd").Details, either(server, "", "_utf8mb4")
 	dialecttest.Equal(t, "binary default", strings.ToLower(odd.Columns[3].Default), "0xff0027")
 	dialecttest.Equal(t, "generated column", odd.Columns[5].Generated, "concat(`word`,"+text+`'é\'')`)
-	dialecttest.Equal(t, "prefix index", odd.Indexes[2].Definition, "ALTER TABLE `odd` ADD KEY `start` (`body`(5),`word` DESC)")
+	dialecttest.Equal(t, "prefix index", odd.Indexes[1].Definition, "ALTER TABLE `odd` ADD KEY `start` (`body`(5),`word` DESC)")
 	dialecttest.Equal(t, "fulltext index", odd.Indexes[3].Method, "fulltext")
 	if check := odd.Constraints[len(odd.Constraints)-1]; check.Name != "polite" || !strings.Contains(check.Definition, text+`'é\''`) {
 		t.Errorf("the check is %+v", check)
@@ -64,8 +63,6 @@ func TestTheThreeDefaultsStayApart(t *testing.T) {
 func TestDDLReplaysThroughTheClient(t *testing.T) {
 	t.Parallel()
 	server := shared.Get(t)
-	client, err := servers.FindMySQL("mariadb", "mysql")
-	must(t, err)
 	s := open(t, showcase(t, server))
 	before := s.All()
 	script := []string{"SET foreign_key_checks = 0;"}
@@ -77,11 +74,7 @@ func TestDDLReplaysThroughTheClient(t *testing.T) {
 		}
 	}
 	s.Exec("DROP DATABASE " + s.Database + "; CREATE DATABASE " + s.Database)
-	replay := exec.Command(client, "--no-defaults", "--default-character-set=utf8mb4", "--user=root", "--socket="+server.Socket, s.Database)
-	replay.Stdin = strings.NewReader(strings.Join(script, "\n"))
-	if output, err := replay.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	must(t, server.Replay(s.Database, strings.Join(script, "\n"), "--default-character-set=utf8mb4"))
 	dialecttest.Equal(t, "objects", s.All(), before, cmpopts.IgnoreFields(catalog.Object{}, "Rows"))
 }
 
@@ -116,7 +109,7 @@ func TestAUserWithOneDatabaseSeesAllOfItsTables(t *testing.T) {
 
 	for _, object := range root.Objects(catalog.Selection{Kinds: []catalog.Kind{catalog.Table}}) {
 		dialecttest.Equal(t, object.Ref.Name, clerk.Describe(object.Ref), root.Describe(object.Ref),
-			cmpopts.IgnoreFields(catalog.Description{}, "Object.Rows", "Details.Triggers"))
+			cmpopts.IgnoreFields(catalog.Description{}, "Object.Rows", "Details.Triggers"), ignoreGrants)
 	}
 	dialecttest.Equal(t, "target", table(clerk, "near").Links.ForeignKeys[0].Target, catalog.Relation{Database: other, Name: "far"})
 	view := clerk.Describe(clerk.Ref(catalog.View, "big_orders"))
@@ -130,7 +123,7 @@ func TestAUserWithOneDatabaseSeesAllOfItsTables(t *testing.T) {
 	wantClass(t, err, dialects.Denied)
 
 	peek := dialecttest.Open(t, databaseAs(t, server, "peek", shop))
-	dialecttest.Equal(t, "a granted table", table(peek, "odd").Details, table(root, "odd").Details)
+	dialecttest.Equal(t, "a granted table", table(peek, "odd").Details, table(root, "odd").Details, ignoreGrants)
 	dialecttest.Equal(t, "granted columns", len(table(peek, "orders").Details.Columns), 1)
 	dialecttest.Equal(t, "error without columns", table(peek, "near").Details.Error, "this user may not see its columns")
 }
@@ -140,7 +133,7 @@ func TestDDLOfATableSeenInPartSaysSo(t *testing.T) {
 	server, root := shared.Get(t), open(t, "CREATE TABLE staff (name TEXT, pay INT)")
 	before := table(root, "staff")
 	addUser(t, server, "porter", "", "SELECT (name) ON "+root.Database+".staff")
-	dialecttest.Equal(t, "the owner's view", table(root, "staff"), before)
+	dialecttest.Equal(t, "the owner's view", table(root, "staff"), before, ignoreGrants)
 	porter := dialecttest.Open(t, databaseAs(t, server, "porter", root.Database))
 	if ddl := (Dialect{}).DDL(table(porter, "staff")); !strings.HasPrefix(ddl, notShown) || !strings.Contains(ddl, "`name` text") {
 		t.Errorf("got %s", ddl)
@@ -209,6 +202,15 @@ func TestLoginsOfRemoteTablesAreHidden(t *testing.T) {
 	s := open(t, "CREATE TABLE t (n INT) ENGINE = MyISAM CONNECTION = 'mysql://app:s3cret@db/shop/t'")
 	if ddl := (Dialect{}).DDL(table(s, "t")); !strings.Contains(ddl, "CONNECTION='(hidden)'") {
 		t.Errorf("got %s", ddl)
+	}
+	dialecttest.Equal(t, "omitted", table(s, "t").Details.Omitted, "its login to another server")
+	for _, options := range []string{
+		"`REMOTE_PASSWORD`=s3cret", "`OPTION_LIST`='user=a,password=s3cret'", "`HTTP`='https://a:s3cret@h/'", "`db_password`='s3cret'",
+		"\n PARTITION BY KEY ()\n(PARTITION `p` CONNECTION = 'mysql://a:s3cret@h/d/t')", `COMMENT='password "s3cret"'`,
+	} {
+		if text, hasLogin := sanitize("CREATE TABLE `t` (\n  `n` int\n) "+options, spider); !hasLogin || strings.Contains(text, "s3cret") {
+			t.Errorf("got %s, %t", text, hasLogin)
+		}
 	}
 	dialecttest.Equal(t, "comment", hideSpiderPassword(`user "app", password "s3cret"`), `user "app", password "(hidden)"`)
 }

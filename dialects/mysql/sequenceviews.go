@@ -25,7 +25,7 @@ func (r *reader) describeSequenceViews(ctx context.Context, s *scan, pending []*
 		}
 		if isHarmless {
 			d.Details.Error = ""
-			statements = append(statements, d.askColumns(), d.askDefinition())
+			statements = append(statements, d.askColumns(), d.askProgram(s.collation))
 		}
 	}
 	return r.run(ctx, batch{database: s.database, waits: true, holdsLocks: true, writable: true}, statements...)
@@ -84,7 +84,7 @@ func (d *pendingObject) askColumns() statement {
 	var skipped sql.NullString
 	dest := []any{&column.Name, &column.Type, &skipped, &nullable, &skipped, &skipped, &skipped, &skipped, &column.Comment}
 	return d.ask(statement{sql: "SHOW FULL COLUMNS FROM " + policy.AlwaysQuote(d.Object.Ref.Name), dest: dest, row: func() {
-		column.Nullable, d.lacksParts = nullable == "YES", false
+		column.Nullable = nullable == "YES"
 		d.Details.Columns = append(d.Details.Columns, column)
 	}})
 }

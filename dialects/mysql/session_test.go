@@ -48,15 +48,11 @@ func TestReadsDoNotQueueBehindAWaitingMigration(t *testing.T) {
 func TestALockedTableIsNeverDroppedOrEmpty(t *testing.T) {
 	t.Parallel()
 	s := open(t, "CREATE TABLE a (n INT PRIMARY KEY) COMMENT 'kept'; CREATE VIEW v AS SELECT n FROM a")
-	before, kept := s.ReadMarkers(catalog.DatabaseVersion{}), table(s, "a")
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	finish := lockAll(t, s, "a")
 	dialecttest.Equal(t, "objects", len(s.ReadMarkers(before.Version).Objects), len(before.Objects))
-	// MySQL describes a plain table without a lock.
-	if during := table(s, "a"); shared.Get(t).MariaDB {
-		dialecttest.Equal(t, "unread", during.Details.IsUnread() && during.Links.Blocked, true)
-	} else {
-		dialecttest.Equal(t, "table", during, kept, ignoreEstimates)
-	}
+	during := table(s, "a")
+	dialecttest.Equal(t, "unread", during.Details.IsUnread() && during.Links.Blocked, true)
 	finish()
 	dialecttest.Equal(t, "version afterwards", s.ReadMarkers(before.Version).Version, before.Version)
 }

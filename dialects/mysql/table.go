@@ -14,15 +14,15 @@ const (
 )
 
 // describeTable fills in a table from the rows, and asks for the table's own
-// statement if they leave something out.
-func (r *relation) describeTable(d *pendingObject, mariaDB bool) []statement {
-	text := tableText{pendingObject: d}
+// statement unless that is slow and they show no sign of leaving something out.
+func (r *relation) describeTable(d *pendingObject, s *scan) []statement {
+	text := &tableText{pendingObject: d}
 	if r.engine != "" {
 		d.Details.Options = []catalog.Option{{Name: engineOption, Value: r.engine}, {Name: collationOption, Value: r.collation}}
 	}
 	d.Details.Columns = slices.Grow(d.Details.Columns, len(r.columns))
 	for _, row := range r.columns {
-		column, exactDefault := row.describe(mariaDB, r.collation)
+		column, exactDefault := row.describe(s.mariaDB, r.collation)
 		if !exactDefault {
 			text.inexactDefaults = append(text.inexactDefaults, column.Name)
 		}
@@ -32,14 +32,11 @@ func (r *relation) describeTable(d *pendingObject, mariaDB bool) []statement {
 	text.irregularIndexes = r.describeIndexes(&d.Details)
 	hasRules := r.describeKeys(&d.Links)
 
-	switch {
-	case r.irregular || len(text.irregularIndexes) > 0 || keyOrderMatters(&d.Details):
-		return []statement{d.askTable(text.readAll)}
-	case !hasRules:
-		return []statement{d.askTable(text.readClauses)}
-	default:
+	text.irregular = r.irregular || len(text.irregularIndexes) > 0 || keyOrderMatters(&d.Details)
+	if s.tables > maxTablesShown && hasRules && !text.irregular {
 		return nil
 	}
+	return []statement{d.askTable(text.read)}
 }
 
 // keyOrderMatters reports whether the first of several unique keys may stand
@@ -61,7 +58,7 @@ func (r *relation) describeIndexes(details *catalog.Details) (irregular []string
 			})
 		}
 		index := &details.Indexes[len(details.Indexes)-1]
-		index.Parts = append(index.Parts, catalog.IndexPart{Column: row.column, Descending: row.descending})
+		index.Parts = append(index.Parts, catalog.IndexPart{Column: row.column, Descending: row.descending, Length: row.length})
 		if row.irregular || row.column == "" || index.Method != btree {
 			irregular = append(irregular, row.index)
 		}
@@ -99,7 +96,7 @@ func (r *relation) describeKeys(links *catalog.Links) (hasRules bool) {
 			rule, ok := r.rules[row.key]
 			hasRules = hasRules && ok
 			links.ForeignKeys = append(links.ForeignKeys,
-				catalog.ForeignKey{Name: row.key, Target: row.target, OnDelete: actionOf(rule.onDelete), OnUpdate: actionOf(rule.onUpdate)})
+				catalog.ForeignKey{Name: row.key, Target: row.target, OnDelete: ruleOf(rule.onDelete), OnUpdate: ruleOf(rule.onUpdate)})
 		}
 		key := &links.ForeignKeys[len(links.ForeignKeys)-1]
 		key.Columns, key.TargetColumns = append(key.Columns, row.column), append(key.TargetColumns, row.targetColumn)
@@ -107,10 +104,18 @@ func (r *relation) describeKeys(links *catalog.Links) (hasRules bool) {
 	return hasRules
 }
 
-// actionOf reads the action that text begins with. RESTRICT and NO ACTION are
-// one and the same here, and the two servers name the default differently.
+// ruleOf reads an action from MySQL's rows, which give the default as NO ACTION.
+func ruleOf(rule string) catalog.Action {
+	if action := actionOf(rule); action != catalog.StatedNoAction {
+		return action
+	}
+	return catalog.NoAction
+}
+
+// actionOf reads the action that text begins with. A table's statement leaves out
+// the server's default, which is RESTRICT on MariaDB and NO ACTION on MySQL.
 func actionOf(text string) catalog.Action {
-	for _, action := range []catalog.Action{catalog.Cascade, catalog.SetNull, catalog.SetDefault} {
+	for _, action := range []catalog.Action{catalog.Cascade, catalog.SetNull, catalog.SetDefault, catalog.Restrict, catalog.StatedNoAction} {
 		if strings.HasPrefix(catalog.Lower(text), string(action)) {
 			return action
 		}

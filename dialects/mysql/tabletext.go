@@ -11,37 +11,67 @@ import (
 
 var partitionClause = regexp.MustCompile(`\n(?:/\*!\d+)? PARTITION BY (.*)`)
 
+// plainOptions matches the end of a table's statement, if createTable would say the same.
+var plainOptions = regexp.MustCompile(`^\) ENGINE=\w+( AUTO_INCREMENT=\d+)? DEFAULT CHARSET=\w+( COLLATE=\w+)?( COMMENT='(?:[^']|'')*')?$`)
+
 // tableText completes a table from SHOW CREATE TABLE, which prints each clause on a line of its own.
 type tableText struct {
 	*pendingObject
 	// The parts that information_schema got wrong or left unfinished.
 	inexactDefaults, irregularIndexes []string
+	// irregular says that the table's parts do not tell all, so that the statement is kept as its definition.
+	irregular bool
+	// indexOrder holds the names of the indexes that have been met.
+	indexOrder []string
 }
 
-// readAll keeps the statement as the table's definition, and reads its clauses.
-func (t tableText) readAll(text string) {
-	text = sanitize(text)
-	if engine, _ := t.Details.Option(engineOption); engine == "SPIDER" {
-		text = hideSpiderPassword(text)
+func (t *tableText) read(text string) {
+	engine, _ := t.Details.Option(engineOption)
+	tokens := sqltext.Tokenize(policy, text)
+	t.irregular = t.irregular || saysMoreThanRows(text, tokens)
+	if t.irregular {
+		var hasLogin bool
+		text, hasLogin = sanitize(text, engine)
+		if hasLogin {
+			t.Details.Omitted = "its login to another server"
+		}
+		t.Details.Definition, tokens = text, sqltext.Tokenize(policy, text)
+		if match := partitionClause.FindStringSubmatch(text); match != nil {
+			t.Details.PartitionKey = strings.TrimSpace(versionComment.ReplaceAllString(match[1], ""))
+		}
 	}
-	t.Details.Definition = text
-	t.readClauses(text)
-	if match := partitionClause.FindStringSubmatch(text); match != nil {
-		t.Details.PartitionKey = strings.TrimSpace(versionComment.ReplaceAllString(match[1], ""))
-	}
+	t.readClauses(text, tokens)
+	slices.SortStableFunc(t.Details.Indexes, func(a, b catalog.Index) int {
+		return slices.Index(t.indexOrder, a.Name) - slices.Index(t.indexOrder, b.Name)
+	})
 }
 
-func (t tableText) readClauses(text string) {
-	columns := make(map[string]*catalog.Column, len(t.Details.Columns))
-	for i := range t.Details.Columns {
-		columns[t.Details.Columns[i].Name] = &t.Details.Columns[i]
+// saysMoreThanRows looks for checks, periods, an engine's own attributes, and
+// the clauses that a server wraps in comments to keep them from older ones.
+func saysMoreThanRows(text string, tokens sqltext.Tokens) bool {
+	_, options := tokens.Group()
+	end := len(tokens) - len(options) - 1
+	for i, token := range tokens[:end] {
+		next := tokens[i+1]
+		isAttribute := token.Kind == sqltext.Quoted && next.Is("=") && next.Start == token.End()
+		if isAttribute || token.IsAny("check", "period") || strings.Contains(text[token.End():next.Start], "/*") {
+			return true
+		}
 	}
-	body, _ := sqltext.Tokenize(policy, text).Group()
+	return !plainOptions.MatchString(text[tokens[end].Start:])
+}
+
+func (t *tableText) readClauses(text string, statement sqltext.Tokens) {
+	var lackDefaults []string
+	body, _ := statement.Group()
 	for tokens := range body.Items() {
 		switch c, first := (clause{text, tokens}), tokens.At(0); {
 		case first.Kind == sqltext.Quoted:
-			if column := columns[first.Ident().Text]; column != nil {
-				t.readColumn(column, c)
+			if t.irregular {
+				t.readColumn(c)
+			}
+			if c.lacksDefault() {
+				lackDefaults = append(lackDefaults, first.Text)
 			}
 		case first.Is("constraint") && tokens.At(2).Is("check"):
 			t.addCheck(catalog.Constraint{Name: tokens[1].Ident().Text, Definition: c.from(2).line()})
@@ -51,14 +81,23 @@ func (t tableText) readClauses(text string) {
 			t.readIndex(c)
 		}
 	}
+	if len(lackDefaults) > 0 {
+		t.Details.Options = append(t.Details.Options, catalog.Option{Name: noDefault, Value: strings.Join(lackDefaults, ", ")})
+	}
 }
 
-func (t tableText) addCheck(check catalog.Constraint) {
+func (t *tableText) addCheck(check catalog.Constraint) {
 	check.Kind = catalog.Check
 	t.Details.Constraints = append(t.Details.Constraints, check)
 }
 
-func (t tableText) readColumn(column *catalog.Column, c clause) {
+func (t *tableText) readColumn(c clause) {
+	name := c.tokens[0].Ident().Text
+	i := slices.IndexFunc(t.Details.Columns, func(column catalog.Column) bool { return column.Name == name })
+	if i < 0 {
+		return
+	}
+	column := &t.Details.Columns[i]
 	if value := c.after("default").value(); value != "" && slices.Contains(t.inexactDefaults, column.Name) {
 		column.Default = value
 	}
@@ -71,7 +110,7 @@ func (t tableText) readColumn(column *catalog.Column, c clause) {
 	}
 }
 
-func (t tableText) readActions(c clause) {
+func (t *tableText) readActions(c clause) {
 	name := c.tokens.At(1).Ident().Text
 	if i := slices.IndexFunc(t.Links.ForeignKeys, func(key catalog.ForeignKey) bool { return key.Name == name }); i >= 0 {
 		key := &t.Links.ForeignKeys[i]
@@ -79,16 +118,20 @@ func (t tableText) readActions(c clause) {
 	}
 }
 
-func (t tableText) readIndex(c clause) {
+func (t *tableText) readIndex(c clause) {
 	name := c.after("key").tokens.At(0).Ident().Text
 	if c.tokens[0].Is("primary") {
 		name = primaryName
 	}
 	i := slices.IndexFunc(t.Details.Indexes, func(index catalog.Index) bool { return index.Name == name })
-	if i < 0 || !slices.Contains(t.irregularIndexes, name) {
+	if i < 0 {
 		return
 	}
 	index := &t.Details.Indexes[i]
+	t.indexOrder, index.Extra = append(t.indexOrder, name), c.indexOptions()
+	if !slices.Contains(t.irregularIndexes, name) {
+		return
+	}
 	index.Definition = "ALTER TABLE " + policy.AlwaysQuote(t.Object.Ref.Name) + " ADD " + c.line()
 	for i, part := range slices.Collect(c.inside().tokens.Items()) {
 		if i < len(index.Parts) && index.Parts[i].Column == "" {
@@ -126,6 +169,26 @@ func (c clause) source() string {
 func (c clause) line() string {
 	rest, _, _ := strings.Cut(c.text[c.tokens[len(c.tokens)-1].End():], "\n")
 	return c.source() + versionComment.ReplaceAllString(strings.TrimSuffix(rest, ","), "")
+}
+
+// lacksDefault reports whether a column is without the DEFAULT NULL that CREATE TABLE would give it.
+func (c clause) lacksDefault() bool {
+	if c.tokens.Index("default") < len(c.tokens) || c.tokens.At(c.tokens.Index("null")-1).Is("not") {
+		return false
+	}
+	dataType := c.tokens.At(1).Text
+	return !strings.HasSuffix(dataType, "text") && !strings.HasSuffix(dataType, "blob") &&
+		!slices.ContainsFunc(c.tokens, func(token sqltext.Token) bool { return token.IsAny("generated", "auto_increment") })
+}
+
+// indexOptions is what follows an index's parts, but for its comment.
+func (c clause) indexOptions() string {
+	_, options := c.tokens.Group()
+	text := c.from(len(c.tokens) - len(options) - 1).line()
+	if comment := options.From(options.Index("comment")); len(comment) > 1 {
+		text = strings.Replace(text, " "+comment[:2].Source(c.text), "", 1)
+	}
+	return strings.TrimSpace(versionComment.ReplaceAllString(text[len(")"):], ""))
 }
 
 // value is the text up to the first space outside parentheses and quotes.

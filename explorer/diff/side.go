@@ -85,8 +85,8 @@ func (p *pairing) sameSQL(a, b string) bool {
 	before, after := p.before, p.after
 	a, b = before.canonical(a), after.canonical(b)
 	tokensA, tokensB := sqltext.Tokenize(before.policy, a), sqltext.Tokenize(after.policy, b)
-	// A database that is named after its file is the same with its name left out, as a script does.
-	isOptional := p.Traits.Magic.Bytes != ""
+	// A script leaves out the name of a database that is named after its file, or that qualifies tables.
+	isOptional := p.Traits.Magic.Bytes != "" || p.policy.Qualifier == catalog.ByDatabase
 	doneA, doneB := 0, 0
 	for i, j := 0, 0; i < len(tokensA) && j < len(tokensB); i, j = i+1, j+1 {
 		inA, inB := before.isOwnName(tokensA, i), after.isOwnName(tokensB, j)

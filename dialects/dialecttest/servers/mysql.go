@@ -204,6 +204,44 @@ func (m *MySQL) Exec(database string, scripts ...string) error {
 	return nil
 }
 
+// Replay runs a script through the server's own client, which stops at the first error.
+func (m *MySQL) Replay(database, script string, options ...string) error {
+	client, err := m.client([]string{"mariadb", "mysql"}, append(options, "--comments", "--database="+database)...)
+	if err != nil {
+		return err
+	}
+	client.Stdin = strings.NewReader(script)
+	if output, err := client.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	return nil
+}
+
+// Dump is the server's own dump of a database's schema. A broken view is a comment in it.
+func (m *MySQL) Dump(database string) (string, error) {
+	options := []string{"--no-data", "--routines", "--events", "--skip-comments", "--skip-lock-tables", "--force", database}
+	if !m.MariaDB {
+		options = append(options, "--set-gtid-purged=OFF")
+	}
+	client, err := m.client([]string{"mariadb-dump", "mysqldump"}, options...)
+	if err != nil {
+		return "", err
+	}
+	output, err := client.Output()
+	if strings.Contains(string(output), "SQL_NOTES=@OLD_SQL_NOTES") {
+		err = nil // It reached its last line.
+	}
+	return string(output), err
+}
+
+func (m *MySQL) client(names []string, options ...string) (*exec.Cmd, error) {
+	program, err := FindMySQL(names...)
+	if err != nil {
+		return nil, err
+	}
+	return exec.Command(program, append([]string{"--no-defaults", "--user=" + MySQLRoot, "--socket=" + m.Socket}, options...)...), nil
+}
+
 // CreateDatabase creates a database and runs scripts in it.
 func (m *MySQL) CreateDatabase(name string, scripts ...string) error {
 	if err := m.Exec("", "CREATE DATABASE `"+strings.ReplaceAll(name, "`", "``")+"`"); err != nil {

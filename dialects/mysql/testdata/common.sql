@@ -56,3 +56,5 @@ CREATE ALGORITHM = MERGE SQL SECURITY INVOKER VIEW big_orders AS SELECT id FROM 
 CREATE VIEW everyone (who, what) AS
 WITH buyers AS (SELECT id FROM customers)
 SELECT id, 'é''\\' FROM buyers UNION SELECT n, length(twice(n, 'x')) FROM Odd WHERE n IN (SELECT id FROM big_orders);
+
+CREATE EVENT tidy ON SCHEDULE EVERY 1 DAY STARTS '2037-01-01' COMMENT 'Nightly' DO DELETE FROM Odd;

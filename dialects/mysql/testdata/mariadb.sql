@@ -9,3 +9,7 @@ CREATE TABLE stamped (
 ) WITH SYSTEM VERSIONING;
 CREATE TABLE stays (room INT, since DATE, until DATE, PERIOD FOR stay (since, until), UNIQUE (room, stay WITHOUT OVERLAPS));
 CREATE TABLE hashed (body TEXT, address INET6, id UUID, UNIQUE (body));
+SET sql_mode = 'ORACLE';
+CREATE PACKAGE tools AS PROCEDURE nothing; END;
+CREATE PACKAGE BODY tools AS PROCEDURE nothing AS BEGIN NULL; END; END;
+SET sql_mode = DEFAULT;

@@ -1,0 +1,1 @@
+SELECT @@collation_database
