@@ -78,7 +78,7 @@ func (p *pairing) compareObject(ref catalog.Ref, a, b *entry) {
 
 // viewColumns returns the columns of a view, without what sets them apart from those of
 // the same query: the engine may name a column after the text of its expression,
-// and keep the columns that a broken view once had.
+// keep the columns that a broken view once had, and judge by the session that made it which may be null.
 func (p *pairing) viewColumns(view, other *catalog.Details) []catalog.Column {
 	if view.Error != "" && other.Error != "" {
 		return other.Columns
@@ -87,7 +87,11 @@ func (p *pairing) viewColumns(view, other *catalog.Details) []catalog.Column {
 		return view.Columns
 	}
 	columns := slices.Clone(view.Columns)
+	isSameQuery := view.Definition != "" && (view.Definition == other.Definition || p.sameSQL(view.Definition, other.Definition))
 	for i, column := range columns {
+		if isSameQuery {
+			columns[i].Nullable = other.Columns[i].Nullable
+		}
 		name := other.Columns[i].Name
 		if name != column.Name && p.sameSQL(column.Name, name) && p.isExpression(name, other.Definition) {
 			columns[i].Name = name

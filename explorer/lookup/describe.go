@@ -35,13 +35,12 @@ func (c Catalog) Definition(ref catalog.Ref) (*Definition, error) {
 	if d.Links, err = c.Snapshot.Links(ref); err != nil {
 		return nil, err
 	}
-	db := c.Snapshot.Database(ref.Database)
-	d.Gaps = c.gapsOf(d, db.LinksState, db.Withheld.Stated(), ref.Kind.PartAspects())
+	d.Gaps = c.gapsOf(d, c.Snapshot.Database(ref.Database).LinksState, ref.Kind.PartAspects())
 	return d, nil
 }
 
-// gapsOf is what an object lacks, given the state of the links, what is withheld and the aspects that matter.
-func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, withheld catalog.Withholdings, aspects []catalog.Aspect) (gaps Gaps) {
+// gapsOf is what an object lacks, given the state of the links and the aspects that matter.
+func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, aspects []catalog.Aspect) (gaps Gaps) {
 	ref := d.Object.Ref
 	db, ofDetails := c.Snapshot.Database(ref.Database), c.detailGaps(ref, &d.Details)
 	if db.Denied != "" {
@@ -53,7 +52,7 @@ func (c Catalog) gapsOf(d *Definition, links metacache.LinksState, withheld cata
 	if why := display.LinksState(links, c.Now); why != "" && ref.Kind.IsRelation() {
 		gaps = append(gaps, c.objectGap(ref, LinksUnread, why))
 	}
-	return slices.Concat(gaps, withheldOf(db, slices.Concat(withheld, c.notCovered(db)).Only(aspects...)), ofDetails.Of(Withheld, Omitted))
+	return slices.Concat(gaps, withheldOf(db, slices.Concat(db.Withheld.Stated(), c.notCovered(db)).Only(aspects...)), ofDetails.Of(Withheld, Omitted))
 }
 
 // ObjectReport is one object with all that touches it.
@@ -91,7 +90,7 @@ func (c Catalog) Describe(ref catalog.Ref) (*ObjectReport, error) {
 	if report.Members, err = c.Members(ref); err != nil {
 		return nil, err
 	}
-	report.Access = c.Access(ref.Database, report.Details.Permissions)
+	report.Access = c.Access(ref, report.Details.Permissions)
 	children, err := c.Snapshot.Children(ref)
 	if err != nil {
 		return nil, err
@@ -104,7 +103,7 @@ func (c Catalog) Describe(ref catalog.Ref) (*ObjectReport, error) {
 		// Hidden tables may refer to it.
 		aspects = append(slices.Clip(aspects), catalog.AspectRelations)
 	}
-	report.Gaps = c.gapsOf(definition, report.Relationships.Incoming, c.Snapshot.Database(ref.Database).Withheld, aspects)
+	report.Gaps = c.gapsOf(definition, report.Relationships.Incoming, aspects)
 	return report, nil
 }
 

@@ -8,7 +8,7 @@ import (
 
 // access says who may use the page's object or schema.
 func (w *writer) access(permissions catalog.Permissions) {
-	access := w.catalog.Access(w.Node.Ref.Database, permissions)
+	access := w.catalog.Access(w.Node.Ref, permissions)
 	if len(access.Roles) == 0 && access.Unknown == "" {
 		return
 	}

@@ -95,6 +95,7 @@ CREATE ALGORITHM = MERGE SQL SECURITY INVOKER VIEW c_checked AS SELECT id FROM h
 CREATE OR REPLACE DEFINER = 'o''dd'@'%' SQL SECURITY INVOKER VIEW d_cascaded (n) AS SELECT id FROM $db.c_checked WITH CASCADED CHECK OPTION;
 CREATE ALGORITHM = TEMPTABLE VIEW a_calls AS SELECT $db.z_plain() AS one, z_full(n, 'é\\') AS two FROM d_cascaded;
 CREATE VIEW b_abroad AS SELECT hen.id, c.maxlen FROM hen JOIN (z_base, information_schema.character_sets c) ON c.maxlen = z_base.id;
+CREATE VIEW strictly_nullable AS SELECT concat(h, 'x') AS word FROM texts;
 CREATE VIEW recursing AS WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 3) SELECT n, sum(n) OVER (ORDER BY n) AS total FROM up;
 
 CREATE TRIGGER b_second BEFORE INSERT ON hen FOR EACH ROW SET NEW.egg = NEW.egg + 1;
