@@ -107,7 +107,7 @@ func (d Description) without(other *Description, withheld Withholdings) Descript
 // dropClauses leaves d, whose indexes and keys are its own copies, as it would read without AspectClauses.
 func (d *Description) dropClauses(other *Description) {
 	if other.Details.Definition == "" {
-		d.Details.Definition = ""
+		d.Details.Definition, d.Details.PartitionKey = "", ""
 	}
 	for i := range d.Details.Indexes {
 		index := &d.Details.Indexes[i]

@@ -173,3 +173,21 @@ func TestInALargeDatabaseMySQLIsAskedOnlyForTheStatementsThatItsRowsCallFor(t *t
 	}
 	dialecttest.Equal(t, "statements", asked, []int{1, 1, 0, 1})
 }
+
+func TestWhatTheFirstReleaseDidNotReadIsNoDifference(t *testing.T) {
+	t.Parallel()
+	s := open(t, `CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, KEY z (a) USING BTREE, KEY y (b),
+		CONSTRAINT k FOREIGN KEY (a) REFERENCES t (id) ON DELETE RESTRICT ON UPDATE NO ACTION);
+		CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET @a = 1`)
+	today, then := table(s, "t"), table(s, "t")
+	indexes, key, trigger := then.Details.Indexes, &then.Links.ForeignKeys[0], &then.Details.Triggers[0]
+	indexes[1].Extra = ""
+	indexes[1], indexes[2] = indexes[2], indexes[1]
+	key.OnDelete, key.OnUpdate = catalog.NoAction, catalog.NoAction
+	stored := withDefiner(trigger.Definition, "`root`@`localhost`")
+	dialecttest.Equal(t, "text with a definer", canonical(stored), canonical(trigger.Definition))
+	trigger.Owner, trigger.Options = "", nil
+
+	then, today = catalog.SeenByBoth(then, today, catalog.Coverage(nil).Lacking(Dialect{}.Traits().Coverage()), nil)
+	dialecttest.Equal(t, "table", today, then)
+}
