@@ -107,10 +107,10 @@ func (w *writer) summary(d *catalog.Description) error {
 	if w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0 {
 		w.definition()
 	}
-	w.access(d.Details.Permissions)
 	if err := w.inheritedBy(); err != nil {
 		return err
 	}
+	w.access(d.Details.Permissions)
 	return w.members()
 }
 
