@@ -57,7 +57,7 @@ func (k *kindFlag) Type() string   { return "kind" }
 func (k *kindFlag) Set(typed string) error {
 	kind := catalog.Kind(strings.ReplaceAll(catalog.Lower(typed), " ", "_"))
 	if !slices.Contains(catalog.ShippedKinds(), kind) {
-		return errors.New("write a kind as search shows it, such as table, function or extension")
+		return errors.New("no such kind")
 	}
 	*k = kindFlag(kind)
 	return nil

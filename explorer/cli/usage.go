@@ -43,6 +43,8 @@ func expected(value pflag.Value) string {
 		return "a time such as 10s, 12h or 30d"
 	case *choice:
 		return "one of " + strings.Join(value.options, ", ")
+	case *kindFlag:
+		return "a kind of object, such as table, function or extension"
 	case *count:
 		return "a whole number, 0 or more"
 	default:

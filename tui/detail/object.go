@@ -43,7 +43,6 @@ func (w *writer) object() error {
 		w.indexes(&w.Description.Details)
 	case w.Tab == DDL:
 		w.paragraph(paint.Warning, unread)
-		w.withheld(w.gaps.Of(lookup.Omitted).Whys())
 		w.definition()
 	case w.Tab != Data:
 		return w.summary(w.Description)
@@ -51,20 +50,22 @@ func (w *writer) object() error {
 	return nil
 }
 
-// subtitle gives as much of the size as fits beside the title.
+// subtitle is the kind and the size, or whichever fits beside the title.
 func (w *writer) subtitle() {
-	const border = len("-  -  ")
+	const border = 5 // The cells of the frame around and between the two.
 	size := w.estimate.Size
-	if w.Title.Width()+paint.Width(display.Kind(size))+border > w.width {
-		size.Bytes = 0
+	for _, text := range []string{display.Kind(size), display.Size(size), size.Ref.Kind.Noun()} {
+		if text != "" && w.Title.Width()+paint.Width(text)+border <= w.width {
+			w.Subtitle = paint.Muted.Text(text)
+			return
+		}
 	}
-	w.Subtitle = paint.Muted.Text(display.Kind(size))
 }
 
 // size is a fact only if the subtitle does not say it all.
 func (w *writer) size() []display.Fact {
 	age := display.EstimateAge(w.estimate, w.now)
-	if age == "" && w.Subtitle.String() == display.Kind(w.estimate.Size) {
+	if age == "" && strings.HasSuffix(w.Subtitle.String(), display.Size(w.estimate.Size)) {
 		return nil
 	}
 	return []display.Fact{{Label: "size", Value: strings.TrimSpace(display.Size(w.estimate.Size) + " " + age)}}
@@ -72,8 +73,12 @@ func (w *writer) size() []display.Fact {
 
 func (w *writer) definition() {
 	w.withheld(w.gaps.Of(lookup.Withheld).Whys())
+	w.sql(w.input.Connection.Dialect().DDL(*w.Description))
+}
+
+func (w *writer) sql(text string) {
 	w.blankLine()
-	w.add(paint.Reflow(SQL(w.conn.Traits.Policy, w.input.Connection.Dialect().DDL(*w.Description)), w.width)...)
+	w.add(paint.Reflow(SQL(w.conn.Traits.Policy, text), w.width)...)
 }
 
 func (w *writer) caveat(details *catalog.Details) {
@@ -104,7 +109,11 @@ func (w *writer) summary(d *catalog.Description) error {
 	w.parts("Triggers", formatAll(d.Details.Triggers, display.Trigger))
 	w.policies(&d.Details)
 	w.parts("Rules", formatAll(d.Details.Rules, display.Rule))
-	if w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0 {
+	switch {
+	case d.Object.Ref.Kind.IsRare() && d.Details.Definition != "":
+		// The rest of its DDL would repeat the page.
+		w.sql(d.Details.Definition)
+	case w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0:
 		w.definition()
 	}
 	if err := w.inheritedBy(); err != nil {
