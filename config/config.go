@@ -63,6 +63,7 @@ type Profile struct {
 	ExcludeSchemas    []string `toml:"exclude_schemas,omitempty"`
 	ColumnConnections int      `toml:"column_connections,omitempty"`
 	Prefetch          Prefetch `toml:"prefetch,omitempty"`
+	KeyRules          KeyRules `toml:"-"`
 	// Line is where the url is written.
 	Line int `toml:"-"`
 }

@@ -17,7 +17,7 @@ const (
 
 var (
 	topKeys     = []string{"ttl", "theme", "persist", "history", "column_connections", "profiles", "keys"}
-	profileKeys = []string{"url", "password_command", "ssh", "schemas", "exclude_schemas", "column_connections", "prefetch"}
+	profileKeys = []string{"url", "password_command", "ssh", "schemas", "exclude_schemas", "column_connections", "prefetch", "infer_keys", "keys", "not_keys"}
 )
 
 func parse(path string, content []byte, actions []string) (*Config, error) {
@@ -79,6 +79,17 @@ func (c *Config) readProfile(table entry) error {
 			p.ColumnConnections, err = e.number(MaxColumnConnections)
 		case "prefetch":
 			p.Prefetch, err = e.prefetch()
+		case "infer_keys":
+			var infers bool
+			infers, err = e.flag()
+			p.KeyRules.NoGuessing = !infers
+		case "keys":
+			if _, isTable := e.value.(map[string]any); isTable {
+				return e.mistake("key bindings do not belong to a profile; put them under [keys]")
+			}
+			p.KeyRules.Keys, err = e.keyRules(2, `"orders.buyer -> users.id" or "refunds(order_id, line) -> items(order_id, line)"`)
+		case "not_keys":
+			p.KeyRules.NotKeys, err = e.keyRules(1, `"events.session_id"`)
 		case "password":
 			err = e.mistake("unknown key; name a program that prints the password in password_command")
 		default:

@@ -16,6 +16,7 @@ import (
 	"schematree/explorer/internal/disksync"
 	"schematree/explorer/internal/load"
 	"schematree/explorer/internal/session"
+	"schematree/explorer/likely"
 	"schematree/metacache"
 	"schematree/metacache/disk"
 )
@@ -48,6 +49,7 @@ type Connection struct {
 	source   Source
 	options  Options
 	settings *load.Settings
+	likely   *likely.Finder
 
 	login  *session.Login
 	reader *session.SharedReader
@@ -77,7 +79,7 @@ func New(source Source, options Options) *Connection {
 	c := &Connection{
 		source: source, options: options, login: session.NewLogin(source.Target, source.Access, options.Trace),
 		inbox: make(chan func(*scheduler)), damaged: make(chan struct{}, 1), closed: make(chan struct{}),
-		closeSource: sync.OnceFunc(source.close),
+		closeSource: sync.OnceFunc(source.close), likely: likely.NewFinder(source.KeyRules),
 	}
 	c.reader = c.login.NewReader(session.Primary)
 	c.settings = &load.Settings{
@@ -137,6 +139,11 @@ func (c *Connection) Source() Source {
 // Dialect returns the source's engine.
 func (c *Connection) Dialect() dialects.Dialect {
 	return c.source.Target.Dialect()
+}
+
+// LikelyKeys finds the keys that the source does not declare.
+func (c *Connection) LikelyKeys() *likely.Finder {
+	return c.likely
 }
 
 // TTL is how long a full read stays fresh.

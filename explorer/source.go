@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"schematree/config"
 	"schematree/dialects"
 	"schematree/metacache/disk"
 )
@@ -27,6 +28,7 @@ type Source struct {
 	NamesOnly bool
 	// ColumnConnections is how many databases may load side by side.
 	ColumnConnections int
+	KeyRules          config.KeyRules
 	// Access, if set, is called before each login, and never when offline. It may
 	// run a password command. Its Dial may start a tunnel.
 	Access func(context.Context) (dialects.Access, error)

@@ -129,13 +129,14 @@ func (d *Database) Scan(visit func(object catalog.Description, described bool) e
 // Contents identifies what a database's tables hold. An index derived from one
 // of them is good for as long as its field stays the same.
 type Contents struct {
-	Objects, ColumnNames uint64
+	Objects, ColumnNames, Links uint64
 }
 
-// Contents returns the hashes of the database's listing and column names.
+// Contents returns the hashes of the database's listing, column names and links.
 func (d *Database) Contents() Contents {
 	// A table whose head cannot be encoded cannot be scanned either, and says so then.
 	objects, _, _ := d.objects.Payload()
 	names, _, _ := d.names.Payload()
-	return Contents{Objects: objects.Hash, ColumnNames: names.Hash}
+	links, _, _ := d.links.Payload()
+	return Contents{Objects: objects.Hash, ColumnNames: names.Hash, Links: links.Hash}
 }

@@ -104,7 +104,7 @@ func (m *model) Init() tea.Cmd {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	commands := []tea.Cmd{m.receive(msg), m.reload()}
+	commands := []tea.Cmd{m.receive(msg), m.reload(), m.findLikelyKeys()}
 	commands = append(commands, m.drainInput()...)
 	return m, tea.Batch(append(commands, m.scheduleTick())...)
 }

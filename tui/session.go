@@ -37,6 +37,7 @@ type session struct {
 	// declinedPassword keeps the prompt away until the user asks for a refresh.
 	declinedPassword bool
 	dismissedUnsaved bool
+	isFindingKeys    bool
 	lastChange       schemaChange
 	searchIndex      searchIndex
 }
@@ -74,7 +75,7 @@ func (s *session) name() string {
 }
 
 func (s *session) treeConnection() tree.Connection {
-	return tree.Connection{Traits: s.traits, State: s.state, Stopped: s.stopped}
+	return tree.Connection{Traits: s.traits, State: s.state, Stopped: s.stopped, Likely: s.connection.LikelyKeys()}
 }
 
 func (s *session) isReading() bool {

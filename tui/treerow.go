@@ -40,7 +40,7 @@ func (s *session) label(row tree.Row, width int) paint.Line {
 	case tree.AtGroup:
 		return paint.Words(paint.Accent.Text(row.Ref.Kind.Heading()), drawCount(row.Count))
 	case tree.AtBranch:
-		return paint.Words(paint.Link.Text(string(row.Branch)), drawCount(row.Count))
+		return paint.Words(paint.Link.Text(string(row.Branch)), drawCount(row.Count), drawLikelyCount(row.Count))
 	case tree.AtColumn:
 		return drawField(row.Field, width)
 	case tree.AtLink:
@@ -79,6 +79,13 @@ func drawCount(count tree.Count) paint.Line {
 	}
 }
 
+func drawLikelyCount(count tree.Count) paint.Line {
+	if count.Likely == 0 {
+		return nil
+	}
+	return paint.Muted.Text("+ " + detail.Number(count.Likely) + " likely")
+}
+
 func drawObject(row tree.Row) paint.Line {
 	switch {
 	case row.Ref.Kind.IsRoutine() || row.Ref.Signature != "":
@@ -115,11 +122,17 @@ func drawLink(row tree.Row) paint.Line {
 	if row.Link.Key == nil {
 		return paint.Plain.Text(name)
 	}
+	if row.Link.Reason != "" {
+		return paint.Muted.Text(name + " (" + display.List(row.Link.Key.Columns) + ")")
+	}
 	return paint.Words(paint.Plain.Text(name), paint.Muted.Text("("+display.List(row.Link.Key.Columns)+")"))
 }
 
-// mark says that a row is being read, or was part of the latest change.
+// mark says that a row is a likely key, is being read, or was part of the latest change.
 func (s *session) mark(row tree.Row) paint.Line {
+	if row.Link != nil && row.Link.Reason != "" {
+		return paint.Warning.Text("likely")
+	}
 	if row.Level > tree.AtObject || row.IsNote {
 		return nil
 	}

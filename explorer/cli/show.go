@@ -40,6 +40,9 @@ in the engine's SQL. A routine's name shows every overload; name(integer) shows 
 				return err
 			}
 			p.mustBeComplete = ddl
+			if mistakes := reports[0].Likely.Mistakes; mistakes != nil {
+				p.notices = append(p.notices, mistakes.Error())
+			}
 			return p.printAfter(a.printReports(p, conn.Dialect(), reports, ddl))
 		}),
 	}
@@ -71,16 +74,20 @@ type reportRecord struct {
 	Bytes        int64             `json:"estimated_bytes,omitempty"`
 	EstimatedAt  time.Time         `json:"estimated_at,omitzero"`
 	ReferencedBy []referenceRecord `json:"referenced_by,omitempty"`
-	UsedBy       []catalog.Ref     `json:"used_by,omitempty"`
-	Children     []catalog.Ref     `json:"children,omitempty"`
-	InheritedBy  []catalog.Ref     `json:"inherited_by,omitempty"`
-	Members      []catalog.Ref     `json:"members,omitempty"`
-	DDL          string            `json:"ddl,omitempty"`
+	// Likely keys are kept apart, so that no script takes one for declared.
+	LikelyKeys         []referenceRecord `json:"likely_keys,omitempty"`
+	LikelyReferencedBy []referenceRecord `json:"likely_referenced_by,omitempty"`
+	UsedBy             []catalog.Ref     `json:"used_by,omitempty"`
+	Children           []catalog.Ref     `json:"children,omitempty"`
+	InheritedBy        []catalog.Ref     `json:"inherited_by,omitempty"`
+	Members            []catalog.Ref     `json:"members,omitempty"`
+	DDL                string            `json:"ddl,omitempty"`
 }
 
 type referenceRecord struct {
 	From catalog.Ref `json:"from"`
 	catalog.ForeignKey
+	Reason string `json:"reason,omitempty"`
 }
 
 func recordOf(o *lookup.ObjectReport, ddl string) reportRecord {
@@ -95,7 +102,13 @@ func recordOf(o *lookup.ObjectReport, ddl string) reportRecord {
 		record.Members = append(record.Members, member.Ref)
 	}
 	for _, link := range o.Relationships.ReferencedBy {
-		record.ReferencedBy = append(record.ReferencedBy, referenceRecord{link.Ref(), *link.Key})
+		record.ReferencedBy = append(record.ReferencedBy, referenceRecord{From: link.Ref(), ForeignKey: *link.Key})
+	}
+	for _, link := range o.Likely.References {
+		record.LikelyKeys = append(record.LikelyKeys, referenceRecord{o.Object.Ref, *link.Key, link.Reason})
+	}
+	for _, link := range o.Likely.ReferencedBy {
+		record.LikelyReferencedBy = append(record.LikelyReferencedBy, referenceRecord{link.Ref(), *link.Key, link.Reason})
 	}
 	for _, link := range o.Relationships.UsedBy {
 		record.UsedBy = append(record.UsedBy, link.Ref())

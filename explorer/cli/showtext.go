@@ -74,6 +74,12 @@ func (p *page) relationships(o *lookup.ObjectReport) {
 		return p.part(part)
 	})
 	section(p, "Referenced by", links.ReferencedBy, func(link lookup.Link) []string { return p.part(display.Reference(ref, link.Reference())) })
+	section(p, "Likely references", o.Likely.References, func(link lookup.Link) []string {
+		return []string{display.ForeignKey(ref, *link.Key).Text, p.styled(faint, display.Inferred(link.Reason))}
+	})
+	section(p, "Likely referenced by", o.Likely.ReferencedBy, func(link lookup.Link) []string {
+		return []string{display.Reference(ref, link.Reference()).Text, p.styled(faint, display.Inferred(link.Reason))}
+	})
 	section(p, "Uses", links.Uses, func(link lookup.Link) []string { return []string{display.ShortName(link.Target, ref), link.Absence()} })
 	section(p, "Used by", links.UsedBy, func(link lookup.Link) []string { return named(link.Ref()) })
 	section(p, "Parts", o.Children, named)

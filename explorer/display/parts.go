@@ -106,6 +106,14 @@ func Reference(to catalog.Ref, reference catalog.Reference) Part {
 	return Part{Line(key.Name), text, KeyNotes(key), Inline(key.Comment)}
 }
 
+// LikelyPending stands in for the likely keys of a large schema until they are found.
+const LikelyPending = "looking for likely keys…"
+
+// Inferred words the reason for a likely key.
+func Inferred(reason string) string {
+	return "inferred: " + Line(reason)
+}
+
 // KeyNotes is how a foreign key departs from the plain kind.
 func KeyNotes(key catalog.ForeignKey) []string {
 	return words{}.

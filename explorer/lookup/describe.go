@@ -60,6 +60,8 @@ type ObjectReport struct {
 	Definition
 	Estimate      metacache.Estimate
 	Relationships Relationships
+	// Likely is left empty by Catalog.Describe, as it may take a look at the whole schema.
+	Likely LikelyLinks
 	// Children are its partitions or shadow tables.
 	Children []catalog.Ref
 	// InheritedBy are the tables that inherit from it, of those whose details are read.
@@ -129,6 +131,12 @@ func Describe(ctx context.Context, conn *explorer.Connection, typed string, kind
 		reports = nil
 		for _, object := range objects {
 			report, err := c.Describe(object.Ref)
+			if err != nil {
+				return err
+			}
+			if purpose == ToRead {
+				report.Likely, err = c.LikelyLinks(object.Ref)
+			}
 			if err != nil {
 				return err
 			}

@@ -15,6 +15,8 @@ type Link struct {
 	Unopened bool
 	// Key is nil unless the link is a foreign key.
 	Key *catalog.ForeignKey
+	// Reason is set if the key is a likely one, and is the evidence for it.
+	Reason string
 }
 
 // Ref is the target, if it is in the loaded catalog.
@@ -43,6 +45,40 @@ type Relationships struct {
 	Outgoing, Incoming metacache.LinksState
 	// Hidden says that tables which the role may not see could refer to it too.
 	Hidden catalog.Withholdings
+}
+
+// LikelyLinks are the keys of one table that are not declared.
+type LikelyLinks struct {
+	References, ReferencedBy []Link
+	// Pending says that a hurried catalog has left out the guesses.
+	Pending bool
+	// Mistakes describes the profile's entries that name nothing.
+	Mistakes error
+}
+
+// LikelyLinks returns those of a listed object. It decodes no details.
+func (c Catalog) LikelyLinks(ref catalog.Ref) (LikelyLinks, error) {
+	if !ref.Kind.IsRelation() {
+		return LikelyLinks{}, nil
+	}
+	keys := c.likelyKeys()
+	at, err := keys.At(ref)
+	links := LikelyLinks{Pending: at.Pending, Mistakes: keys.Mistakes()}
+	if err != nil {
+		return links, err
+	}
+	for _, key := range at.Incoming {
+		links.ReferencedBy = append(links.ReferencedBy, Link{Target: key.From.Relation(), Kind: key.From.Kind, Key: &key.Key, Reason: key.Reason})
+	}
+	for _, key := range at.Outgoing {
+		link, err := c.linkTo(key.Key.Target, &key.Key)
+		if err != nil {
+			return links, err
+		}
+		link.Reason = key.Reason
+		links.References = append(links.References, link)
+	}
+	return links, nil
 }
 
 // Relationships returns the links of a listed object. It decodes no details.

@@ -15,6 +15,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/likely"
 	"schematree/metacache"
 )
 
@@ -29,12 +30,16 @@ type Catalog struct {
 	Database string
 	// Now is what the ages in gaps count from.
 	Now time.Time
+	// Likely, if set, adds the keys that are not declared.
+	Likely *likely.Finder
+	// Hurried does without the guesses for a large schema until Likely.Deferred has made them.
+	Hurried bool
 }
 
 // CatalogOf returns a snapshot of conn as a catalog.
 func CatalogOf(conn *explorer.Connection, snapshot *metacache.Snapshot) Catalog {
 	traits := conn.Dialect().Traits()
-	return Catalog{Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Drops: traits.Drops, Now: time.Now()}
+	return Catalog{Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Drops: traits.Drops, Now: time.Now(), Likely: conn.LikelyKeys()}
 }
 
 // Basis is what an answer rests on. It is filled in as far as the question got, even after an error.

@@ -3,6 +3,7 @@ package lookup
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,15 @@ type Route struct {
 func (c Catalog) Routes(ctx context.Context, request relations.Request) (routes []Route, gaps Gaps, err error) {
 	databases := slices.Compact([]*metacache.Database{c.Snapshot.Database(request.From.Database), c.Snapshot.Database(request.To.Database)})
 	withheld := withheldKeys(databases)
-	found, err := relations.Routes(ctx, c.Snapshot, request)
+	keys := c.likelyKeys()
+	if err := keys.Mistakes(); err != nil {
+		return nil, nil, err
+	}
+	found, err := relations.Routes(ctx, c.Snapshot, keys, request)
+	isUndescribed := func(db *metacache.Database) bool { return !db.HasAllDetails() }
+	if _, isNoRoute := errors.AsType[*relations.NoRouteError](err); isNoRoute && keys.AreGuessed() && slices.ContainsFunc(databases, isUndescribed) {
+		err = fmt.Errorf("%w\nlikely keys are found only between tables whose columns have been read, and some have not", err)
+	}
 	switch {
 	case err != nil && len(withheld) > 0:
 		return nil, nil, fmt.Errorf("%w\n%s", err, strings.Join(withheld.Lines(), "\n"))
@@ -35,6 +44,11 @@ func (c Catalog) Routes(ctx context.Context, request relations.Request) (routes 
 		routes = append(routes, Route{route, route.SQL(c.Policy)})
 	}
 	return routes, append(c.unreadIn(databases, withLinks), withheld...), nil
+}
+
+// Joins returns the tables one key away from a listed one, by declared keys first.
+func (c Catalog) Joins(ctx context.Context, ref catalog.Ref) ([]relations.Join, error) {
+	return relations.Joins(ctx, c.Snapshot, c.likelyKeys(), ref)
 }
 
 // withheldKeys says why the role may not see every foreign key.
@@ -85,12 +99,15 @@ func Draw(ctx context.Context, conn *explorer.Connection, request DiagramRequest
 		if err != nil {
 			return err
 		}
-		databases := basis.databases
+		databases, keys := basis.databases, c.likelyKeys()
+		if err := keys.Mistakes(); err != nil {
+			return err
+		}
 		if len(centres) == 0 {
 			databases = c.Snapshot.Prefetched()
-			diagram.Graph, err = relations.Whole(ctx, c.Snapshot)
+			diagram.Graph, err = relations.Whole(ctx, c.Snapshot, keys)
 		} else {
-			diagram.Graph, err = relations.Neighbourhood(ctx, c.Snapshot, centres, request.Depth)
+			diagram.Graph, err = relations.Neighbourhood(ctx, c.Snapshot, keys, centres, request.Depth)
 		}
 		if err != nil {
 			return err

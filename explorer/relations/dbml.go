@@ -61,11 +61,13 @@ func (d dbml) relationship(r *relationship) {
 	d.joined[ends] = true
 	from, to = from+"."+dbmlColumns(r.from.columns), to+"."+dbmlColumns(r.to.columns)
 	actions := joinPresent(", ",
+		either(r.reason != "", "color: #aaaaaa", ""),
 		either(r.key.OnDelete != catalog.NoAction, "delete: "+string(r.key.OnDelete), ""),
 		either(r.key.OnUpdate != catalog.NoAction, "update: "+string(r.key.OnUpdate), ""),
 	)
 	// Of the ends of a one-to-one, DBML takes the second for the one that holds the key.
-	fmt.Fprintf(d.out, "Ref: %s%s\n", either(r.single, to+" - "+from, from+" > "+to), either(actions != "", " ["+actions+"]", ""))
+	fmt.Fprintf(d.out, "Ref: %s%s%s\n", either(r.single, to+" - "+from, from+" > "+to), either(actions != "", " ["+actions+"]", ""),
+		either(r.reason != "", " // inferred: "+r.reason, ""))
 }
 
 func (d dbml) end() {}

@@ -67,7 +67,7 @@ func (g *Graph) WriteDiagram(ctx context.Context, w io.Writer, snapshot *metacac
 	touching := make([][]*relationship, len(g.Nodes))
 	for i, edge := range g.Edges {
 		r := &relationships[i]
-		*r = relationship{from: end{title: &titles[edge.From]}, to: end{title: &titles[edge.To]}, key: edge.Key}
+		*r = relationship{from: end{title: &titles[edge.From]}, to: end{title: &titles[edge.To]}, key: edge.Key, reason: display.Line(edge.Reason)}
 		touching[edge.From] = append(touching[edge.From], r)
 		if edge.To != edge.From {
 			touching[edge.To] = append(touching[edge.To], r)

@@ -3,6 +3,7 @@ package relations_test
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"schematree/dialects/mysql"
 	"schematree/dialects/postgres"
 	"schematree/dialects/sqlite"
+	"schematree/explorer/relations"
 	"schematree/explorer/snapshottest"
 	"schematree/metacache"
 )
@@ -132,6 +134,40 @@ func TestEveryRouteRunsAndJoinsTheRightRows(t *testing.T) {
 				}
 			}
 			dialecttest.Equal(t, "routes", ran, max(len(tables), 3)*(len(tables)-1)+1)
+		})
+	}
+}
+
+// No key is declared. The member has borrowed one of the shop's three copies.
+const keylessVideoShop = `
+	CREATE TABLE shops (id int PRIMARY KEY);
+	CREATE TABLE members (id bigint PRIMARY KEY, shop_id int NOT NULL);
+	CREATE TABLE "Title" ("TitleCode" varchar(9) PRIMARY KEY);
+	CREATE TABLE copies (id int, shop_id smallint, "Title
+Code" varchar(9));
+	CREATE TABLE loans (member_id int, copy_id int);
+	INSERT INTO shops VALUES (1), (2);
+	INSERT INTO members VALUES (10, 1);
+	INSERT INTO "Title" VALUES ('a'), ('b');
+	INSERT INTO copies VALUES (20, 1, 'a'), (21, 1, 'a'), (22, 1, 'b'), (23, 2, 'b');
+	INSERT INTO loans VALUES (10, 21);`
+
+func TestRoutesByLikelyKeysRunWithTheirComments(t *testing.T) {
+	for _, engine := range []string{"postgres", "sqlite", "duckdb", "mysql"} {
+		t.Run(engine, func(t *testing.T) {
+			db := open(t, engine, keylessVideoShop)
+			tables := map[string]catalog.Ref{}
+			for _, table := range snapshottest.Must(db.snapshot.Prefetched()[0].Refs()) {
+				tables[table.Name] = table
+			}
+			request := relations.Request{From: tables["members"], To: tables["Title"], All: true}
+			var got []string
+			for _, route := range snapshottest.Must(relations.Routes(t.Context(), db.snapshot, likelyIn(db.snapshot), request)) {
+				got = append(got, fmt.Sprint(stops(route), ": ", snapshottest.Must(db.count(route.SQL(db.policy))), ", ", route.Caveats()))
+			}
+			dialecttest.Equal(t, "routes and their rows", got, []string{
+				"members < loans > copies > Title: 1, inferred", "members > shops < copies > Title: 3, inferred, multiplies rows",
+			})
 		})
 	}
 }

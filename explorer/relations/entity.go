@@ -28,6 +28,8 @@ type attribute struct {
 type relationship struct {
 	from, to end
 	key      *catalog.ForeignKey
+	// reason is set if the key is a likely one.
+	reason string
 	// required says that each row of from has a row of to, and single that no two have the same one.
 	required, single bool
 }
@@ -90,7 +92,7 @@ func newEntity(node Node, t *title, object *catalog.Description, touching []*rel
 			notNull := 0
 			for _, name := range r.key.Columns {
 				a := &e.attributes[places[name]]
-				a.keys.Foreign = true
+				a.keys.Foreign = a.keys.Foreign || r.reason == ""
 				if a.notNull {
 					notNull++
 				}
@@ -114,7 +116,7 @@ func (r *relationship) label() string {
 	if r.key == nil {
 		return "uses"
 	}
-	return strings.Join(r.from.columns, ", ")
+	return strings.Join(r.from.columns, ", ") + either(r.reason != "", " (inferred)", "")
 }
 
 // note is the remark and the comment together.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/likely"
 	"schematree/metacache"
 )
 
@@ -35,6 +36,7 @@ type Edge struct {
 	To   int `json:"to"`
 	// Key is the foreign key that From holds. It is nil where From is a view that uses To.
 	Key *catalog.ForeignKey `json:"key,omitempty"`
+	Inference
 }
 
 // graphBuilder is a graph being gathered.
@@ -45,8 +47,8 @@ type graphBuilder struct {
 	links  []link
 }
 
-func newGraphBuilder(snapshot *metacache.Snapshot) *graphBuilder {
-	return &graphBuilder{linkGraph: newLinkGraph(snapshot), places: map[catalog.Relation]int{}}
+func newGraphBuilder(snapshot *metacache.Snapshot, keys *likely.Keys) *graphBuilder {
+	return &graphBuilder{linkGraph: newLinkGraph(snapshot, keys), places: map[catalog.Relation]int{}}
 }
 
 func (b *graphBuilder) include(ctx context.Context, name catalog.Relation, distance int) error {
@@ -88,7 +90,7 @@ func (b *graphBuilder) build(state metacache.LinksState) *Graph {
 	g := &Graph{Nodes: append([]Node{}, b.nodes...), Edges: []Edge{}, LinksState: state}
 	for _, l := range b.links {
 		if to, included := b.places[l.to]; included {
-			g.Edges = append(g.Edges, Edge{From: b.places[l.from.Relation()], To: to, Key: l.key})
+			g.Edges = append(g.Edges, Edge{From: b.places[l.from.Relation()], To: to, Key: l.key, Inference: l.inference()})
 		}
 	}
 	slices.SortStableFunc(g.Edges, func(a, b Edge) int { return cmp.Compare(a.From, b.From) })
@@ -97,8 +99,8 @@ func (b *graphBuilder) build(state metacache.LinksState) *Graph {
 
 // Neighbourhood returns what lies within depth relationships of some tables or
 // views, along keys and views' uses in both directions. It decodes no details.
-func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, centres []catalog.Ref, depth int) (*Graph, error) {
-	b := newGraphBuilder(snapshot)
+func Neighbourhood(ctx context.Context, snapshot *metacache.Snapshot, keys *likely.Keys, centres []catalog.Ref, depth int) (*Graph, error) {
+	b := newGraphBuilder(snapshot, keys)
 	state := metacache.LinksState{Status: metacache.LinksComplete}
 	for _, centre := range centres {
 		if err := b.include(ctx, centre.Relation(), 0); err != nil {
@@ -140,11 +142,13 @@ func (b *graphBuilder) includeInherited(ctx context.Context, partition catalog.R
 	var inherited []link
 	for _, parent := range nodes[1:] {
 		for _, l := range parent.outgoing {
-			inherited = append(inherited, link{from: partition, to: l.to, key: l.key})
+			l.from = partition
+			inherited = append(inherited, l)
 		}
 		for _, l := range parent.incoming {
 			if !l.isUse() {
-				inherited = append(inherited, link{from: l.from, to: partition.Relation(), key: l.key})
+				l.to = partition.Relation()
+				inherited = append(inherited, l)
 			}
 		}
 	}
@@ -154,8 +158,8 @@ func (b *graphBuilder) includeInherited(ctx context.Context, partition catalog.R
 
 // Whole returns the tables of the prefetched databases, with their foreign keys.
 // Views, partitions and shadow tables are left out unless a key names them.
-func Whole(ctx context.Context, snapshot *metacache.Snapshot) (*Graph, error) {
-	b := newGraphBuilder(snapshot)
+func Whole(ctx context.Context, snapshot *metacache.Snapshot, keys *likely.Keys) (*Graph, error) {
+	b := newGraphBuilder(snapshot, keys)
 	state := metacache.LinksState{Status: metacache.LinksComplete}
 	var drawn []catalog.Relation
 	for _, d := range slices.Backward(snapshot.Prefetched()) {

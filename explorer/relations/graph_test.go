@@ -25,7 +25,7 @@ func outline(g *relations.Graph) string {
 }
 
 func draw(tb testing.TB, snapshot *metacache.Snapshot, format relations.Format) string {
-	return drawGraph(tb, snapshot, snapshottest.Must(relations.Whole(tb.Context(), snapshot)), format)
+	return drawGraph(tb, snapshot, snapshottest.Must(relations.Whole(tb.Context(), snapshot, nil)), format)
 }
 
 func drawGraph(tb testing.TB, snapshot *metacache.Snapshot, graph *relations.Graph, format relations.Format) string {
@@ -48,13 +48,13 @@ func TestANeighbourhoodReachesItsDepthWithoutDetails(t *testing.T) {
 		{"staff", 9, "staff:0 staff>staff"},
 		{"events_1a", 1, "events_1a:0 customers:1 notes:1 events_1a>customers notes>events_1a"},
 	} {
-		dialecttest.Equal(t, c.centre, outline(snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref(c.centre)}, c.depth))), c.want)
+		dialecttest.Equal(t, c.centre, outline(snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, nil, []catalog.Ref{ref(c.centre)}, c.depth))), c.want)
 	}
 	dialecttest.Equal(t, "decodes", snapshot.DetailDecodes(), decodes)
 }
 
 func TestTheWholeGraphHasTablesAndWhatTheirKeysName(t *testing.T) {
-	dialecttest.Equal(t, "graph", outline(snapshottest.Must(relations.Whole(t.Context(), shop(t)))),
+	dialecttest.Equal(t, "graph", outline(snapshottest.Must(relations.Whole(t.Context(), shop(t), nil))),
 		"gone?0 customers:0 events:0 events_1:0 island:0 items:0 notes:0 orders:0 products:0 staff:0 "+
 			"events>customers island>gone items>orders items>products notes>events_1 orders>customers products>gone staff>staff")
 }
@@ -62,8 +62,8 @@ func TestTheWholeGraphHasTablesAndWhatTheirKeysName(t *testing.T) {
 func TestAGraphSaysWhenItMayLackRelationships(t *testing.T) {
 	snapshot := shop(t)
 	snapshot = snapshot.With(snapshot.Database("shop").WithLinksStatus(metacache.LinksUnavailable, "no access"))
-	dialecttest.Equal(t, "whole", snapshottest.Must(relations.Whole(t.Context(), snapshot)).LinksState.Cause, "no access")
-	dialecttest.Equal(t, "near", snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref("orders")}, 1)).LinksState.Cause, "no access")
+	dialecttest.Equal(t, "whole", snapshottest.Must(relations.Whole(t.Context(), snapshot, nil)).LinksState.Cause, "no access")
+	dialecttest.Equal(t, "near", snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, nil, []catalog.Ref{ref("orders")}, 1)).LinksState.Cause, "no access")
 }
 
 func TestCardinalityFollowsNullabilityAndUniqueness(t *testing.T) {

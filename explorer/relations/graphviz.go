@@ -46,7 +46,10 @@ func (g graphviz) relationship(r *relationship) {
 	if r.key != nil {
 		style = fmt.Sprintf("arrowtail=%s, arrowhead=%s", either(r.single, "teeodot", "crowodot"), either(r.required, "teetee", "teeodot"))
 	}
-	if len(r.from.columns) != 1 {
+	if r.reason != "" {
+		style += ", style=dotted, tooltip=" + dotString(r.reason)
+	}
+	if len(r.from.columns) != 1 || r.reason != "" {
 		style += ", label=" + dotString(r.label())
 	}
 	// Room for a self reference is kept on the east side only.

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/likely"
 	"schematree/metacache"
 )
 
@@ -15,6 +16,8 @@ type link struct {
 	to   catalog.Relation
 	// key is nil where a view uses to.
 	key *catalog.ForeignKey
+	// reason is set if the key is a likely one.
+	reason string
 	// keyShape is known of outgoing links, in a graph for routes.
 	keyShape
 }
@@ -31,6 +34,7 @@ type linkNode struct {
 	outgoing []link
 	// tableShape is known in a graph for routes.
 	tableShape
+	likelyIncoming []*likely.Key
 	// children and incoming are known once the node has been expanded.
 	children []*catalog.Object
 	incoming []link
@@ -41,6 +45,7 @@ type linkNode struct {
 // one until reading their whole schema is cheaper, and reads no schema that it does not enter.
 type linkGraph struct {
 	snapshot *metacache.Snapshot
+	likely   *likely.Keys
 	// forRoutes has the shapes of tables and keys read too.
 	forRoutes bool
 	byName    map[catalog.Relation]*linkNode
@@ -56,8 +61,8 @@ type schemaProgress struct {
 	relations []catalog.Relation
 }
 
-func newLinkGraph(snapshot *metacache.Snapshot) *linkGraph {
-	return &linkGraph{snapshot: snapshot, byName: map[catalog.Relation]*linkNode{}, schemas: map[schemaName]*schemaProgress{}}
+func newLinkGraph(snapshot *metacache.Snapshot, keys *likely.Keys) *linkGraph {
+	return &linkGraph{snapshot: snapshot, likely: keys, byName: map[catalog.Relation]*linkNode{}, schemas: map[schemaName]*schemaProgress{}}
 }
 
 func (g *linkGraph) progress(name schemaName) *schemaProgress {
@@ -115,6 +120,9 @@ func (g *linkGraph) lookUp(n *linkNode, name catalog.Relation) (err error) {
 		return err
 	}
 	n.outgoing = linksOf(&links)
+	if err := g.addLikely(n); err != nil {
+		return err
+	}
 	if !g.forRoutes || len(n.outgoing) == 0 {
 		return nil
 	}
@@ -152,8 +160,16 @@ func (g *linkGraph) readSchema(ctx context.Context, name schemaName) error {
 		}
 		return ctx.Err()
 	})
-	if err != nil || !g.forRoutes {
+	if err != nil {
 		return err
+	}
+	for _, n := range added {
+		if err := g.addLikely(n); err != nil {
+			return err
+		}
+	}
+	if !g.forRoutes {
+		return nil
 	}
 	return d.ScanColumnNamesIn(name.schema, func(columns *metacache.ColumnNames) error {
 		if n := added[columns.Ref.Name]; n != nil && n.object.Ref == columns.Ref {
@@ -161,6 +177,20 @@ func (g *linkGraph) readSchema(ctx context.Context, name schemaName) error {
 		}
 		return ctx.Err()
 	})
+}
+
+// addLikely puts a node's likely keys after its declared ones.
+func (g *linkGraph) addLikely(n *linkNode) error {
+	at, err := g.likely.At(n.object.Ref)
+	n.outgoing, n.likelyIncoming = appendLikely(n.outgoing, at.Outgoing), at.Incoming
+	return err
+}
+
+func appendLikely(links []link, keys []*likely.Key) []link {
+	for _, key := range keys {
+		links = append(links, link{from: key.From, to: key.Key.Target, key: &key.Key, reason: key.Reason})
+	}
+	return links
 }
 
 // expand is node, with what points at the relation.
@@ -191,7 +221,11 @@ func (g *linkGraph) expand(ctx context.Context, name catalog.Relation) (*linkNod
 			}
 		})
 	}
-	return n, g.snapshot.ScanPointingAt(targets, addChild, addLinks)
+	err = g.snapshot.ScanPointingAt(targets, addChild, addLinks)
+	for _, target := range pending {
+		target.incoming = appendLikely(target.incoming, target.likelyIncoming)
+	}
+	return n, err
 }
 
 func eachLink(links *catalog.Links, visit func(link)) {

@@ -41,7 +41,10 @@ func (m mermaid) entity(e *entity) {
 func (m mermaid) relationship(r *relationship) {
 	line := "}o..o{"
 	if r.key != nil {
-		line = either(r.single, "|o", "}o") + "--" + either(r.required, "||", "o|")
+		line = either(r.single, "|o", "}o") + either(r.reason != "", "..", "--") + either(r.required, "||", "o|")
+	}
+	if r.reason != "" {
+		fmt.Fprintf(m.out, "  %%%% inferred: %s\n", mermaidText(r.reason))
 	}
 	fmt.Fprintf(m.out, "  %s %s %s : %s\n", mermaidString(r.from.dotted), line, mermaidString(r.to.dotted), mermaidString(r.label()))
 }

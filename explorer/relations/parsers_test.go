@@ -69,7 +69,7 @@ func checkDiagrams(t *testing.T, format relations.Format, parse func(t *testing.
 			}
 			for _, name := range names {
 				want := strings.TrimSpace(display.Line(name))
-				if !slices.ContainsFunc(got.Texts, func(text string) bool { return strings.Contains(text, want) }) && name != "\uffff" {
+				if !slices.ContainsFunc(got.Texts, func(text string) bool { return strings.Contains(text, want) }) && !strings.Contains(name, "\uffff") {
 					t.Errorf("%q is not among the texts", want)
 				}
 			}
@@ -78,13 +78,25 @@ func checkDiagrams(t *testing.T, format relations.Format, parse func(t *testing.
 	for _, engine := range []string{"postgres", "sqlite", "duckdb"} {
 		t.Run(engine, func(t *testing.T) {
 			snapshot := open(t, engine, awkwardSchema(engine)).snapshot
-			check(t, snapshot, snapshottest.Must(relations.Whole(t.Context(), snapshot)))
+			check(t, snapshot, snapshottest.Must(relations.Whole(t.Context(), snapshot, nil)))
 		})
 	}
 	t.Run("hostile", func(t *testing.T) {
 		snapshot := hostileCatalog(t)
-		check(t, snapshot, snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref("twice")}, 1)))
-		check(t, snapshot, snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref("")}, 1)))
+		check(t, snapshot, snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, nil, []catalog.Ref{ref("twice")}, 1)))
+		check(t, snapshot, snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, nil, []catalog.Ref{ref("")}, 1)))
+	})
+	t.Run("likely", func(t *testing.T) {
+		objects := []catalog.Description{table("hub")}
+		for _, text := range hostile {
+			object := table(text)
+			object.Details.Columns = append(object.Details.Columns, catalog.Column{Name: text + "_hub_id", Type: "integer"})
+			objects = append(objects, object)
+		}
+		snapshot := snapshottest.Of(t, "shop", objects...)
+		graph := snapshottest.Must(relations.Whole(t.Context(), snapshot, likelyIn(snapshot)))
+		dialecttest.Equal(t, "most are guessed", len(graph.Edges) > len(hostile)/2, true)
+		check(t, snapshot, graph)
 	})
 }
 

@@ -3,10 +3,12 @@ package relations
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/likely"
 	"schematree/metacache"
 )
 
@@ -25,6 +27,18 @@ type Join struct {
 	// SharedParent says that the route went up to the table before, and here goes
 	// down to other children of it, which multiplies the rows so far.
 	SharedParent bool `json:"shared_parent,omitempty"`
+	Inference
+}
+
+// Inference tells a likely key from a declared one.
+type Inference struct {
+	Inferred bool `json:"inferred"`
+	// Reason is the evidence for a likely key.
+	Reason string `json:"reason,omitempty"`
+}
+
+func (l link) inference() Inference {
+	return Inference{l.reason != "", l.reason}
 }
 
 // NoRouteError says that no known foreign keys connect two tables.
@@ -62,22 +76,28 @@ func (e *NoRouteError) Error() string {
 }
 
 // Joins returns the tables one key away from ref: first those that it refers to,
-// then those that refer to it. A partition has its parent's keys too.
-func Joins(ctx context.Context, snapshot *metacache.Snapshot, ref catalog.Ref) ([]Join, error) {
-	g := newLinkGraph(snapshot)
+// then those that refer to it, and then the same by likely keys. A partition has its parent's keys too.
+func Joins(ctx context.Context, snapshot *metacache.Snapshot, keys *likely.Keys, ref catalog.Ref) ([]Join, error) {
+	g := newLinkGraph(snapshot, keys)
 	nodes, err := g.withParents(ctx, ref.Relation())
 	if err != nil || !ref.Kind.IsRelation() {
 		return nil, err
 	}
-	var joins []Join
+	var declared, inferred []Join
 	for _, n := range nodes {
 		found, err := g.joins(ctx, n)
 		if err != nil {
 			return nil, err
 		}
-		joins = append(joins, found...)
+		for _, join := range found {
+			if join.Inferred {
+				inferred = append(inferred, join)
+			} else {
+				declared = append(declared, join)
+			}
+		}
 	}
-	return joins, nil
+	return append(declared, inferred...), nil
 }
 
 func (g *linkGraph) joins(ctx context.Context, n *linkNode) ([]Join, error) {
@@ -91,12 +111,12 @@ func (g *linkGraph) joins(ctx context.Context, n *linkNode) ([]Join, error) {
 			return nil, err
 		}
 		if target.object != nil {
-			joins = append(joins, Join{Table: target.object.Ref, Key: *l.key})
+			joins = append(joins, Join{Table: target.object.Ref, Key: *l.key, Inference: l.inference()})
 		}
 	}
 	for _, l := range n.incoming {
 		if isJoinable(l.key) {
-			joins = append(joins, Join{Table: l.from, Key: *l.key, Incoming: true})
+			joins = append(joins, Join{Table: l.from, Key: *l.key, Incoming: true, Inference: l.inference()})
 		}
 	}
 	return joins, nil
@@ -121,22 +141,12 @@ type Request struct {
 
 // Routes follows keys in either direction, and returns the best route first, or fails
 // with a *NoRouteError. A table's route to itself is its self reference.
-func Routes(ctx context.Context, snapshot *metacache.Snapshot, request Request) ([]Route, error) {
+func Routes(ctx context.Context, snapshot *metacache.Snapshot, keys *likely.Keys, request Request) ([]Route, error) {
 	isEnd := func(ref catalog.Ref) bool { return ref == request.From || ref == request.To }
 	request.Via = slices.Compact(slices.DeleteFunc(slices.Clone(request.Via), isEnd))
-	most := 1
-	if request.All {
-		most = MostRoutes
-	}
-	g := newLinkGraph(snapshot)
-	g.forRoutes = true
-	ends, err := g.bestRoutes(ctx, request, most)
+	routes, err := rankedRoutes(ctx, snapshot, keys, request)
 	if err != nil {
 		return nil, err
-	}
-	var routes []Route
-	for _, end := range ends {
-		routes = append(routes, end.route())
 	}
 	if len(routes) > 0 {
 		return routes, nil
@@ -148,10 +158,31 @@ func Routes(ctx context.Context, snapshot *metacache.Snapshot, request Request) 
 	return nil, &NoRouteError{request, incoming.LinksState}
 }
 
+// rankedRoutes puts the best route by declared keys before all that need a likely
+// one, unless it goes through a shared parent. Then guessing is not even needed.
+func rankedRoutes(ctx context.Context, snapshot *metacache.Snapshot, keys *likely.Keys, request Request) ([]Route, error) {
+	most := 1
+	if request.All {
+		most = MostRoutes
+	}
+	if keys == nil {
+		return bestRoutes(ctx, newLinkGraph(snapshot, nil), request, most)
+	}
+	declared, err := bestRoutes(ctx, newLinkGraph(snapshot, nil), request, 1)
+	declared = slices.DeleteFunc(declared, Route.hasSharedParent)
+	if err != nil || len(declared) == most {
+		return declared, err
+	}
+	routes, err := bestRoutes(ctx, newLinkGraph(snapshot, keys), request, most)
+	isListed := func(r Route) bool { return len(declared) > 0 && reflect.DeepEqual(r, declared[0]) }
+	routes = append(declared, slices.DeleteFunc(routes, isListed)...)
+	return routes[:min(len(routes), most)], err
+}
+
 func (s *step) route() Route {
 	var joins []Join
 	for ; s.previous != nil; s = s.previous {
-		joins = append(joins, Join{Table: s.table.object.Ref, Key: *s.link.key, Incoming: s.incoming, SharedParent: s.fromSharedParent})
+		joins = append(joins, Join{s.table.object.Ref, *s.link.key, s.incoming, s.fromSharedParent, s.link.inference()})
 	}
 	slices.Reverse(joins)
 	return Route{From: s.table.object.Ref, Joins: joins}
@@ -168,7 +199,8 @@ func (r Route) Outline() string {
 
 // Caveats is a few words on why the route may not be the one that is meant, or empty.
 func (r Route) Caveats() string {
-	return either(r.hasSharedParent(), "multiplies rows", "")
+	isInferred := slices.ContainsFunc(r.Joins, func(j Join) bool { return j.Inferred })
+	return joinPresent(", ", either(isInferred, "inferred", ""), either(r.hasSharedParent(), "multiplies rows", ""))
 }
 
 func (r Route) hasSharedParent() bool {

@@ -56,7 +56,7 @@ func shop(tb testing.TB) *metacache.Snapshot {
 }
 
 func best(ctx context.Context, snapshot *metacache.Snapshot, from, to catalog.Ref) (relations.Route, error) {
-	routes, err := relations.Routes(ctx, snapshot, relations.Request{From: from, To: to})
+	routes, err := relations.Routes(ctx, snapshot, nil, relations.Request{From: from, To: to})
 	if err != nil {
 		return relations.Route{}, err
 	}
@@ -132,7 +132,7 @@ func TestJoinsListOwnKeysFirstAndSkipUnavailableTargets(t *testing.T) {
 	for name, want := range map[string]string{
 		"orders": "orders > customers < items", "products": "products < items", "events_1": "events_1 < notes > customers", "gone": "gone",
 	} {
-		joins := snapshottest.Must(relations.Joins(t.Context(), shop(t), ref(name)))
+		joins := snapshottest.Must(relations.Joins(t.Context(), shop(t), nil, ref(name)))
 		dialecttest.Equal(t, "joins", stops(relations.Route{From: ref(name), Joins: joins}), want)
 	}
 }
@@ -207,7 +207,7 @@ func TestRoutesAndNeighbourhoodsHaveTheTrueDistances(t *testing.T) {
 				want[name(i)] = distance
 			}
 		}
-		for _, node := range snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, []catalog.Ref{ref(name(from))}, depth)).Nodes {
+		for _, node := range snapshottest.Must(relations.Neighbourhood(t.Context(), snapshot, nil, []catalog.Ref{ref(name(from))}, depth)).Nodes {
 			got[node.Ref.Name] = node.Distance
 		}
 		if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -230,7 +230,7 @@ func BenchmarkWalks(b *testing.B) {
 		})
 		b.Run(fmt.Sprint("neighbourhood/", size), func(b *testing.B) {
 			for b.Loop() {
-				snapshottest.Must(relations.Neighbourhood(b.Context(), snapshot, []catalog.Ref{ref("t700")}, 2))
+				snapshottest.Must(relations.Neighbourhood(b.Context(), snapshot, nil, []catalog.Ref{ref("t700")}, 2))
 			}
 		})
 		b.Run(fmt.Sprint("whole diagram/", size), func(b *testing.B) {

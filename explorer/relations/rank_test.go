@@ -5,10 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"schematree/config"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
+	"schematree/explorer/likely"
 	"schematree/explorer/relations"
 	"schematree/explorer/snapshottest"
+	"schematree/metacache"
 )
 
 // sketch makes a table from words such as "orders users coupons? boss=users carts! +4". After
@@ -41,7 +44,7 @@ func routesIn(t *testing.T, tables string, request relations.Request) ([]relatio
 	for text := range strings.SplitSeq(tables, ",") {
 		objects = append(objects, sketch(text))
 	}
-	return relations.Routes(t.Context(), snapshottest.Of(t, "shop", objects...), request)
+	return relations.Routes(t.Context(), snapshottest.Of(t, "shop", objects...), nil, request)
 }
 
 const videoShop = "shop, member shop, title, copy title shop, loan member copy +4, fine loan member +4"
@@ -108,6 +111,33 @@ func TestViaPicksARouteAndUsesNoTableTwice(t *testing.T) {
 			dialecttest.Equal(t, names, stops(routes[0]), want)
 		}
 	}
+}
+
+func TestADeclaredRouteBeatsALikelyOneUnlessItSharesAParent(t *testing.T) {
+	for tables, want := range map[string][]string{
+		"a x, x y, y b, b": {"a > x > y > b", "a > b"},
+		"a p, b p, p":      {"a > b", "a > p < b"},
+		"a, b":             {"a > b"},
+	} {
+		var objects []catalog.Description
+		for text := range strings.SplitSeq(tables, ",") {
+			objects = append(objects, sketch(text))
+		}
+		objects[0].Details.Columns = append(objects[0].Details.Columns, catalog.Column{Name: "b_id", Type: "integer"})
+		snapshot := snapshottest.Of(t, "shop", objects...)
+		for _, all := range []bool{false, true} {
+			var got []string
+			for _, route := range snapshottest.Must(relations.Routes(t.Context(), snapshot, likelyIn(snapshot), relations.Request{From: ref("a"), To: ref("b"), All: all})) {
+				got = append(got, stops(route))
+				dialecttest.Equal(t, "marked as inferred", strings.HasSuffix(route.SQL(snapshottest.Policy()), " -- inferred: b_id is named after b\n;"), stops(route) == "a > b")
+			}
+			dialecttest.Equal(t, tables, got, want[:map[bool]int{false: 1, true: len(want)}[all]])
+		}
+	}
+}
+
+func likelyIn(snapshot *metacache.Snapshot) *likely.Keys {
+	return likely.NewFinder(config.KeyRules{}).In(snapshot, func(config.KeyRules) likely.Stated { return likely.Stated{} })
 }
 
 func TestASharedParentIsNamedInACommentThatANameCannotEnd(t *testing.T) {

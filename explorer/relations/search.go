@@ -23,7 +23,8 @@ const (
 
 // cost orders routes. Each field only decides between those that tie on the ones before.
 type cost struct {
-	length int32
+	length     int32
+	likelyKeys int32
 	// sharedChildren counts the turns at a table that refers to both neighbours, but is no link table.
 	sharedChildren int32
 	optionalKeys   int32
@@ -33,7 +34,7 @@ type cost struct {
 
 func (c cost) compare(other cost) int {
 	return cmp.Or(
-		cmp.Compare(c.length, other.length), cmp.Compare(c.sharedChildren, other.sharedChildren),
+		cmp.Compare(c.length, other.length), cmp.Compare(c.likelyKeys, other.likelyKeys), cmp.Compare(c.sharedChildren, other.sharedChildren),
 		cmp.Compare(c.optionalKeys, other.optionalKeys), cmp.Compare(c.bulk, other.bulk),
 	)
 }
@@ -87,8 +88,9 @@ type search struct {
 	longest    int32
 }
 
-// bestRoutes returns the last steps of up to most routes, the best first.
-func (g *linkGraph) bestRoutes(ctx context.Context, request Request, most int) (ends []*step, err error) {
+// bestRoutes returns up to most routes, the best first. g must be new.
+func bestRoutes(ctx context.Context, g *linkGraph, request Request, most int) (routes []Route, err error) {
+	g.forRoutes = true
 	s := search{linkGraph: g, visitsEach: most, visits: map[position][]*step{}, longest: math.MaxInt32}
 	if len(request.Via) > 0 {
 		// The best way to a stop may use a table that the rest of the route needs.
@@ -103,19 +105,19 @@ func (g *linkGraph) bestRoutes(ctx context.Context, request Request, most int) (
 	}
 	s.isSelfJoin = request.From == request.To && len(request.Via) == 0
 	s.queue, s.stops = stepQueue{{position: position{table: s.stops[0]}}}, s.stops[1:]
-	for len(s.queue) > 0 && len(ends) < most && s.queue[0].cost.length <= s.longest {
+	for len(s.queue) > 0 && len(routes) < most && s.queue[0].cost.length <= s.longest {
 		at := heap.Pop(&s.queue).(*step)
 		if !s.visit(at) {
 			continue
 		}
 		if at.passed == len(s.stops) {
-			ends = append(ends, at)
-			s.longest = ends[0].cost.length + longestDetour
+			routes = append(routes, at.route())
+			s.longest = min(s.longest, at.cost.length+longestDetour)
 		} else if err := s.leave(ctx, at); err != nil {
 			return nil, err
 		}
 	}
-	return ends, nil
+	return routes, nil
 }
 
 // visit reports whether a route goes on. Those that differ only in their keys, as by
@@ -196,6 +198,9 @@ func (s *search) follow(ctx context.Context, at *step, l *link, incoming bool) e
 	next.cost.length += joinLength
 	if l.inherited {
 		next.cost.length += inheritedLength
+	}
+	if l.reason != "" {
+		next.cost.likelyKeys++
 	}
 	if l.optional {
 		next.cost.optionalKeys++

@@ -53,7 +53,12 @@ func (r Route) SQL(policy catalog.Policy) string {
 			lines = append(lines, fmt.Sprintf("-- %s is a shared parent: each %s row repeats for every %s row with the same %[1]s",
 				parent, display.Line(aliases[i-1]), display.Line(aliases[i+1])))
 		}
-		lines = append(lines, "JOIN "+fromItem(i+1)+" ON "+join.On(policy, policy.Quote(aliases[i+1]), policy.Quote(aliases[i])))
+		line := "JOIN " + fromItem(i+1) + " ON " + join.On(policy, policy.Quote(aliases[i+1]), policy.Quote(aliases[i]))
+		lines = append(lines, line+either(join.Inferred, " -- "+display.Inferred(join.Reason), ""))
+	}
+	if len(r.Joins) > 0 && r.Joins[len(r.Joins)-1].Inferred {
+		// The comment would swallow the semicolon.
+		lines = append(lines, "")
 	}
 	return strings.Join(lines, "\n") + ";"
 }

@@ -8,6 +8,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/likely"
 	"schematree/explorer/lookup"
 	"schematree/metacache"
 )
@@ -18,11 +19,12 @@ type Connection struct {
 	State  *explorer.State
 	// Stopped says that the user has cancelled the connection's reads.
 	Stopped bool
+	Likely  *likely.Finder
 }
 
 // Catalog is where the connection's questions are answered.
 func (c Connection) Catalog() lookup.Catalog {
-	return lookup.Catalog{Snapshot: c.State.Snapshot, Policy: c.Traits.Policy}
+	return lookup.Catalog{Snapshot: c.State.Snapshot, Policy: c.Traits.Policy, Likely: c.Likely, Hurried: true}
 }
 
 // HasSchemas reports whether the tree has a level between databases and groups.

@@ -63,7 +63,7 @@ func (b *builder) columns(object Node) error {
 func (b *builder) relationships(object Node) error {
 	groups, err := b.conn.LinkGroups(object.Ref, b.Now)
 	for _, group := range groups {
-		if len(group.Links) > 0 || group.Branch.isExpectedOf(object.Ref.Kind) {
+		if len(group.Links)+len(group.Likely) > 0 || group.Branch.isExpectedOf(object.Ref.Kind) {
 			b.branch(object.branch(group.Branch), group)
 		}
 	}
@@ -79,12 +79,16 @@ func (b Branch) isExpectedOf(kind catalog.Kind) bool {
 }
 
 func (b *builder) branch(node Node, group LinkGroup) {
-	count := Count{Known: len(group.Links), Partial: group.Caveat != ""}
-	b.parent(Row{Node: node, Count: count}, 0 < count.Known && count.Known <= shortBranch, func() {
-		b.links(node, group.Links)
-		if count.Partial {
+	count := Count{Known: len(group.Links), Likely: len(group.Likely), Partial: group.Caveat != ""}
+	links := slices.Concat(group.Links, group.Likely)
+	b.parent(Row{Node: node, Count: count}, 0 < len(links) && len(links) <= shortBranch, func() {
+		b.links(node, links)
+		switch {
+		case count.Partial:
 			b.note(node, Note{Partial, group.Caveat})
-		} else if count.Known == 0 {
+		case group.LikelyPending:
+			b.note(node, Note{Loading, display.LikelyPending})
+		case len(links) == 0:
 			b.note(node, Note{Empty, "none"})
 		}
 	})

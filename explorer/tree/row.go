@@ -35,6 +35,8 @@ const (
 // Count is how many things a row holds.
 type Count struct {
 	Known int
+	// Likely counts the keys of a branch that are not declared.
+	Likely int
 	// Partial says that there may be more.
 	Partial bool
 }

@@ -111,6 +111,7 @@ func (w *Workspace) sourceOf(target dialects.Target, profile config.Profile) exp
 		Profile: profile.Name, Target: target, SSHHost: profile.SSH,
 		Filter:            explorer.SchemaFilter{Include: profile.Schemas, Exclude: profile.ExcludeSchemas},
 		AllDatabases:      w.settings.AllDatabases,
+		KeyRules:          profile.KeyRules,
 		NamesOnly:         profile.Prefetch == config.PrefetchNames,
 		ColumnConnections: cmp.Or(profile.ColumnConnections, w.settings.Config.ColumnConnections),
 	}

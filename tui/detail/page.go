@@ -60,6 +60,8 @@ type Page struct {
 	NeedsLoad bool
 
 	input Input
+	// awaitsKeys says that the page lacks likely keys that are being looked for.
+	awaitsKeys bool
 	// columnLines holds the index in Lines of each column.
 	columnLines map[string]int
 }
@@ -67,12 +69,12 @@ type Page struct {
 // Update returns the page for an input: p itself if the input is unchanged. p may
 // be nil. Update may decode pages of the cache, and never touches a database.
 func (p *Page) Update(input Input, now time.Time) *Page {
-	if p != nil && p.input == input {
+	if p != nil && p.input == input && !p.awaitsKeys {
 		return p
 	}
 	w := &writer{
 		Page:     &Page{Node: input.Node, input: input, Links: map[int]tree.Node{}, columnLines: map[string]int{}},
-		conn:     tree.Connection{Traits: input.Connection.Dialect().Traits(), State: input.State, Stopped: input.Stopped},
+		conn:     tree.Connection{Traits: input.Connection.Dialect().Traits(), State: input.State, Stopped: input.Stopped, Likely: input.Connection.LikelyKeys()},
 		snapshot: input.State.Snapshot, width: input.Width, now: now,
 	}
 	w.catalog = lookup.Catalog{Snapshot: w.snapshot, Policy: w.conn.Traits.Policy, Coverage: w.conn.Traits.Coverage(), Now: now}

@@ -1,6 +1,8 @@
 package detail
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -20,10 +22,14 @@ func (w *writer) relations() error {
 	var caveat string
 	for _, linkGroup := range groups {
 		if linkGroup.Branch.IsIncoming() {
-			from, caveat = append(from, linkGroup.Links...), linkGroup.Caveat
+			from, caveat = slices.Concat(from, linkGroup.Links, linkGroup.Likely), linkGroup.Caveat
 		} else {
-			to = append(to, linkGroup.Links...)
+			to = slices.Concat(to, linkGroup.Links, linkGroup.Likely)
 		}
+		if linkGroup.Mistakes != nil {
+			w.paragraph(paint.Bad, linkGroup.Mistakes.Error())
+		}
+		w.awaitsKeys = w.awaitsKeys || linkGroup.LikelyPending
 	}
 	w.paragraph(paint.Warning, caveat)
 	if len(from)+len(to) > 0 {
@@ -31,7 +37,11 @@ func (w *writer) relations() error {
 		w.add(neighbourhood(paint.Heading.Text(w.Node.Ref.Name), w.neighbours(from), w.neighbours(to), w.width)...)
 	}
 	for _, linkGroup := range groups {
-		w.linkGroup(linkGroup)
+		w.linkGroup(string(linkGroup.Branch), linkGroup.Branch, linkGroup.Links)
+		w.linkGroup("Likely "+strings.ToLower(string(linkGroup.Branch)), linkGroup.Branch, linkGroup.Likely)
+	}
+	if w.awaitsKeys {
+		w.paragraph(paint.Muted, display.LikelyPending)
 	}
 	if err := w.inheritedBy(); err != nil {
 		return err
@@ -60,6 +70,9 @@ func (w *writer) neighbours(links []lookup.Link) []paint.Line {
 }
 
 func (w *writer) nameOf(link lookup.Link) paint.Line {
+	if link.Reason != "" {
+		return paint.Muted.Text(display.ShortName(link.Target, w.Node.Ref) + "?")
+	}
 	style := paint.Plain
 	if link.Kind == "" {
 		style = paint.Warning
@@ -77,21 +90,21 @@ func Arrow(branch tree.Branch) paint.Line {
 	return paint.Link.Text("→")
 }
 
-func (w *writer) linkGroup(linkGroup tree.LinkGroup) {
-	if len(linkGroup.Links) == 0 {
+func (w *writer) linkGroup(title string, branch tree.Branch, links []lookup.Link) {
+	if len(links) == 0 {
 		return
 	}
-	w.heading(string(linkGroup.Branch), len(linkGroup.Links))
-	rows := make([][]paint.Line, len(linkGroup.Links))
-	for i, link := range linkGroup.Links {
+	w.heading(title, len(links))
+	rows := make([][]paint.Line, len(links))
+	for i, link := range links {
 		how := link.Kind.Noun()
 		if key := link.Key; key != nil {
 			how = display.List(key.Columns) + " → " + display.List(key.TargetColumns)
 		}
-		rows[i] = []paint.Line{paint.Words(Arrow(linkGroup.Branch), w.nameOf(link)), paint.Muted.Text(strings.TrimSuffix(how, " → "))}
+		rows[i] = []paint.Line{paint.Words(Arrow(branch), w.nameOf(link)), paint.Muted.Text(strings.TrimSuffix(how, " → "))}
 	}
 	for i, line := range paint.Table(rows, w.width) {
-		link, key := linkGroup.Links[i], catalog.ForeignKey{}
+		link, key := links[i], catalog.ForeignKey{}
 		if link.Key != nil {
 			key = *link.Key
 		}
@@ -102,6 +115,6 @@ func (w *writer) linkGroup(linkGroup tree.LinkGroup) {
 		first := len(w.Lines)
 		w.annotated(line, notes, 2*hangingIndent)
 		w.link(first, link)
-		w.remark(2*hangingIndent, key.Comment)
+		w.remark(2*hangingIndent, cmp.Or(key.Comment, link.Reason))
 	}
 }

@@ -22,7 +22,7 @@ func (c *completion) joinsBefore(joined *sqlscope.FromItem) iter.Seq2[*sqlscope.
 			if object == nil || len(item.Renames) > 0 {
 				continue
 			}
-			joins, _ := relations.Joins(context.Background(), c.Snapshot, object.Ref)
+			joins, _ := c.Joins(context.Background(), object.Ref)
 			for _, join := range joins {
 				if c.isFull() || !yield(item, join) {
 					return
@@ -76,6 +76,9 @@ func (c *completion) addConditions() {
 }
 
 func keyNoun(join relations.Join) string {
+	if join.Inferred {
+		return display.Inferred(join.Reason)
+	}
 	return display.Line(strings.TrimSpace("foreign key " + join.Key.Name))
 }
 

@@ -1,0 +1,143 @@
+package likely
+
+import "slices"
+
+// index finds the tables that a column's stem may mean.
+type index struct {
+	// byName has dim_order_items under orderitem, and byEnding has it under item too.
+	byName, byEnding map[string][]*table
+	// byKey has a table under the stem of its key, such as cust for cust_no.
+	byKey map[string][]*table
+}
+
+// mostCandidates keeps the work for a column bounded. More tables than that are a tie.
+const mostCandidates = 16
+
+func newIndex(tables []*table) *index {
+	x := &index{byName: map[string][]*table{}, byEnding: map[string][]*table{}, byKey: map[string][]*table{}}
+	add := func(to map[string][]*table, names []string, t *table) {
+		for _, name := range names {
+			if known := to[name]; len(known) == 0 || known[len(known)-1] != t {
+				to[name] = append(known, t)
+			}
+		}
+	}
+	for _, t := range tables {
+		words := undecorated(t.words)
+		for first := range words {
+			names := namesOf(words[first:])
+			add(x.byEnding, names, t)
+			if first == 0 {
+				add(x.byName, names, t)
+			}
+		}
+		if len(words) < len(t.words) {
+			add(x.byName, namesOf(t.words), t)
+			add(x.byEnding, namesOf(t.words), t)
+		}
+		if key := t.key(); key != nil && t.isKnownBy(key) {
+			add(x.byKey, []string{joined(key.stem)}, t)
+		}
+	}
+	return x
+}
+
+// isKnownBy reports whether the name of a table's key is its own. A text key may well be
+// another system's id that many tables keep, unless it abbreviates the table's name.
+func (t *table) isKnownBy(key *column) bool {
+	stem := joined(key.stem)
+	if key.ending == "" {
+		return identifiers.Has(stem)
+	}
+	return stem != "" && (key.family != texts || abbreviates(stem, joined(t.words)))
+}
+
+// match is how a stem came to mean a table.
+type match uint8
+
+const (
+	noMatch match = iota
+	// byFamily is topic for forum_topics, as seen from forum_posts.
+	byFamily
+	byName
+	byKey
+	// byEnding is user for auth_user.
+	byEnding
+)
+
+// lookUp returns the tables that p means in a column of from, by the first way that gives any. Several are a tie.
+func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) {
+	stem := joined(p.stem)
+	if len(x.byEnding[stem])+len(x.byKey[stem]) == 0 {
+		return nil, noMatch
+	}
+	// A table that itself refers to users is not the table of users, though it be called project_users.
+	holds := func(t *table) bool {
+		return t.column(func(c *column) bool {
+			isReference := c != t.key() && !c.isUnique && (c.ending == "" || surrogateEndings.Has(c.ending))
+			return (isReference || c == source) && slices.Equal(c.stem, p.stem)
+		}) != nil
+	}
+	words := undecorated(from.words)
+	for length := len(words); length > 0; length-- {
+		for _, family := range namesOf(words[:length]) {
+			found := slices.DeleteFunc(inSchemaOf(from, x.byName[family+stem]), holds)
+			// Beside a forum_topic_id, a topic_id means something else.
+			if len(found) > 0 && from.column(func(c *column) bool { return c != source && joined(c.stem) == family+stem }) == nil {
+				return found, byFamily
+			}
+		}
+	}
+	if found := x.nearest(from, x.byName[stem]); len(found) > 0 {
+		return found, byName
+	}
+	if p.ending == "" && !identifiers.Has(stem) || placeholders.Has(stem) {
+		return nil, noMatch
+	}
+	if len(x.byKey[stem]) <= mostCandidates {
+		isOther := func(t *table) bool { return t.key().ending != p.ending }
+		found := slices.DeleteFunc(x.nearest(from, x.byKey[stem]), isOther)
+		// Of the tables that share a key, the one that numbers it is the parent of the rest.
+		if serial := slices.DeleteFunc(slices.Clone(found), func(t *table) bool { return !t.key().isSerial }); len(serial) > 0 {
+			found = serial
+		}
+		if len(found) > 0 {
+			return found, byKey
+		}
+	}
+	if len(x.byEnding[stem]) > mostCandidates {
+		return nil, noMatch
+	}
+	return slices.DeleteFunc(inSchemaOf(from, x.byEnding[stem]), func(t *table) bool { return holds(t) || x.isPartOfAnother(t, stem) }), byEnding
+}
+
+// isPartOfAnother reports whether what comes before stem in a table's name is a table too, as in
+// user_sessions. Then it is no mere prefix, and a session_id elsewhere need not mean these sessions.
+func (x *index) isPartOfAnother(t *table, stem string) bool {
+	words := undecorated(t.words)
+	for first := 1; first < len(words); first++ {
+		if slices.Contains(namesOf(words[first:]), stem) {
+			return len(x.byName[joined(words[:first])]) > 0
+		}
+	}
+	return false
+}
+
+func inSchemaOf(from *table, tables []*table) (found []*table) {
+	for _, t := range tables {
+		if t.ref.Schema == from.ref.Schema {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+// nearest returns those of tables in the schema of from, or failing that the others. It leaves
+// out a schema that has its own table like from, as one tenant's is to another's.
+func (x *index) nearest(from *table, tables []*table) []*table {
+	if own := inSchemaOf(from, tables); len(own) > 0 || len(tables) > mostCandidates {
+		return own
+	}
+	namesakes := x.byName[joined(from.words)]
+	return slices.DeleteFunc(slices.Clone(tables), func(t *table) bool { return len(inSchemaOf(t, namesakes)) > 0 })
+}
