@@ -68,6 +68,19 @@ func (t Token) Ident() catalog.Ident {
 	return catalog.Ident{Text: t.Text}
 }
 
+// Inside returns what a string has between its quotes, with any escapes as they are, and the offset of that.
+func (t Token) Inside() (text string, start int) {
+	opening, closing := strings.IndexAny(t.Text, `'"`)+1, 1
+	if t.Text[0] == '$' {
+		opening = strings.IndexByte(t.Text[1:], '$') + 2
+		closing = opening
+	}
+	if t.Unclosed {
+		closing = 0
+	}
+	return t.Text[opening : len(t.Text)-closing], t.Start + opening
+}
+
 // Literal returns text as a standard SQL string.
 func Literal(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"

@@ -131,11 +131,8 @@ func (f *Finder) tokensAround(policy catalog.Policy, text string, offset int) sq
 		if token.Kind != sqltext.String || token.Text[0] != '$' {
 			continue
 		}
-		tag := strings.IndexByte(token.Text[1:], '$') + 2
-		start, end := token.Start+tag, token.End()
-		if !token.Unclosed {
-			end -= tag
-		}
+		inside, start := token.Inside()
+		end := start + len(inside)
 		if start <= offset && offset <= end {
 			return (&Finder{starts: []int{start}}).tokensAround(policy, text[:end], offset)
 		}

@@ -2,7 +2,7 @@ package sqlscope
 
 import (
 	"slices"
-	"strings"
+	"strconv"
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
@@ -57,6 +57,13 @@ func ReadExpression(policy catalog.Policy, text, table string) *Definition {
 	r := newDefinitionReader(policy, text)
 	r.scope.FromItems = []*FromItem{{Name: catalog.Exactly(table), IsOwn: true}}
 	r.expression(r.Tokens)
+	return r.finish()
+}
+
+// ReadStatement reads one statement of SQL.
+func ReadStatement(policy catalog.Policy, text string) *Definition {
+	r := newDefinitionReader(policy, text)
+	r.statement(r.Tokens)
 	return r.finish()
 }
 
@@ -246,7 +253,8 @@ func (r *definitionReader) parameters(tokens sqltext.Tokens) sqltext.Tokens {
 		return tokens
 	}
 	list, rest := tokens.Group()
-	for item := range list.Items() {
+	for n, item := range slices.Collect(list.Items()) {
+		known := len(r.Types)
 		if item.At(0).IsAny("in", "out", "inout", "variadic") {
 			item = item.From(1)
 		}
@@ -259,6 +267,9 @@ func (r *definitionReader) parameters(tokens sqltext.Tokens) sqltext.Tokens {
 		default:
 			r.typeName(item)
 		}
+		if len(r.Types) > known {
+			r.addRow(FromItem{Name: catalog.Ident{Text: "$" + strconv.Itoa(n+1)}, Table: r.Types[known], IsVariable: true})
+		}
 		r.expression(item.From(value + 1))
 	}
 	return rest
@@ -269,7 +280,11 @@ func (r *definitionReader) routine(tokens sqltext.Tokens) {
 	r.addChangedRows()
 	tokens = r.parameters(tokens)
 	if tokens.At(0).Is("returns") && tokens.At(1).Is("table") {
-		tokens = r.parameters(tokens.From(2))
+		var columns sqltext.Tokens
+		columns, tokens = tokens.Group()
+		for column := range columns.Items() {
+			r.declare(column.At(0), column.From(1))
+		}
 	} else if tokens.At(0).Is("returns") {
 		r.typeName(tokens.From(1))
 		tokens = afterName(tokens.From(1))
@@ -309,13 +324,16 @@ func (r *definitionReader) quotedBody(quoted, language sqltext.Token) {
 	if language.IsAny("c", "internal") {
 		r.Messages = append(r.Messages, r.Tokens[slices.Index(r.Tokens, quoted):]...)
 	}
-	if !language.IsAny("sql", "plpgsql") || quoted.Text[0] != '$' || quoted.Unclosed {
+	if !language.IsAny("sql", "plpgsql") || quoted.Text[0] != '$' {
 		return
 	}
-	tag := strings.IndexByte(quoted.Text[1:], '$') + 2
-	body := sqltext.Tokenize(r.policy, quoted.Text[tag:len(quoted.Text)-tag])
+	text, start := quoted.Inside()
+	body := sqltext.Tokenize(r.policy, text)
 	for i := range body {
-		body[i].Start += quoted.Start + tag
+		body[i].Start += start
+		if body[i].Kind == sqltext.Parameter && body.At(i+1).Is(".") {
+			body[i].Kind = sqltext.Word // $1.column
+		}
 	}
 	at := slices.Index(r.Tokens, quoted)
 	r.Tokens = slices.Concat(r.Tokens[:at], body, r.Tokens[at+1:])

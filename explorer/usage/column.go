@@ -15,7 +15,7 @@ func (r *reading) ofColumn() (mentions []mention) {
 	var doubtful []mention
 	for i, token := range r.Tokens {
 		if offset, found := r.inString(token, r.target.column); found {
-			doubtful = append(doubtful, mention{offset: offset, isDoubtful: true})
+			doubtful = append(doubtful, r.inDynamicSQL(token, offset)...)
 		}
 		if !token.IsName() || !r.binder.IsColumn(token.Ident(), r.target.column) {
 			continue
@@ -50,8 +50,35 @@ func (r *reading) isAliasOrType(token sqltext.Token) bool {
 	return slices.ContainsFunc(r.Types, func(name sqltext.Tokens) bool { return slices.Contains(name, token) }) ||
 		slices.ContainsFunc(r.References, func(reference sqlscope.Reference) bool {
 			item := reference.FromItem
-			return item != nil && (r.binder.Same(item.Name, token.Ident()) || slices.Contains(item.Renames, token))
+			return item != nil && (r.binder.Same(item.Name, token.Ident()) || slices.Contains(item.Renames, token) ||
+				item.CTE != nil && slices.Contains(item.Query.Renames, token))
 		})
+}
+
+// inDynamicSQL looks closer at a string that has the column's name at an offset. It may be
+// only a piece of a statement, so no more is ruled out than the names of other things.
+func (r *reading) inDynamicSQL(quoted sqltext.Token, offset int) []mention {
+	text, start := quoted.Inside()
+	inner := r.reading(r.owner, r.part, sqlscope.ReadStatement(r.Policy, text), r.target)
+	inner.IsQuoted, inner.SearchPath = true, r.SearchPath
+	if len(inner.References) == 0 {
+		return []mention{{offset: offset, isDoubtful: true}}
+	}
+	for _, token := range inner.Tokens {
+		at, isMention := inner.inString(token, r.target.column)
+		if token.IsName() && r.binder.IsColumn(token.Ident(), r.target.column) {
+			name, isKnown := inner.references[token.Start]
+			at, isMention = token.Start, !isKnown && !inner.isAliasOrType(token) && inner.isLeftOver(slices.Index(inner.Tokens, token))
+			if isKnown && name.Role == sqlscope.Value && name.Part == len(name.Parts)-1 {
+				columns, _ := inner.resolver.Trace(name.Scope, name.Parts, false)
+				isMention = len(columns) == 0 || slices.ContainsFunc(columns, r.isTargetColumn)
+			}
+		}
+		if isMention {
+			return []mention{{offset: start + at, isDoubtful: true}}
+		}
+	}
+	return nil
 }
 
 // reachesTable reports whether the text may see rows of the column's table, rather than only have its name in a comment or as a column's.

@@ -158,6 +158,9 @@ func (r *reading) roleAt(offset int) dialects.Role {
 // isLeftOver reports whether token i is a name that the analyser has no account of, and that may be a use.
 func (r *reading) isLeftOver(i int) bool {
 	token, previous := r.Tokens[i], r.Tokens.At(i-1)
+	if token.Start < r.Header {
+		return false
+	}
 	if previous.Is(".") {
 		return !slices.Contains(r.Declared, token)
 	}
