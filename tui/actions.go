@@ -50,6 +50,7 @@ const (
 	copyAction    = "copy_name"
 	rereadAction  = "refresh"
 	checkAction   = "check"
+	usesAction    = "uses"
 	historyAction = "history"
 	cancelAction  = "cancel"
 	helpAction    = "help"
@@ -93,6 +94,7 @@ func topics() []topic {
 		{"Find", []action{
 			{searchAction, keys("/"), "Search everything", inPanes, (*model).openSearch},
 			{"join_path", keys("J"), "Join path to another table", inPanes, (*model).openJoin},
+			{usesAction, keys("u"), "What uses this", inPanes, (*model).openUses},
 			{historyAction, keys("H"), "History of the schema", inPanes, (*model).openHistory},
 			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
 			{closeAction, keys("x"), "Close this connection", inPanes, (*model).closeConnection},

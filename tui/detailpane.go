@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"schematree/explorer/usage"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
 )
@@ -16,6 +17,9 @@ type detailPane struct {
 	tab     detail.Tab
 	at      textView
 	preview preview
+	// sought is the use that the next page is to show, and marked its line counted from one.
+	sought *usage.Use
+	marked int
 }
 
 // tabGap is the cells between two tabs.
@@ -24,15 +28,29 @@ const tabGap = 2
 func (d *detailPane) viewLoaded(before, next viewData) {
 	isNew := before.page == nil || before.page.Node != next.page.Node
 	if isNew {
-		d.at = textView{}
+		d.at, d.marked = textView{}, 0
 		d.preview.drop()
 	} else if before.page.Tab != next.page.Tab {
-		d.at = textView{}
+		d.at, d.marked = textView{}, 0
+	}
+	if d.sought != nil {
+		d.reveal(next)
 	}
 	if line, isShown := next.page.LineOf(next.row.Column); isShown && (isNew || before.row.Node != next.row.Node || before.page.Tab != next.page.Tab) {
 		d.at.cursor = line
 		d.at.keepCursorInView(len(next.page.Lines), bodyHeight(next.page, next.sizes.detail))
 	}
+}
+
+// reveal brings the line of the sought use a third of the way down the pane.
+func (d *detailPane) reveal(view viewData) {
+	line, isShown := view.page.LineOfUse(*d.sought)
+	if isShown && view.page.Node.Ref == d.sought.Ref {
+		height := bodyHeight(view.page, view.sizes.detail)
+		d.at.list, d.marked = list{cursor: line, top: line - height/3}, line+1
+		d.at.keepCursorInView(len(view.page.Lines), height)
+	}
+	d.sought = nil
 }
 
 // content is the page's lines, of which the first few may be pinned above the rest.
@@ -165,6 +183,8 @@ func (d *detailPane) draw(m *model, size image.Point) []paint.Line {
 		background = paint.InactiveCursor
 	} else if box.Focused && len(page.Links) > 0 {
 		background = paint.Cursor
+	} else if d.marked == d.at.cursor+1 {
+		background = paint.InactiveCursor
 	}
 	pinned, lines := d.content(m)
 	length, height := d.scrollSize(m)

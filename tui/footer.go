@@ -48,7 +48,11 @@ func (m *model) hints() []paint.Line {
 	} else if m.focus == inDetail {
 		hints = slices.Insert(hints, 1, hint(paneAction, other), hint(zoomAction, "zoom"))
 	}
-	return append(hints, tabs, hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"),
+	var uses paint.Line
+	if _, isObject := m.selectedObject(); isObject {
+		uses = hint(usesAction, "uses")
+	}
+	return append(hints, tabs, uses, hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"),
 		hint(quitAction, "quit"), hint(helpAction, "help"))
 }
 

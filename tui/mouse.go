@@ -83,7 +83,7 @@ func (m *model) clickOverlay(cell image.Point) tea.Cmd {
 		return m.dismiss()
 	}
 	line := cell.Y - paint.Inside(area).Min.Y
-	if entries := panel.entries; entries != nil && entries.first <= line && line < len(panel.Body) {
+	if entries := panel.entries; entries != nil && entries.first <= line && line < entries.end {
 		m.overlay().move(m, line-entries.cursor)
 		return m.overlay().open(m)
 	}

@@ -35,7 +35,7 @@ type dismissHandler interface {
 // The model finds these interfaces by type assertion, so a wrong signature would otherwise compile.
 var (
 	_ = []editor{(*searchBox)(nil), (*passwordPrompt)(nil), (*profileForm)(nil)}
-	_ = []asyncOverlay{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*pager)(nil)}
+	_ = []asyncOverlay{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*usesList)(nil), (*pager)(nil)}
 	_ = []dismissHandler{(*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
 )
 
@@ -52,7 +52,7 @@ type panel struct {
 
 // entries holds lines of a panel's body.
 type entries struct {
-	first, cursor int
+	first, cursor, end int
 }
 
 // widestOverlay keeps an overlay's lines short enough to read.
@@ -128,6 +128,7 @@ func (p *panel) menu(at list, length int, line func(place int) paint.Line) {
 	at.keepCursorInView(length, height)
 	p.entries = &entries{first: len(p.Body), cursor: len(p.Body) + at.cursor - at.top}
 	p.Body = append(p.Body, at.draw(length, p.inside.X, height, paint.Cursor, line)...)
+	p.entries.end = len(p.Body)
 	p.Scroll = paint.Scroll{Top: at.top, Shown: height, Total: length}
 }
 

@@ -12,6 +12,7 @@ var dropRules = dialects.DropRules{
 	Effect: dropEffect,
 	Options: map[catalog.OptionName]dialects.Role{
 		optionBaseType: dialects.AsType,
+		optionOfType:   dialects.AsType,
 		optionDefault:  dialects.InDefault,
 		optionSettings: dialects.InDefinition,
 		optionOwnedBy:  dialects.AsOwner,

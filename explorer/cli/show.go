@@ -13,6 +13,7 @@ import (
 	"schematree/explorer"
 	"schematree/explorer/dump"
 	"schematree/explorer/lookup"
+	"schematree/explorer/usage"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -81,6 +82,7 @@ type reportRecord struct {
 	Children           []catalog.Ref     `json:"children,omitempty"`
 	InheritedBy        []catalog.Ref     `json:"inherited_by,omitempty"`
 	Members            []catalog.Ref     `json:"members,omitempty"`
+	Holders            []usage.Use       `json:"holders,omitempty"`
 	DDL                string            `json:"ddl,omitempty"`
 }
 
@@ -93,7 +95,7 @@ type referenceRecord struct {
 func recordOf(o *lookup.ObjectReport, ddl string) reportRecord {
 	record := reportRecord{
 		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, Record: dump.RecordOf(&o.Description, o.IsDescribed),
-		Rows: o.Estimate.Rows, Bytes: o.Estimate.Bytes, Children: o.Children, InheritedBy: o.InheritedBy, DDL: ddl,
+		Rows: o.Estimate.Rows, Bytes: o.Estimate.Bytes, Children: o.Children, InheritedBy: o.InheritedBy, Holders: o.Holders, DDL: ddl,
 	}
 	if record.Rows+record.Bytes > 0 {
 		record.EstimatedAt = o.Estimate.At.UTC().Truncate(time.Second)

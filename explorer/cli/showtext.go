@@ -7,6 +7,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
 	"schematree/explorer/lookup"
+	"schematree/explorer/usage"
 )
 
 func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
@@ -38,6 +39,7 @@ func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
 		func(policy catalog.RowPolicy) []string { return p.part(display.Policy(policy)) })
 	section(p, "Rules", o.Details.Rules, func(rule catalog.Rule) []string { return p.part(display.Rule(rule)) })
 	p.relationships(o)
+	section(p, o.HoldersTitle, o.Holders, func(use usage.Use) []string { return []string{use.Title(ref)} })
 	p.access(o.Access)
 	if o.Details.Definition != "" && ref.Kind != catalog.Table {
 		p.line("\n" + p.styled(bold, "Definition"))

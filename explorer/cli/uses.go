@@ -5,7 +5,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"schematree/dialects"
-	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
 	"schematree/explorer/lookup"
@@ -36,7 +35,7 @@ An empty list is no proof that nothing breaks: ` + lookup.Unseen + ".",
 			case a.json:
 				return p.printAfter(p.json(usesRecord{orEmpty(uses.Uses), append([]string{lookup.Unseen}, uses.Gaps.Lines()...)}))
 			}
-			p.uses(conn.Dialect().Traits().Policy, uses)
+			p.uses(uses)
 			return p.print()
 		}),
 	}
@@ -47,14 +46,14 @@ type usesRecord struct {
 	Unseen []string    `json:"unseen"`
 }
 
-func (p *page) uses(policy catalog.Policy, uses lookup.Uses) {
+func (p *page) uses(uses lookup.Uses) {
 	styles := map[dialects.Effect]ansi.Style{dialects.Blocks: red, dialects.Dropped: yellow, dialects.Breaks: red, dialects.Mentions: faint}
 	p.line(p.styled(bold, uses.Name) + "  " + p.styled(faint, uses.Noun))
 	for i, use := range uses.Uses {
 		if i == 0 || use.Effect != uses.Uses[i-1].Effect {
 			p.line("\n" + p.styled(styles[use.Effect].Bold(), string(use.Effect)) + "  " + p.styled(faint, use.Effect.Meaning()))
 		}
-		line := "  " + p.styled(faint, use.Noun()) + " " + use.Title(policy)
+		line := "  " + p.styled(faint, use.Noun()) + " " + use.Title(uses.Of)
 		if use.Via != "" {
 			line += "  " + p.styled(faint, "via "+use.Via)
 		}

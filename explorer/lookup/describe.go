@@ -1,12 +1,14 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/usage"
 	"schematree/metacache"
 )
 
@@ -69,6 +71,9 @@ type ObjectReport struct {
 	// Members are an extension's, in a list for each kind.
 	Members [][]*catalog.Object
 	Access  Access
+	// Holders and HoldersTitle are as Catalog.Holders gives them. Only the function Describe sets them.
+	Holders      []usage.Use
+	HoldersTitle string
 	// Gaps are those of the whole report, where Definition.Gaps are those of its DDL.
 	Gaps Gaps
 }
@@ -135,10 +140,12 @@ func Describe(ctx context.Context, conn *explorer.Connection, typed string, kind
 				return err
 			}
 			if purpose == ToRead {
-				report.Likely, err = c.LikelyLinks(object.Ref)
-			}
-			if err != nil {
-				return err
+				var errLikely, errHolders error
+				report.Likely, errLikely = c.LikelyLinks(object.Ref)
+				report.HoldersTitle, report.Holders, errHolders = c.Holders(&report.Details)
+				if err := cmp.Or(errLikely, errHolders); err != nil {
+					return err
+				}
 			}
 			reports = append(reports, report)
 			if !report.IsDescribed {

@@ -11,6 +11,7 @@ import (
 	"schematree/explorer"
 	"schematree/explorer/display"
 	"schematree/explorer/usage"
+	"schematree/metacache"
 )
 
 // Unseen is true of every answer about uses, and is said with each.
@@ -19,6 +20,8 @@ const Unseen = "dynamic SQL and application code are unseen"
 // Uses is what depends on a column or an object.
 type Uses struct {
 	usage.Result
+	// Of is the subject's first object.
+	Of catalog.Ref
 	// Name and Noun are those of the subject, and safe to show.
 	Name, Noun string
 	// Gaps may hide further uses.
@@ -35,7 +38,7 @@ func (c Catalog) finder() usage.Finder {
 // Uses finds what depends on listed objects, or on a column.
 func (c Catalog) Uses(ctx context.Context, subject usage.Subject) (uses Uses, err error) {
 	ref := subject.Objects[0]
-	uses.Name, uses.Noun = display.QualifiedName(c.Policy, ref), ref.Kind.Noun()
+	uses.Of, uses.Name, uses.Noun = ref, display.QualifiedName(c.Policy, ref), ref.Kind.Noun()
 	if subject.Column != "" {
 		uses.Name, uses.Noun = uses.Name+"."+display.Line(subject.Column), "column"
 	} else if len(subject.Objects) > 1 {
@@ -72,16 +75,10 @@ func (c Catalog) usesGaps(database string) (Gaps, error) {
 			gaps = append(gaps, databaseGap(db, Withheld, "this user may not see all of the definition of "+c.someOf(withheld)))
 		}
 	}
-	if others := len(c.Snapshot.Databases) - len(databases); c.Policy.Qualifier == catalog.ByDatabase && others > 0 {
-		var unread []string
-		for _, db := range c.Snapshot.Databases {
-			if !db.Listed && !db.System {
-				unread = append(unread, db.Name)
-			}
-		}
-		if len(unread) > 0 {
-			gaps = append(gaps, Gap{Cause: Withheld, Why: "not read, and so not searched: " + display.Count(len(unread), "other database")})
-		}
+	unopened := slices.DeleteFunc(slices.Clone(c.Snapshot.Databases), func(db *metacache.Database) bool { return db.Listed || db.System })
+	if c.Policy.Qualifier == catalog.ByDatabase && len(unopened) > 0 {
+		// The user chose not to read them, so this does not make the answer partial.
+		gaps = append(gaps, Gap{Cause: Withheld, Why: "not read, and so not searched: " + display.Count(len(unopened), "other database")})
 	}
 	return gaps, nil
 }
@@ -93,17 +90,16 @@ func (c Catalog) someOf(refs []catalog.Ref) string {
 	return display.QualifiedName(c.Policy, refs[0]) + " and " + display.Count(len(refs)-1, "other object")
 }
 
-// Holders returns the columns that have a type, or the triggers that run a function. Other objects have none.
-func (c Catalog) Holders(details *catalog.Details) ([]usage.Use, error) {
-	wanted := usage.Column
-	if details.Ref.Kind != catalog.Type {
-		wanted = usage.Trigger
-		if !strings.HasSuffix(details.Returns, "trigger") {
-			return nil, nil
-		}
+// Holders returns the columns that have a type, or the triggers that run a function, with a title for them. Other objects have none.
+func (c Catalog) Holders(details *catalog.Details) (title string, holders []usage.Use, err error) {
+	title, wanted := "Type of", usage.Column
+	if details.Returns == "trigger" || details.Returns == "event_trigger" {
+		title, wanted = "Run by", usage.Trigger
+	} else if details.Ref.Kind != catalog.Type {
+		return "", nil, nil
 	}
 	found, err := c.finder().Direct(context.Background(), usage.Subject{Objects: []catalog.Ref{details.Ref}})
-	return slices.DeleteFunc(found.Uses, func(use usage.Use) bool { return use.PartKind != wanted && use.Kind != catalog.EventTrigger }), err
+	return title, slices.DeleteFunc(found.Uses, func(use usage.Use) bool { return use.PartKind != wanted && use.Kind != catalog.EventTrigger }), err
 }
 
 // FindUses is Catalog.Uses for the typed name of an object, or of a column after that of its table.

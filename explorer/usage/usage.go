@@ -146,9 +146,9 @@ func (u Use) Noun() string {
 	return cmp.Or(string(u.PartKind), u.Kind.Noun())
 }
 
-// Title names the use, and is safe to show: "public.orders.total", "orders_pkey on public.orders".
-func (u Use) Title(policy catalog.Policy) string {
-	object := display.QualifiedName(policy, u.Ref)
+// Title names the use, and is safe to show: "orders.total", "orders_pkey on orders". It has the qualifiers that differ from those of another object.
+func (u Use) Title(from catalog.Ref) string {
+	object := display.ShortName(u.Relation(), from) + strings.TrimPrefix(display.Name(u.Ref), display.Line(u.Name))
 	switch {
 	case u.PartKind == "":
 		return object

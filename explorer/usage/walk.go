@@ -289,6 +289,9 @@ func (w *walk) examineLinks(t *target) {
 	for _, reference := range incoming.ReferencedBy {
 		if reference.From != ref || t.column != "" {
 			p := keyPart(reference.From, reference.Key, dialects.AsKeyTarget, reference.Key.TargetColumns)
+			if t.column != "" {
+				p.columns = slices.Concat(p.columns, includedWith(w.details(ref), p.columns))
+			}
 			w.grade(reference.From, p, t, mention{isBeside: t.column != "" && !w.hasColumn(p.columns, t.column)})
 		}
 	}
@@ -298,6 +301,18 @@ func (w *walk) examineLinks(t *target) {
 			w.grade(view, p, t, mention{isDoubtful: t.column != ""})
 		}
 	}
+}
+
+// includedWith returns the further columns of the index that a foreign key needs, if only one index can be that.
+func includedWith(table *catalog.Details, key []string) []string {
+	serving := slices.DeleteFunc(slices.Clone(table.Indexes), func(index catalog.Index) bool {
+		return !index.Unique || index.Predicate != "" || len(index.Parts) != len(key) ||
+			slices.ContainsFunc(index.Parts, func(p catalog.IndexPart) bool { return !slices.Contains(key, p.Column) })
+	})
+	if len(serving) != 1 {
+		return nil
+	}
+	return serving[0].Include
 }
 
 func (w *walk) hasColumn(columns []string, column string) bool {

@@ -116,6 +116,9 @@ func (w *writer) summary(d *catalog.Description) error {
 	case w.Tab == About && len(d.Details.Labels)+len(d.Details.Columns) == 0:
 		w.definition()
 	}
+	if err := w.holders(&d.Details); err != nil {
+		return err
+	}
 	if err := w.inheritedBy(); err != nil {
 		return err
 	}

@@ -58,6 +58,7 @@ type Server struct {
 	Policy catalog.Policy
 	Kinds  []catalog.Kind
 	Parts  []catalog.Aspect
+	Drops  dialects.DropRules
 	Batch  int
 	// NoMarkers makes every ReadMarkers come back empty.
 	NoMarkers bool

@@ -101,6 +101,10 @@ CREATE TABLE birds (wings integer, beak integer) INHERITS (animals);
 CREATE VIEW bird_tails AS SELECT tail FROM birds;
 CREATE TABLE sole (only_one integer);
 CREATE TABLE archive (copy notes);
+CREATE TABLE addresses OF address;
+CREATE TABLE line (shape line, label text);
+CREATE TABLE drawings (edge line, ticket_number integer REFERENCES orders, PRIMARY KEY (ticket_number) INCLUDE (edge));
+CREATE TABLE sketches (drawing integer REFERENCES drawings);
 
 CREATE FUNCTION on_order() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -164,3 +168,10 @@ CREATE FUNCTION same_mood(mood, mood) RETURNS boolean IMMUTABLE LANGUAGE sql AS 
 CREATE FUNCTION lonely_number(lonely) RETURNS integer LANGUAGE sql AS 'SELECT 1';
 CREATE FUNCTION on_ddl() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END';
 CREATE TABLE published (id integer PRIMARY KEY, listed integer, filtered integer, unlisted integer);
+CREATE STATISTICS order_statistics ON in_statistics, also_in_statistics FROM orders;
+GRANT SELECT (granted) ON orders TO PUBLIC;
+CREATE OPERATOR === (function = same_mood, leftarg = mood, rightarg = mood);
+CREATE VIEW with_operator AS SELECT 'sad'::mood === feeling AS is_sad FROM customers;
+CREATE CAST (lonely AS integer) WITH FUNCTION lonely_number(lonely);
+CREATE EVENT TRIGGER after_ddl ON ddl_command_end EXECUTE FUNCTION on_ddl();
+CREATE PUBLICATION feed FOR TABLE published (id, listed) WHERE (filtered > 0);
