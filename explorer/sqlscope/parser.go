@@ -23,6 +23,8 @@ type parser struct {
 	// outer is the scope around the statement, if any.
 	outer   *Scope
 	queries []*Query
+	// embedded is where the query of another statement begins. The AS or FOR before it is that statement's.
+	embedded int
 	Statement
 }
 

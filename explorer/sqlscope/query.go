@@ -104,7 +104,7 @@ const (
 func (p *parser) clauseAt(i int) (clause, int) {
 	token := p.at(i)
 	switch {
-	case token.Kind != sqltext.Word, p.at(i-1).IsAny("as", "for"):
+	case token.Kind != sqltext.Word, p.at(i-1).IsAny("as", "for") && i != p.embedded:
 		return noClause, 0
 	case token.Is("select"):
 		return selectClause, 1

@@ -17,6 +17,7 @@ func (p *parser) statement(s span) {
 		if p.is(start, "create") {
 			p.defineAll(s)
 		} else {
+			p.embedded = start
 			p.query(span{start, s.to}, p.outer)
 		}
 	case first.Is("create"):
@@ -120,6 +121,7 @@ func (p *parser) command(s span) {
 		query = s.to
 	}
 	p.mentions(span{s.from, query}, &Scope{Parent: p.outer})
+	p.embedded = query
 	p.query(span{query, s.to}, p.outer)
 }
 

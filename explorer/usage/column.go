@@ -17,7 +17,7 @@ func (r *reading) ofColumn() (mentions []mention) {
 		if offset, found := r.inString(token, r.target.column); found {
 			doubtful = append(doubtful, r.inDynamicSQL(token, offset)...)
 		}
-		if !token.IsName() || !r.binder.IsColumn(token.Ident(), r.target.column) {
+		if !token.IsName() || !r.binder.IsColumn(token.Ident(), r.target.column) || r.isArgumentName(i) {
 			continue
 		}
 		name, isKnown := r.references[token.Start]

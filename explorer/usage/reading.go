@@ -165,8 +165,12 @@ func (r *reading) isLeftOver(i int) bool {
 		return !slices.Contains(r.Declared, token)
 	}
 	// The engine's own text has no surprises, so there a name that is left over is an alias or a keyword.
-	isAlias := previous.IsAny("as", "@") || r.Tokens.At(i+1).Is("=") && r.Tokens.At(i+2).Is(">")
-	return !r.isPrinted() && !isAlias && !r.isDeclared(token) && (token.Kind == sqltext.Quoted || !r.Policy.Reserved.Has(token.Text))
+	return !r.isPrinted() && !previous.IsAny("as", "@") && !r.isArgumentName(i) && !r.isDeclared(token) && (token.Kind == sqltext.Quoted || !r.Policy.Reserved.Has(token.Text))
+}
+
+// isArgumentName finds the name in f(name => 1) or f(name := 1).
+func (r *reading) isArgumentName(i int) bool {
+	return r.Tokens.At(i-1).IsAny("(", ",") && slices.Contains([]string{"=>", ":="}, r.Tokens.At(i+1).Text+r.Tokens.At(i+2).Text)
 }
 
 func (r *reading) isDeclared(name sqltext.Token) bool {

@@ -177,25 +177,30 @@ func (w *walk) examineOwn(t *target) {
 			w.record(ref, p, t, mention{}, dialects.Dropped)
 		}
 	}
-	if t.via == "" && ref.Kind == catalog.Sequence {
-		w.examineOwner(details, t)
+	if t.via != "" {
+		return
 	}
-	if t.via == "" && t.column != "" && ref.Kind == catalog.Table && len(details.Columns) == 1 {
+	isTableColumn := t.column != "" && ref.Kind == catalog.Table
+	if isTableColumn && len(details.Columns) == 1 {
 		w.grade(ref, part{role: dialects.AsOnlyColumn, summary: "has no other column"}, t, mention{})
+	}
+	for _, option := range details.Options {
+		switch role := w.Rules.Options[option.Name]; {
+		case role == dialects.AsOwner:
+			w.examineOwner(option.Value, t)
+		case role == dialects.AsType && isTableColumn:
+			w.grade(ref, part{role: dialects.AsInherited, summary: "has the columns of type " + option.Value}, t, mention{})
+		}
 	}
 }
 
 // examineOwner finds the identity column that a sequence numbers, which names it nowhere.
-func (w *walk) examineOwner(sequence *catalog.Details, t *target) {
-	for _, p := range partsOf(w.object(sequence.Ref), sequence, w.Rules.Options) {
-		if p.role != dialects.AsOwner {
-			continue
-		}
-		r := w.reading(sequence.Ref, p, p.read(w.Policy, sequence.Ref, p.texts[0]), t)
-		for _, reference := range r.References {
-			if owner, _ := r.resolver.Find(reference.Scope, reference.Parts); owner.Origin != nil && owner.Origin.Identity != "" {
-				w.grade(owner.Table.Ref, part{kind: Default, name: owner.Name, role: dialects.AsIdentity, summary: "is an identity that it numbers"}, t, mention{})
-			}
+func (w *walk) examineOwner(column string, t *target) {
+	p := part{role: dialects.AsOwner}
+	r := w.reading(t.refs[0], p, p.read(w.Policy, t.refs[0], column), t)
+	for _, reference := range r.References {
+		if owner, _ := r.resolver.Find(reference.Scope, reference.Parts); owner.Origin != nil && owner.Origin.Identity != "" {
+			w.grade(owner.Table.Ref, part{kind: Default, name: owner.Name, role: dialects.AsIdentity, summary: "is an identity that it numbers"}, t, mention{})
 		}
 	}
 }
