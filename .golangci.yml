@@ -43,6 +43,7 @@ linters:
             - "!**/dialecttest/dumps.go" # It holds scripts and diffs against the engines' dumps.
             - "!**/dialecttest/fake/server.go" # It readies the cache's compressors for synctest.
             - "!**/mysql/withheld_test.go" # It takes what the server withholds as far as the editor and a diff.
+            - "!**/mysql/script_test.go" # It replays whole scripts, and compares what they make.
           list-mode: lax
           deny:
             - { pkg: schematree/, desc: imports run one way }
