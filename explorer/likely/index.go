@@ -88,27 +88,32 @@ func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) 
 			}
 		}
 	}
-	if found := x.nearest(from, x.byName[stem]); len(found) > 0 {
-		return found, byName
-	}
-	if p.ending == "" && !identifiers.Has(stem) || placeholders.Has(stem) {
-		return nil, noMatch
-	}
-	if len(x.byKey[stem]) <= mostCandidates {
-		isOther := func(t *table) bool { return t.key().ending != p.ending }
-		found := slices.DeleteFunc(x.nearest(from, x.byKey[stem]), isOther)
-		// Of the tables that share a key, the one that numbers it is the parent of the rest.
-		if serial := slices.DeleteFunc(slices.Clone(found), func(t *table) bool { return !t.key().isSerial }); len(serial) > 0 {
-			found = serial
+	isKeyName := (p.ending != "" || identifiers.Has(stem)) && !placeholders.Has(stem)
+	for _, within := range []func(*table, []*table) []*table{inSchemaOf, x.inOtherSchemas} {
+		if found := within(from, x.byName[stem]); len(found) > 0 {
+			return found, byName
 		}
-		if len(found) > 0 {
+		if !isKeyName || len(x.byKey[stem]) > mostCandidates {
+			continue
+		}
+		if found := ownersOfKey(within(from, x.byKey[stem]), p.ending); len(found) > 0 {
 			return found, byKey
 		}
 	}
-	if len(x.byEnding[stem]) > mostCandidates {
+	// With words to spare on both sides, as in vector_store_id and cache_store, little but chance is left.
+	if !isKeyName || len(x.byEnding[stem]) > mostCandidates || len(p.stem) < len(source.stem) && stem != "user" {
 		return nil, noMatch
 	}
 	return slices.DeleteFunc(inSchemaOf(from, x.byEnding[stem]), func(t *table) bool { return holds(t) || x.isPartOfAnother(t, stem) }), byEnding
+}
+
+// ownersOfKey keeps the tables whose key has that ending. Of several, one that numbers the key is the parent of the rest.
+func ownersOfKey(tables []*table, ending string) []*table {
+	tables = slices.DeleteFunc(tables, func(t *table) bool { return t.key().ending != ending })
+	if slices.ContainsFunc(tables, func(t *table) bool { return t.key().isSerial }) {
+		return slices.DeleteFunc(tables, func(t *table) bool { return !t.key().isSerial })
+	}
+	return tables
 }
 
 // isPartOfAnother reports whether what comes before stem in a table's name is a table too, as in
@@ -132,12 +137,13 @@ func inSchemaOf(from *table, tables []*table) (found []*table) {
 	return found
 }
 
-// nearest returns those of tables in the schema of from, or failing that the others. It leaves
-// out a schema that has its own table like from, as one tenant's is to another's.
-func (x *index) nearest(from *table, tables []*table) []*table {
-	if own := inSchemaOf(from, tables); len(own) > 0 || len(tables) > mostCandidates {
-		return own
+// inOtherSchemas leaves out a schema that has its own table like from, as one tenant's is to another's.
+func (x *index) inOtherSchemas(from *table, tables []*table) []*table {
+	if len(tables) == 0 || len(tables) > mostCandidates {
+		return nil
 	}
 	namesakes := x.byName[joined(from.words)]
-	return slices.DeleteFunc(slices.Clone(tables), func(t *table) bool { return len(inSchemaOf(t, namesakes)) > 0 })
+	return slices.DeleteFunc(slices.Clone(tables), func(t *table) bool {
+		return t.ref.Schema == from.ref.Schema || len(inSchemaOf(t, namesakes)) > 0
+	})
 }

@@ -118,21 +118,23 @@ func TestConventionsGiveKeys(t *testing.T) {
 
 func TestDoubtGivesNoKey(t *testing.T) {
 	for name, tables := range map[string]string{
-		"a polymorphic pair":     "owners *id, t *id owner_id owner_type:text",
-		"counters":               "comments *id, t *id comments comment_count num_comment comments_count",
-		"measures":               "orders *id, versions *id, t *id sort_order version",
-		"a label":                "roles *id:text, t *id role:text",
-		"another type":           "users *id, days *id, t *id user_id:text day_id:timestamp created_by:text",
-		"an array or a flag":     "tags *id, users *id, t *id tag_id:integer[] user:tinyint(1)",
-		"another system's id":    "customers *id:text, t *id stripe_customer_id:text external_customer_id:text",
-		"a tie":                  "shop_item *id, blog_item *id, t *id item_id",
-		"a tie between schemas":  "a.users *id, b.users *id, t *id user_id",
-		"another tenant":         "a.coupons *id, a.sales *id, b.sales *id coupon_id",
-		"backup copies":          "users *id, users_bak *id, posts *id user_id:text, posts_20240131 *id user_id, t *id users_bak_id",
-		"a table's own key":      "films *film_id, roles *id, user_roles +*role_id",
-		"a column that repeats":  "dim_customer *customer_key customer_id, t *id customer_id",
-		"part of another table":  "users *id, user_sessions *id, t *id session_id",
-		"an agent that is a row": "users *id, t *id blocked_by sort_by",
+		"a polymorphic pair":       "owners *id, t *id owner_id owner_type:text",
+		"counters":                 "comments *id, t *id comments comment_count num_comment comments_count",
+		"measures":                 "orders *id, versions *id, t *id sort_order version",
+		"a label":                  "roles *id:text, t *id role:text",
+		"an address":               "users *id:text, mails *id recipient:text",
+		"two names that end alike": "cache_stores *id, t *id vector_store_id",
+		"another type":             "users *id, days *id, t *id user_id:text day_id:timestamp created_by:text",
+		"an array or a flag":       "tags *id, users *id, t *id tag_id:integer[] user:tinyint(1)",
+		"another system's id":      "customers *id:text, t *id stripe_customer_id:text external_customer_id:text",
+		"a tie":                    "shop_item *id, blog_item *id, t *id item_id",
+		"a tie between schemas":    "a.users *id, b.users *id, t *id user_id",
+		"another tenant":           "a.coupons *id, a.sales *id, b.sales *id coupon_id",
+		"backup copies":            "users *id, users_bak *id, posts *id user_id:text, posts_20240131 *id user_id, t *id users_bak_id",
+		"a table's own key":        "films *film_id, roles *id, user_roles +*role_id",
+		"a column that repeats":    "dim_customer *customer_key customer_id, t *id customer_id",
+		"part of another table":    "users *id, user_sessions *id, t *id session_id",
+		"an agent that is a row":   "users *id, t *id blocked_by sort_by",
 	} {
 		dialecttest.Equal(t, name, guessesIn(t, sketch(tables)), "")
 	}

@@ -201,7 +201,7 @@ func (x *index) inRole(t *table, c *column, words []string) *guess {
 	case isWhole && superiors.Has(role):
 		to = x.tableOf(t, c, "employee", "staff", "user")
 	case len(words) == 2 && words[1] == "by" && strings.HasSuffix(words[0], "ed") && !doneByRows.Has(words[0]),
-		people.Has(role) && (isWhole || c.ending != ""):
+		people.Has(role) && (c.ending != "" || isWhole && c.family != texts):
 		to = x.tableOf(t, c, "user", "person", "employee", "staff")
 	}
 	if to == nil {
@@ -241,7 +241,7 @@ func (x *index) namedWithKey(t *table, c *column) *guess {
 	if len(c.stem) < 2 {
 		return nil
 	}
-	found := x.nearest(t, x.byName[joined(c.stem[:len(c.stem)-1])])
+	found := inSchemaOf(t, x.byName[joined(c.stem[:len(c.stem)-1])])
 	if len(found) != 1 || found[0] == t || found[0].key() == nil {
 		return nil
 	}

@@ -28,7 +28,7 @@ var (
 	measures = catalog.NewWords(`order position sequence rank level priority version revision score rating weight size length
 		duration amount quantity price cost balance rate count total year month week day hour date time status state type value`)
 	// placeholders stand for a row of any table.
-	placeholders = catalog.NewWords("object entity record row item resource target source reference subject model parent type")
+	placeholders = catalog.NewWords("object entity record row target source reference parent type")
 
 	// people are the roles that a user plays, and superiors those that one employee plays for another.
 	people = catalog.NewWords(`author creator owner assignee reviewer approver editor updater modifier moderator sender recipient
