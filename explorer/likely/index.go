@@ -74,7 +74,8 @@ func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) 
 	// A table that itself refers to users is not the table of users, though it be called project_users.
 	holds := func(t *table) bool {
 		return t.column(func(c *column) bool {
-			isReference := c != t.key() && !c.isUnique && (c.ending == "" || surrogateEndings.Has(c.ending))
+			isLikeSource := surrogateEndings.Has(c.ending) || (c.ending == "" || c.ending == p.ending) && c.joinsWith(source)
+			isReference := isLikeSource && c != t.key() && !c.isUnique
 			return (isReference || c == source) && slices.Equal(c.stem, p.stem)
 		}) != nil
 	}

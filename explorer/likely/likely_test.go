@@ -6,9 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"schematree/config"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
+	"schematree/dialects/dialecttest/fake"
+	"schematree/dialects/dialecttest/seeded"
 	"schematree/explorer/likely"
 	"schematree/explorer/snapshottest"
 	"schematree/metacache"
@@ -110,6 +114,8 @@ func TestConventionsGiveKeys(t *testing.T) {
 		"another schema":         {"auth.users *id, t *id user_id", "t(user_id) auth.users(id)"},
 		"the own schema first":   {"auth.users *id, users *id, t *id user_id", "t(user_id) users(id)"},
 		"past a link table":      {"users *id, team_users *id user_id, team_notes *id user_id", "team_users(user_id) users(id); team_notes(user_id) users(id)"},
+		"past a pair of keys":    {"staff *emp_no, team_emp *team *emp_no, team_boss emp_no", "team_emp(emp_no) staff(emp_no); team_boss(emp_no) staff(emp_no)"},
+		"a namesake column":      {"app_tag *id tag:text, app_post *id tag_id", "app_post(tag_id) app_tag(id)"},
 		"a copy that is no copy": {"book *id title:text, book_copy *id book_id shelf:text", "book_copy(book_id) book(id)"},
 	} {
 		dialecttest.Equal(t, name, guessesIn(t, sketch(c.tables)), c.want)
@@ -148,6 +154,21 @@ func TestDeclaredKeysViewsPartitionsAndExtensionsAreNotGuessedAbout(t *testing.T
 	view := ref("seen").Relation().As(catalog.View)
 	tables[5].Object.Ref, tables[5].Details.Ref, tables[5].Links.Ref = view, view, view
 	dialecttest.Equal(t, "keys", guessesIn(t, tables), "plain(user_id) users(id)")
+}
+
+func TestNoNameBreaksTheRules(t *testing.T) {
+	words := []string{"", "_", "id", "ID", "a", "B", "0", "1", "s", "by", "user", "parent", "dim", "old", "key", "to", "é", "\xff", "type"}
+	name := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(words), 0, 4), func(parts []string) string { return strings.Join(parts, "") })
+	seeded.Check(t, func(rt *rapid.T) {
+		var tables []catalog.Description
+		for _, table := range rapid.SliceOfNDistinct(name, 1, 8, rapid.ID).Draw(rt, "tables") {
+			columns := rapid.SliceOfNDistinct(name, 0, 5, rapid.ID).Draw(rt, "columns")
+			object := fake.Object(ref(table), columns...)
+			object.Details.PrimaryKey = columns[:rapid.IntRange(0, min(len(columns), 2)).Draw(rt, "key")]
+			tables = append(tables, object)
+		}
+		guessesIn(t, tables)
+	})
 }
 
 func chain(tb testing.TB, size int) *metacache.Snapshot {
