@@ -83,6 +83,9 @@ func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) 
 	for length := len(words); length > 0; length-- {
 		for _, family := range namesOf(words[:length]) {
 			found := slices.DeleteFunc(inSchemaOf(from, x.byName[family+stem]), holds)
+			if slices.Contains(found, from) && len(inSchemaOf(from, x.byName[stem])) > 0 {
+				continue
+			}
 			// Beside a forum_topic_id, a topic_id means something else.
 			if len(found) > 0 && from.column(func(c *column) bool { return c != source && joined(c.stem) == family+stem }) == nil {
 				return found, byFamily
@@ -90,6 +93,10 @@ func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) 
 		}
 	}
 	isKeyName := (p.ending != "" || identifiers.Has(stem)) && !placeholders.Has(stem)
+	var prefixed []*table
+	if isKeyName && len(x.byEnding[stem]) <= mostCandidates {
+		prefixed = slices.DeleteFunc(inSchemaOf(from, x.byEnding[stem]), func(t *table) bool { return holds(t) || x.isPartOfAnother(t, stem) })
+	}
 	for _, within := range []func(*table, []*table) []*table{inSchemaOf, x.inOtherSchemas} {
 		if found := within(from, x.byName[stem]); len(found) > 0 {
 			return found, byName
@@ -97,15 +104,17 @@ func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) 
 		if !isKeyName || len(x.byKey[stem]) > mostCandidates {
 			continue
 		}
-		if found := ownersOfKey(within(from, x.byKey[stem]), p.ending); len(found) > 0 {
+		// Beside cms_page, a key called page_id that is not serial is itself a reference.
+		isBorrowed := func(t *table) bool { return len(prefixed) > 0 && !t.key().isSerial && !slices.Contains(prefixed, t) }
+		if found := slices.DeleteFunc(ownersOfKey(within(from, x.byKey[stem]), p.ending), isBorrowed); len(found) > 0 {
 			return found, byKey
 		}
 	}
-	// With words to spare on both sides, as in vector_store_id and cache_store, little but chance is left.
-	if !isKeyName || len(x.byEnding[stem]) > mostCandidates || len(p.stem) < len(source.stem) && stem != "user" {
+	// With one word in common and more on both sides, as in vector_store_id and cache_store, little but chance is left.
+	if len(p.stem) == 1 && len(source.stem) > 1 && stem != "user" {
 		return nil, noMatch
 	}
-	return slices.DeleteFunc(inSchemaOf(from, x.byEnding[stem]), func(t *table) bool { return holds(t) || x.isPartOfAnother(t, stem) }), byEnding
+	return prefixed, byEnding
 }
 
 // ownersOfKey keeps the tables whose key has that ending. Of several, one that numbers the key is the parent of the rest.

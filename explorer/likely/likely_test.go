@@ -116,6 +116,8 @@ func TestConventionsGiveKeys(t *testing.T) {
 		"past a link table":      {"users *id, team_users *id user_id, team_notes *id user_id", "team_users(user_id) users(id); team_notes(user_id) users(id)"},
 		"past a pair of keys":    {"staff *emp_no, team_emp *team *emp_no, team_boss emp_no", "team_emp(emp_no) staff(emp_no); team_boss(emp_no) staff(emp_no)"},
 		"a namesake column":      {"app_tag *id tag:text, app_post *id tag_id", "app_post(tag_id) app_tag(id)"},
+		"past a borrowed key":    {"cms_page *id, cms_review *page_id, web_link *id page_id", "cms_review(page_id) cms_page(id); web_link(page_id) cms_page(id)"},
+		"a role in a namesake":   {"account *id, credit_account *id cash_account_id", "credit_account(cash_account_id) account(id)"},
 		"a copy that is no copy": {"book *id title:text, book_copy *id book_id shelf:text", "book_copy(book_id) book(id)"},
 	} {
 		dialecttest.Equal(t, name, guessesIn(t, sketch(c.tables)), c.want)
