@@ -58,10 +58,10 @@ func dropEffect(d dialects.Dependency) dialects.Effect {
 			return (c.Definition == d.Text || d.Text == "") && slices.Contains(c.Columns, d.Column)
 		}))
 	case dialects.InGenerated:
-		if d.IsOwn && d.Release == "" {
+		if d.Release == "" {
 			return dialects.Mentions
 		}
-		return droppedIf(d.IsOwn && (d.Release == "13" || d.Release == "14"))
+		return droppedIf(d.Release == "13" || d.Release == "14")
 	case dialects.InDefinition:
 		return droppedIf(d.By == catalog.Statistics && isOfRows || d.By == catalog.Publication && isOfRows && d.Column == "")
 	default:

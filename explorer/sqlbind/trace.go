@@ -69,3 +69,18 @@ func (r *Resolver) traceUnqualified(scope *sqlscope.Scope, parts sqltext.Tokens)
 	}
 	return nil, true
 }
+
+// OfRow returns the fields of a value that is a row: a function's result, a FROM item, a variable or a column.
+func (r *Resolver) OfRow(value sqlscope.Reference) ColumnSet {
+	if value.Role == sqlscope.Call {
+		return r.Of(&sqlscope.FromItem{Function: value.Parts})
+	}
+	if column, _ := r.Find(value.Scope, value.Parts); column.Origin != nil {
+		if types := sqlscope.ReadType(r.Policy, column.Origin.Type).Types; len(types) > 0 {
+			return r.Of(&sqlscope.FromItem{Table: types[0], IsVariable: true})
+		}
+	} else if items := r.ItemsNamed(value.Scope, value.Parts); len(items) > 0 {
+		return r.Of(items[0])
+	}
+	return ColumnSet{}
+}

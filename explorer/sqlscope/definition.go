@@ -303,7 +303,7 @@ func (r *definitionReader) routine(tokens sqltext.Tokens) {
 			r.Header, r.IsQuoted = next.Start, true
 			r.quotedBody(next, language)
 			return
-		case beginsBody(tokens, i):
+		case token.IsAny("begin", "return"), r.policy.Syntax.Has(catalog.PlainStrings) && beginsBody(tokens, i):
 			r.Header = token.Start
 			r.block(tokens[i:])
 			return
@@ -311,12 +311,11 @@ func (r *definitionReader) routine(tokens sqltext.Tokens) {
 	}
 }
 
-// beginsBody finds the end of a routine's characteristics, where its body is no string.
+// beginsBody finds the first statement after the clauses of a trigger, a handler or a routine of MySQL's.
 func beginsBody(tokens sqltext.Tokens, i int) bool {
 	token := tokens[i]
-	// PostgreSQL's own SET clauses stand between LANGUAGE and AS, with TO where a statement has =.
 	return token.IsAny("begin", "return", "select", "insert", "update", "delete", "replace", "with", "call", "if", "case", "while", "repeat",
-		"loop", "for", "truncate", "create", "alter", "drop", "do") || token.Is("set") && !tokens.At(i-1).Is("character") && !afterName(tokens.From(i+1)).At(0).IsAny("to", "(")
+		"loop", "for", "truncate", "create", "alter", "drop", "do") || token.Is("set") && !tokens.At(i-1).Is("character") && !tokens.At(i+1).Is("(")
 }
 
 // quotedBody puts the tokens of a body in the place of its string, if it is SQL.

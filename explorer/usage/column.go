@@ -21,7 +21,12 @@ func (r *reading) ofColumn() (mentions []mention) {
 			continue
 		}
 		name, isKnown := r.references[token.Start]
+		field, isField := r.field(i)
 		switch {
+		case isField:
+			if r.isTargetColumn(field) {
+				mentions = append(mentions, mention{offset: token.Start})
+			}
 		case !isKnown && r.isLeftOver(i) && !r.isAliasOrType(token) && !r.Tokens.At(i+1).Is("."):
 			doubtful = append(doubtful, mention{offset: token.Start, isDoubtful: true})
 		case isKnown && name.Role == sqlscope.Value:
@@ -40,6 +45,29 @@ func (r *reading) ofColumn() (mentions []mention) {
 		mentions = append(mentions, doubtful...)
 	}
 	return slices.Concat(mentions, r.ofStars(), r.besideColumn())
+}
+
+// field returns the column that token i selects from a row, as in (name).column or (f()).column, if that can be told.
+func (r *reading) field(i int) (column sqlbind.Column, found bool) {
+	if !r.Tokens.At(i-1).Is(".") || !r.Tokens.At(i-2).Is(")") {
+		return column, false
+	}
+	open := i - 3
+	for open >= 0 && (!r.Tokens[open].Is("(") || open+1+r.Tokens.From(open+1).Index(")") != i-2) {
+		open--
+	}
+	row, isKnown := r.references[r.Tokens.At(open+1).Start]
+	if !isKnown {
+		return column, false
+	}
+	rest := r.Tokens[:i-2].From(open + 2*len(row.Parts))
+	if row.Role == sqlscope.Call {
+		_, rest = rest.Group()
+	}
+	if len(rest) > 0 {
+		return column, false
+	}
+	return r.resolver.FindIn(r.resolver.OfRow(row.Reference), r.Tokens[i].Ident())
 }
 
 func (r *reading) isTargetColumn(column sqlbind.Column) bool {

@@ -48,7 +48,7 @@ func partsOf(object *catalog.Object, d *catalog.Details, options map[catalog.Opt
 	add(part{kind: PartitionKey, role: dialects.InPartitionKey}, d.PartitionKey)
 	for _, c := range d.Columns {
 		add(part{kind: Column, name: c.Name, role: dialects.AsType, isInherited: c.Inherited}, c.Type)
-		add(part{kind: Default, name: c.Name, role: dialects.InDefault, isInherited: c.Inherited}, c.Default)
+		add(part{kind: Default, name: c.Name, role: dialects.InDefault}, c.Default)
 		add(part{kind: Generated, name: c.Name, role: dialects.InGenerated, isInherited: c.Inherited}, c.Generated)
 	}
 	for _, c := range d.Constraints {

@@ -53,6 +53,7 @@ func TestABodyBreaksOnlyWhereTheNameMustBeTheColumn(t *testing.T) {
 			"BEGIN PERFORM 1 FROM orders WHERE id OPERATOR(public.=) total; END",
 			"BEGIN PERFORM 1 FROM bills JOIN orders USING (total); END",
 			"BEGIN MERGE INTO orders USING bills b ON true WHEN MATCHED THEN UPDATE SET total = 1; END",
+			"BEGIN PERFORM (o).total FROM orders o; END",
 			"BEGIN CREATE TEMP TABLE t AS SELECT total FROM orders; END",
 		},
 		"mentions f": {
@@ -60,7 +61,7 @@ func TestABodyBreaksOnlyWhereTheNameMustBeTheColumn(t *testing.T) {
 			"BEGIN RETURN QUERY SELECT * FROM orders; END",
 			"BEGIN INSERT INTO orders VALUES (1, 2); END",
 			"BEGIN PERFORM 1 FROM bills NATURAL JOIN orders; END",
-			"BEGIN PERFORM (o).total FROM orders o; END",
+			"BEGIN PERFORM (coalesce(o, o)).total FROM orders o; END",
 			"DECLARE r record; BEGIN EXECUTE 'SELECT * FROM orders' INTO r; RETURN r.total; END",
 			"BEGIN PERFORM (SELECT total FROM scratch) FROM orders; END",
 		},

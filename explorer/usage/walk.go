@@ -170,7 +170,7 @@ func (w *walk) examineOwn(t *target) {
 		case p.kind == "" || p.kind.IsColumn() && p.name == t.column:
 		case t.column != "":
 			w.examinePart(details, p, t)
-			if p.kind == Trigger && len(p.texts) > 0 {
+			if p.kind == Trigger && len(p.texts) > 0 && (!p.isInherited || t.via == "") {
 				w.examineTriggerFunction(details, p, t)
 			}
 		case !t.isBroken && p.summary != "" && p.kind != Grant && (!p.isInherited || t.via == ""):
@@ -423,6 +423,10 @@ func (w *walk) record(user catalog.Ref, p part, t *target, m mention, effect dia
 	}
 	// What goes with the subject itself is no obstacle to dropping it, whatever else it uses.
 	if w.subject.Column == "" && slices.Contains(w.subject.Objects, user) && effect != dialects.Dropped {
+		return
+	}
+	// Nor is the default of a column that goes too, such as the one that calls the column's own sequence.
+	if p.kind == Default && t.via != "" && (w.followed[targetKey{user, p.name}] || w.followed[targetKey{user, ""}]) {
 		return
 	}
 	if at, isKnown := w.places[key]; !isKnown {

@@ -1,4 +1,5 @@
 -- A line "-- runs OBJECT: SQL" says how to run a routine or a trigger. Views are run by selecting from them.
+-- An ALTER in such a line has the session compile the routine again.
 CREATE SCHEMA other;
 CREATE TYPE mood AS ENUM ('sad', 'glad');
 CREATE TYPE lonely AS ENUM ('a');
@@ -65,6 +66,8 @@ CREATE TABLE orders (
     in_parameter integer,
     in_result integer,
     in_dynamic integer,
+    in_field integer,
+    in_zoned timestamptz,
     shared integer,
     in_cte integer,
     in_statistics integer,
@@ -73,7 +76,7 @@ CREATE TABLE orders (
     CONSTRAINT orders_range CHECK (low < high),
     CONSTRAINT orders_no_overlap EXCLUDE USING gist (during WITH &&) WHERE (room > 0)
 );
-CREATE TABLE notes (shared integer, body text, in_subquery integer, in_transition integer);
+CREATE TABLE notes (shared integer, body text, in_subquery integer, in_transition integer, in_copy integer);
 CREATE INDEX orders_indexed ON orders (indexed) INCLUDE (included);
 CREATE INDEX orders_expression ON orders (lower(in_expression)) WHERE in_predicate;
 CREATE INDEX orders_doubled ON orders (doubled);
@@ -99,6 +102,8 @@ CREATE VIEW old_payloads AS SELECT payload FROM other.events_old_1;
 CREATE TABLE animals (legs integer CONSTRAINT animals_legs CHECK (legs >= 0), wings integer, tail integer);
 CREATE TABLE birds (wings integer, beak integer) INHERITS (animals);
 CREATE VIEW bird_tails AS SELECT tail FROM birds;
+CREATE TABLE numbered (n serial, m serial, at timestamptz) PARTITION BY RANGE (at);
+CREATE TABLE numbered_rest PARTITION OF numbered (m DEFAULT one()) DEFAULT;
 CREATE TABLE sole (only_one integer);
 CREATE TABLE archive (copy notes);
 CREATE TABLE addresses OF address;
@@ -150,13 +155,16 @@ BEGIN
         RETURN r.in_loop;
     END LOOP;
 END $body$;
--- The ALTER has the session compile it again.
 -- runs read_rows: ALTER FUNCTION read_rows() COST 1; SELECT read_rows()
 CREATE FUNCTION of_order(o orders) RETURNS integer LANGUAGE sql AS 'SELECT o.in_parameter';
 -- runs of_order: SELECT of_order(NULL)
 CREATE FUNCTION no_orders() RETURNS SETOF orders LANGUAGE plpgsql AS 'BEGIN END';
 CREATE FUNCTION through_result() RETURNS bigint LANGUAGE sql AS 'SELECT sum(in_result) FROM no_orders()';
--- runs through_result: SELECT through_result()
+-- runs through_result: ALTER FUNCTION through_result() COST 1; SELECT through_result()
+CREATE VIEW through_field AS SELECT (no_orders()).in_field;
+CREATE VIEW copies AS SELECT (copy).in_copy FROM archive;
+CREATE FUNCTION zoned() RETURNS timestamptz LANGUAGE sql AS 'SELECT in_zoned FROM orders';
+-- runs zoned: SELECT zoned()
 CREATE FUNCTION dynamic() RETURNS void LANGUAGE plpgsql AS $$ BEGIN EXECUTE 'SELECT in_dynamic FROM orders'; END $$;
 -- runs dynamic: SELECT dynamic()
 CREATE FUNCTION other.own_path() RETURNS bigint LANGUAGE sql SET search_path = other AS 'SELECT count(unused) FROM customers';
