@@ -24,7 +24,7 @@ func replaysWhole(t *testing.T, engine Engine, script string) {
 // of it does, and that a diff finds both copies equal to the original.
 func RequireReplay(t *testing.T, original Database, empty func() Database, neverRead []string) {
 	t.Helper()
-	snapshot, text, replayed, restored := readWhole(t, original), Script(t, original), empty(), empty()
+	snapshot, text, replayed, restored := readWhole(t, original), ScriptOf(t, original), empty(), empty()
 	if err := replayed.Replay(text); err != nil {
 		saved := filepath.Join(t.ArtifactDir(), "script.sql")
 		Must(t, os.WriteFile(saved, []byte(text), 0o600))
@@ -42,14 +42,6 @@ func RequireReplay(t *testing.T, original Database, empty func() Database, never
 			t.Errorf("a copy differs:\n%s", linesOf(result))
 		}
 	}
-}
-
-// Script is what `schematree ddl` prints of a database.
-func Script(t *testing.T, db Database) string {
-	t.Helper()
-	script, err := ddl.Of(t.Context(), db.Target.Dialect(), readWhole(t, db).Prefetched(), ddl.Options{})
-	Must(t, err)
-	return strings.Join(script.Pieces, "\n")
 }
 
 // diffFollowsDump takes each random step once.

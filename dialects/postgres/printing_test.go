@@ -68,7 +68,7 @@ func TestDomainWhoseDefaultReturnsItReplays(t *testing.T) {
 	db := newDatabase(t, `CREATE DOMAIN a AS int; CREATE FUNCTION first() RETURNS a LANGUAGE plpgsql AS 'BEGIN RETURN 1; END';
 		ALTER DOMAIN a SET DEFAULT first()`)
 	replayed := newDatabase(t)
-	dialecttest.Must(t, replayed.Replay(dialecttest.Script(t, db.Database)))
+	dialecttest.Must(t, replayed.Replay(dialecttest.ScriptOf(t, db.Database)))
 	got, err := replayed.Dump()
 	dialecttest.Must(t, err)
 	want, err := db.Dump()
@@ -83,7 +83,7 @@ func TestSecurityLabelsReadAsTheDumpHasThem(t *testing.T) {
 	const want = "SECURITY LABEL FOR anon ON COLUMN public.t.c IS 'it''s masked';"
 	dump, err := db.Dump()
 	dialecttest.Must(t, err)
-	if script := dialecttest.Script(t, db.Database); !strings.Contains(dump, want) || !strings.Contains(script, want) {
+	if script := dialecttest.ScriptOf(t, db.Database); !strings.Contains(dump, want) || !strings.Contains(script, want) {
 		t.Errorf("one of these lacks the label:\n%s\n%s", dump, script)
 	}
 }

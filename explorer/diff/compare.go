@@ -130,8 +130,8 @@ func changedObjects(before, after *metacache.Snapshot) (map[string][]catalog.Ref
 	return refs, err
 }
 
-func (r *Result) differs(change metacache.ChangeType, scope catalog.Scope, fields ...Field) {
-	r.Differences = append(r.Differences, Difference{Change: change, Place: placeOf(scope), Fields: fields})
+func (r *Result) differs(change metacache.ChangeType, scope catalog.Scope) {
+	r.Differences = append(r.Differences, Difference{Change: change, Place: placeOf(scope)})
 }
 
 // lacks notes a database that one snapshot does not have, unless it may be hidden there.
