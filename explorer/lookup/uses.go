@@ -157,10 +157,12 @@ func (c Catalog) subjectOf(ctx context.Context, names []typedName, column catalo
 	if err != nil {
 		return subject, err
 	}
+	// A type wins over the functions that are named after it, as those can be named with their arguments.
+	if i := slices.IndexFunc(found, func(o *catalog.Object) bool { return !o.Ref.Kind.IsRoutine() }); i >= 0 {
+		found = found[i : i+1]
+	}
 	for _, object := range found {
-		if first := found[0].Ref.Kind; object.Ref.Kind == first || object.Ref.Kind.IsRoutine() && first.IsRoutine() {
-			subject.Objects = append(subject.Objects, object.Ref)
-		}
+		subject.Objects = append(subject.Objects, object.Ref)
 	}
 	if column == (catalog.Ident{}) || at < len(names)-1 {
 		return subject, nil

@@ -49,6 +49,19 @@ var oneTableRefresh = &metric{"Refresh, one table changed", seconds, func(f *fix
 	}, true)
 }}
 
+var usesOfColumn = &metric{"`uses` of a column", seconds, func(f *fixture) (float64, error) {
+	if err := f.warm(); err != nil {
+		return 0, err
+	}
+	return f.median(f.repeats, func(int) (time.Duration, error) {
+		done, err := finish(f.schematree(f.cacheDir(), "uses", f.target, f.tables[0].Parent+".id"), true)
+		if err == nil && !strings.Contains(done.output, f.tables[0].Key) {
+			err = fmt.Errorf("an unexpected report: %s", done.output)
+		}
+		return done.elapsed, err
+	})
+}}
+
 // refreshesAfter times refreshes that each follow a statement, and holds that they notice just what they should.
 func (f *fixture) refreshesAfter(statement func() string, changes bool) (float64, error) {
 	if err := f.warm(); err != nil {

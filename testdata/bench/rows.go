@@ -75,6 +75,7 @@ func rowsOf(d dataset) []row {
 		{local(completeColumns), local(searchSQL), scaled(0.05)},
 		{local(completeTables), local(searchSQL), scaled(0.05)},
 		{local(completeInLongFile), local(searchSQL), scaled(0.05)},
+		{local(usesOfColumn), local(pgDump), scaled(0.025)},
 		{local(idleCheck), local(pgDump), scaled(0.01)},
 		{remote(idleCheck), local(idleCheck), nil},
 		{local(busyCheck), local(pgDump), scaled(0.05)},
@@ -90,7 +91,7 @@ func rowsOf(d dataset) []row {
 			return row{local(m), probe{metric: m, data: other}, &most}
 		}
 		rows = append(rows,
-			against(fullRead, large, 15), against(searchRare, large, 3), against(searchCommon, large, 3),
+			against(fullRead, large, 15), against(searchRare, large, 3), against(searchCommon, large, 3), against(usesOfColumn, large, 5),
 			against(keyToColumns, small, 1.5), against(unfold, small, 1.5), against(cachedLaunch, small, 1.5),
 		)
 	}
