@@ -19,7 +19,6 @@ type relation struct {
 	columns   []columnRow
 	parts     []indexRow
 	keyParts  []keyRow
-	rules     map[string]ruleRow
 	triggers  []triggerRow
 	// query is a view's.
 	query string
@@ -42,10 +41,6 @@ type keyRow struct {
 	key, column, targetColumn string
 	position                  int
 	target                    catalog.Relation
-}
-
-type ruleRow struct {
-	onDelete, onUpdate string
 }
 
 type triggerRow struct {
@@ -116,22 +111,6 @@ func (s *scan) readKeys() statement {
 	var row keyRow
 	dest := []any{&row.key, &row.position, &row.column, &row.target.Database, &row.target.Name, &row.targetColumn}
 	return s.byRelation("keys", "table_name", dest, func(r *relation) { r.keyParts = append(r.keyParts, row) })
-}
-
-func (s *scan) readKeyRules() statement {
-	var key string
-	var row ruleRow
-	return s.byRelation("key_rules", "table_name", []any{&key, &row.onDelete, &row.onUpdate}, func(r *relation) {
-		if r.rules == nil {
-			r.rules = map[string]ruleRow{}
-		}
-		r.rules[key] = row
-	})
-}
-
-// readChecked finds the tables that have checks, on MySQL.
-func (s *scan) readChecked() statement {
-	return s.byRelation("checked", "table_name", nil, func(r *relation) { r.irregular = true })
 }
 
 func (s *scan) readViews() statement {

@@ -17,9 +17,6 @@ const (
 	// quickScans is how many scans wait for no lock: the first finds the locked relations,
 	// and the second leaves them out. If it too meets one, locks are many and brief, and later scans wait.
 	quickScans = 2
-	// maxTablesShown is the most tables of which MySQL is asked for every statement. It takes ten times
-	// as long over one as MariaDB does, so in a larger database only those are shown whose rows call for it.
-	maxTablesShown = 1000
 )
 
 // scope is the part of a database to read.
@@ -62,8 +59,6 @@ type scan struct {
 	tableGrants    map[string]accessList
 	// collation is the database's default.
 	collation string
-	// tables counts those of the whole database, on MySQL.
-	tables int
 	// eventsRefused is the server's reason for not listing them.
 	eventsRefused string
 	// estimatesCut says that the last query of row estimates ran out of time.
@@ -104,10 +99,6 @@ func (s *scan) everything() []statement {
 	queries := s.listing()
 	if s.relations {
 		queries = append(queries, s.readColumns(), s.readIndexes(), s.readKeys(), s.readViews(), s.readTriggers())
-	}
-	// MariaDB shows every table's statement, which says the same sooner.
-	if s.relations && !s.mariaDB {
-		queries = append(queries, s.readKeyRules(), s.readChecked(), statement{sql: query("table_count"), dest: []any{&s.tables}, row: func() {}})
 	}
 	return queries
 }

@@ -155,25 +155,6 @@ func TestKeysAndIndexesShowTheirClauses(t *testing.T) {
 		either(server, []catalog.Action{catalog.NoAction, catalog.StatedNoAction}, []catalog.Action{catalog.Restrict, catalog.NoAction}))
 }
 
-func TestInALargeDatabaseMySQLIsAskedOnlyForTheStatementsThatItsRowsCallFor(t *testing.T) {
-	t.Parallel()
-	plain := relation{
-		Object: catalog.Object{Ref: catalog.Ref{Kind: catalog.Table, Name: "t"}}, engine: "InnoDB", columns: []columnRow{{name: "n", dataType: "int"}},
-		keyParts: []keyRow{{key: "k"}}, rules: map[string]ruleRow{"k": {onDelete: "RESTRICT", onUpdate: "NO ACTION"}},
-	}
-	checked := plain
-	checked.irregular = true
-	var asked []int
-	for _, tables := range []int{maxTablesShown, maxTablesShown + 1} {
-		for _, r := range []relation{plain, checked} {
-			d, missing := r.describe(&scan{tables: tables, grants: &grants{}})
-			dialecttest.Equal(t, "keys", d.Links.ForeignKeys[0], catalog.ForeignKey{Name: "k", Columns: []string{""}, TargetColumns: []string{""}, OnDelete: catalog.Restrict})
-			asked = append(asked, len(missing))
-		}
-	}
-	dialecttest.Equal(t, "statements", asked, []int{1, 1, 0, 1})
-}
-
 func TestWhatTheFirstReleaseDidNotReadIsNoDifference(t *testing.T) {
 	t.Parallel()
 	s := open(t, `CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, KEY z (a) USING BTREE, KEY y (b),

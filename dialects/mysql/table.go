@@ -13,8 +13,8 @@ const (
 	btree       = "btree"
 )
 
-// describeTable fills in a table from the rows, and asks for the table's own
-// statement unless that is slow and they show no sign of leaving something out.
+// describeTable fills in a table from the rows, and asks for its statement. Only that
+// gives the order of indexes, a tablespace and several other clauses.
 func (r *relation) describeTable(d *pendingObject, s *scan) []statement {
 	text := &tableText{pendingObject: d}
 	if r.engine != "" {
@@ -30,12 +30,9 @@ func (r *relation) describeTable(d *pendingObject, s *scan) []statement {
 		d.Details.Columns = append(d.Details.Columns, column)
 	}
 	text.irregularIndexes = r.describeIndexes(&d.Details)
-	hasRules := r.describeKeys(&d.Links)
+	r.describeKeys(&d.Links)
 
 	text.irregular = r.irregular || len(text.irregularIndexes) > 0 || keyOrderMatters(&d.Details)
-	if s.tables > maxTablesShown && hasRules && !text.irregular {
-		return nil
-	}
 	return []statement{d.askTable(text.read)}
 }
 
@@ -85,31 +82,18 @@ func primaryFirst(index string) string {
 	return index
 }
 
-// describeKeys reports whether the server showed every key's actions.
-func (r *relation) describeKeys(links *catalog.Links) (hasRules bool) {
+// describeKeys leaves the actions to the table's statement.
+func (r *relation) describeKeys(links *catalog.Links) {
 	slices.SortFunc(r.keyParts, func(a, b keyRow) int {
 		return cmp.Or(catalog.CompareNames(a.key, b.key), cmp.Compare(a.position, b.position))
 	})
-	hasRules = true
 	for i, row := range r.keyParts {
 		if i == 0 || row.key != r.keyParts[i-1].key {
-			rule, ok := r.rules[row.key]
-			hasRules = hasRules && ok
-			links.ForeignKeys = append(links.ForeignKeys,
-				catalog.ForeignKey{Name: row.key, Target: row.target, OnDelete: ruleOf(rule.onDelete), OnUpdate: ruleOf(rule.onUpdate)})
+			links.ForeignKeys = append(links.ForeignKeys, catalog.ForeignKey{Name: row.key, Target: row.target})
 		}
 		key := &links.ForeignKeys[len(links.ForeignKeys)-1]
 		key.Columns, key.TargetColumns = append(key.Columns, row.column), append(key.TargetColumns, row.targetColumn)
 	}
-	return hasRules
-}
-
-// ruleOf reads an action from MySQL's rows, which give the default as NO ACTION.
-func ruleOf(rule string) catalog.Action {
-	if action := actionOf(rule); action != catalog.StatedNoAction {
-		return action
-	}
-	return catalog.NoAction
 }
 
 // actionOf reads the action that text begins with. A table's statement leaves out
