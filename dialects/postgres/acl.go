@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jackc/pgx/v5/pgconn"
+
 	"schematree/dialects/catalog"
 )
 
@@ -56,8 +58,8 @@ func securableOf(kind catalog.Kind) securable {
 // serverVersion is a major version, such as 15.
 type serverVersion int
 
-func (r *reader) version() serverVersion {
-	text := r.conn.ParameterStatus("server_version")
+func versionOf(conn *pgconn.PgConn) serverVersion {
+	text := conn.ParameterStatus("server_version")
 	major, _ := strconv.Atoi(text[:min(2, len(text))])
 	return serverVersion(major)
 }
@@ -214,9 +216,9 @@ func (r *reader) scanSchema(row *row) catalog.Schema {
 	s := secured{securable: securableSchema, owner: row.text(), acl: row.acl(), initial: row.acl()}
 	if schema.Name == publicSchema && s.initial == nil {
 		// This is how every new database has it.
-		s.initial = append(s.usual(r.version()), aclItem{grantor: s.owner, held: privilegesOf("U" + when(r.version() < 15, "C"))})
+		s.initial = append(s.usual(r.version), aclItem{grantor: s.owner, held: privilegesOf("U" + when(r.version < 15, "C"))})
 	}
-	schema.Permissions = s.permissions(r.version())
+	schema.Permissions = s.permissions(r.version)
 	return schema
 }
 

@@ -61,7 +61,7 @@ func (r *reader) Details(ctx context.Context, refs []catalog.Ref) ([]catalog.Det
 			if o.raced && attempt < raceAttempts {
 				refs = append(refs, o.Ref)
 			} else {
-				details = append(details, o.finish(r.version()))
+				details = append(details, o.finish(r.version))
 			}
 		}
 	}

@@ -30,6 +30,8 @@ func (v *rowHashes) add(row *row) {
 type node struct {
 	rowHashes
 	id oid
+	// schema is zero for an object that has none.
+	schema oid
 	// fields is the relation that holds a composite type's fields.
 	fields oid
 	// uses are the objects that its text may name.
@@ -104,7 +106,7 @@ func (g *markerGraph) scanHashes(row *row) {
 	n := g.node(id)
 	n.add(row)
 	if schema := row.oid(); schema != 0 {
-		n.madeOf = append(n.madeOf, g.node(schema))
+		n.schema, n.madeOf = schema, append(n.madeOf, g.node(schema))
 	}
 }
 
@@ -147,7 +149,8 @@ func (g *markerGraph) finish(salt uint64) (objects []catalog.Object, sum uint64)
 		n, ref := g.nodes[object.id], object.Ref
 		var used uint64
 		for other := range n.named {
-			used += mix(uint64(other.id), other.interfaceHash)
+			// An object may move to a schema that is already among those named.
+			used += mix(uint64(other.id)<<32|uint64(other.schema), other.interfaceHash)
 		}
 		for _, table := range n.usesPartsOf {
 			used += table.contentHash

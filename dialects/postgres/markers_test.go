@@ -239,3 +239,12 @@ func TestIndexThatBecomesValidMovesItsTablesMarker(t *testing.T) {
 	dialecttest.Equal(t, "marked details of the valid index", readMarked(t, s.Reader, before).Details, nil)
 	dialecttest.Equal(t, "moved", moved(before, s.ReadMarkers(before.Version)), []string{"t"})
 }
+
+func TestMoveToASchemaThatAViewAlreadyNamesMovesItsMarker(t *testing.T) {
+	t.Parallel()
+	s := newDatabase(t, `CREATE SCHEMA s; CREATE TABLE s.far (n int); CREATE TABLE near (n int);
+		CREATE VIEW both_sides AS SELECT far.n FROM s.far, near`).open()
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
+	s.Exec("ALTER TABLE s.far SET SCHEMA public; ALTER TABLE near SET SCHEMA s")
+	dialecttest.Equal(t, "the view moved", slices.Contains(moved(before, s.ReadMarkers(before.Version)), "both_sides"), true)
+}

@@ -52,8 +52,13 @@ func hasLockedText(kind catalog.Kind) bool {
 	return kind == catalog.Statistics || kind == catalog.Publication
 }
 
-func kindQuery(kind catalog.Kind) string {
-	return "(" + query("kinds/"+string(kind)) + ") AS rare_kind"
+func (r *reader) kindQuery(kind catalog.Kind) string {
+	sql := query("kinds/" + string(kind))
+	if kind == catalog.Subscription && r.version < 14 {
+		// Only a superuser may read this column there.
+		sql = strings.Replace(sql, "subslotname, subsynccommit,", "subslotname, NULL AS subsynccommit,", 1)
+	}
+	return "(" + sql + ") AS rare_kind"
 }
 
 // rareSurvey is which rare kinds a database has, with a checksum of them.
@@ -75,7 +80,7 @@ func (r *reader) queueRareSurvey(p *pipeline, selection catalog.Selection) *rare
 		}
 		rows := "sum(hashtextextended(xmin::text, oid::int8)) FROM " + rare.catalogs[0] + " WHERE oid >= 16384::oid"
 		if rare.isUnversioned {
-			rows = `sum(hashtextextended(rare_kind::text COLLATE "C", 0)) FROM ` + kindQuery(rare.kind)
+			rows = `sum(hashtextextended(rare_kind::text COLLATE "C", 0)) FROM ` + r.kindQuery(rare.kind)
 		}
 		sums = append(sums, "SELECT "+strconv.Itoa(i)+", "+rows+" HAVING count(*) > 0")
 	}
@@ -98,7 +103,7 @@ type rareObject struct {
 func (r *reader) queueRare(p *pipeline, selection catalog.Selection, kinds []catalog.Kind, yield func(rareObject)) {
 	isSelected := selection.Filter()
 	for _, kind := range kinds {
-		p.addPrinting(strings.Replace(query("rare"), "rare_kind", kindQuery(kind), 1), func(row *row) {
+		p.addPrinting(strings.Replace(query("rare"), "rare_kind", r.kindQuery(kind), 1), func(row *row) {
 			o := r.scanRare(row, selection.Database, kind)
 			// Privileges that were changed and changed back leave a row.
 			isEmpty := kind.Aspect() == catalog.AspectGrants && len(o.details.Stated().Grants) == 0
@@ -121,7 +126,7 @@ func (r *reader) scanRare(row *row, database string, kind catalog.Kind) (o rareO
 		s.column = o.Ref.Signature
 	}
 	if s.securable != 0 {
-		o.details.Grants = s.grants(r.version())
+		o.details.Grants = s.grants(r.version)
 	}
 	if s.owner != "" && kind.Aspect() != catalog.AspectGrants {
 		o.details.Owner = policy.Quote(s.owner)

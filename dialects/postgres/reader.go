@@ -29,6 +29,8 @@ type reader struct {
 
 	conn     *pgconn.PgConn
 	database string
+	// version is that of the last connection.
+	version serverVersion
 	// systemID is of the server that answered last, and identified the last connection that was asked for it.
 	systemID   string
 	identified *pgconn.PgConn
@@ -67,6 +69,9 @@ func (r *reader) enter(ctx context.Context, database string) error {
 		err = dialects.NewError(dialects.Denied, refusal.Cause, refusal.Next)
 	}
 	r.conn, r.database = conn, database
+	if err == nil {
+		r.version = versionOf(conn)
+	}
 	return err
 }
 

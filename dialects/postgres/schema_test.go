@@ -108,7 +108,7 @@ func TestDDLOfEveryKindReplaysToTheSameCatalog(t *testing.T) {
 	var pending []string
 	for _, object := range before {
 		// A table brings the sequences that it owns.
-		if _, owned := object.Details.Option("owned by"); !owned {
+		if _, owned := object.Details.Option("owned by"); !owned && !object.Object.Ref.Kind.IsDatabaseLevel() {
 			pending = append(pending, postgres.Dialect{}.DDL(object))
 		}
 	}

@@ -89,6 +89,7 @@ UNION ALL SELECT oid, wrapped, true, NULL FROM wrapper WHERE oid IS NOT NULL AND
 UNION ALL SELECT conrelid, confrelid, false, NULL FROM pg_constraint WHERE contype = 'f' AND conparentid::int8 = 0
 UNION ALL SELECT inhrelid, inhparent, false, NULL FROM pg_inherits
 UNION ALL SELECT 0, 0, false, NULL WHERE EXISTS (TABLE constant)
+UNION ALL SELECT polrelid, unnest(polroles), false, NULL FROM pg_policy
 UNION ALL SELECT prpubid, prrelid, false, NULL FROM pg_publication_rel
 UNION ALL SELECT r.* FROM (SELECT NULL::oid AS rngmultitypid) older,
     LATERAL (SELECT rngtypid, rngmultitypid, false, NULL::oid FROM pg_range WHERE rngmultitypid >= 16384::oid) r
