@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -75,9 +76,16 @@ func (a *app) erdCommand() *cobra.Command {
 				return usageError(cmd, "--depth needs the NAME of a table to count from")
 			}
 			request := lookup.DiagramRequest{Centres: names, Depth: int(depth), Format: relations.Format(format.chosen)}
-			diagram, p, err := answer(cmd.Context(), conn, func() (lookup.Diagram, lookup.Basis, error) {
-				return lookup.Draw(cmd.Context(), conn, request)
+			var diagram lookup.Diagram
+			var basis lookup.Basis
+			err := withProgress(cmd.Context(), conn, func(stopProgress func()) (err error) {
+				if !a.json {
+					request.Stream = afterProgress{os.Stdout, stopProgress}
+				}
+				diagram, basis, err = lookup.Draw(cmd.Context(), conn, request)
+				return err
 			})
+			p, err := pageFor(conn, basis, err)
 			switch {
 			case err != nil:
 				return err

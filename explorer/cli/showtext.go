@@ -85,7 +85,7 @@ func (p *page) relationships(o *lookup.ObjectReport) {
 	section(p, "Uses", links.Uses, func(link lookup.Link) []string { return []string{display.ShortName(link.Target, ref), link.Absence()} })
 	section(p, "Used by", links.UsedBy, func(link lookup.Link) []string { return named(link.Ref()) })
 	section(p, "Parts", o.Children, named)
-	section(p, "Inherited by", o.InheritedBy, named)
+	section(p, o.InheritedByTitle, o.InheritedBy, named)
 }
 
 // section writes a table with a row for each item, unless there is none.

@@ -67,7 +67,8 @@ type ObjectReport struct {
 	// Children are its partitions or shadow tables.
 	Children []catalog.Ref
 	// InheritedBy are the tables that inherit from it, of those whose details are read.
-	InheritedBy []catalog.Ref
+	InheritedBy      []catalog.Ref
+	InheritedByTitle string
 	// Members are an extension's, in a list for each kind.
 	Members [][]*catalog.Object
 	Access  Access
@@ -84,7 +85,7 @@ func (c Catalog) Describe(ref catalog.Ref) (*ObjectReport, error) {
 	if definition == nil {
 		return nil, err
 	}
-	report := &ObjectReport{Definition: *definition}
+	report := &ObjectReport{Definition: *definition, InheritedByTitle: c.InheritedByTitle(ref)}
 	if report.Relationships, err = c.Relationships(ref); err != nil {
 		return nil, err
 	}

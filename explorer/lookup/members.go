@@ -25,3 +25,11 @@ func (c Catalog) Members(extension catalog.Ref) (groups [][]*catalog.Object, err
 	}
 	return groups, err
 }
+
+// InheritedByTitle heads the tables that inherit from a table. They are known only once their details are read.
+func (c Catalog) InheritedByTitle(parent catalog.Ref) string {
+	if objects, described := c.Snapshot.Database(parent.Database).Size(); described < objects {
+		return "Inherited by, of the tables read"
+	}
+	return "Inherited by"
+}

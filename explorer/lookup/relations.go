@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -84,6 +85,8 @@ type DiagramRequest struct {
 	// Depth is how many relationships to follow from the centres.
 	Depth  int
 	Format relations.Format
+	// Stream, if set, gets a drawing of all tables in place of Diagram.Text, as that may be very long.
+	Stream io.Writer
 }
 
 // Diagram is a graph and its drawing, which is safe for a terminal.
@@ -118,6 +121,13 @@ func Draw(ctx context.Context, conn *explorer.Connection, request DiagramRequest
 		}
 		basis.Gaps = append(c.diagramGaps(diagram.Graph, databases, len(undescribed)), withheldKeys(databases)...)
 
+		if request.Stream != nil && len(centres) == 0 {
+			// Damage must be met before anything is written, as the question is then asked again.
+			if err := verify(c.Snapshot); err != nil {
+				return err
+			}
+			return diagram.Graph.WriteDiagram(ctx, request.Stream, c.Snapshot, request.Format)
+		}
 		var text bytes.Buffer
 		err = diagram.Graph.WriteDiagram(ctx, &text, c.Snapshot, request.Format)
 		diagram.Text = text.Bytes()

@@ -50,11 +50,14 @@ type linkGraph struct {
 	forRoutes bool
 	byName    map[catalog.Relation]*linkNode
 	schemas   map[schemaName]*schemaProgress
+	// tablesEntered is the size of those schemas. The smallest still count for something.
+	tablesEntered int
 }
 
 type schemaName struct{ database, schema string }
 
 type schemaProgress struct {
+	tables      int
 	lookUpsLeft int
 	isRead      bool
 	// relations are listed once the schema is read.
@@ -78,8 +81,10 @@ func (g *linkGraph) progress(name schemaName) *schemaProgress {
 		progress.lookUpsLeft = cheapLookUps
 	}
 	if d := g.snapshot.Database(name.database); d != nil && d.Schema(name.schema) != nil {
-		progress.lookUpsLeft += d.Schema(name.schema).Group(catalog.Table).Count / tablesPerPage
+		progress.tables = d.Schema(name.schema).Group(catalog.Table).Count
 	}
+	progress.lookUpsLeft += progress.tables / tablesPerPage
+	g.tablesEntered += max(progress.tables, tablesPerPage/10)
 	g.schemas[name] = progress
 	return progress
 }

@@ -65,7 +65,8 @@ func mermaidText(text string) string {
 		plain := isAlphanumeric(i) || i > 0 && strings.ContainsRune(".,()'?/-", r)
 		switch r {
 		case '_':
-			plain = isAlphanumeric(i-1) && isAlphanumeric(i+1)
+			// After a letter outside ASCII it may open emphasis.
+			plain = isAlphanumeric(i-1) && runes[i-1] < unicode.MaxASCII && isAlphanumeric(i+1)
 		case ' ':
 			// "direction LR" is a statement wherever it stands on a line.
 			const statement = "direction"

@@ -166,14 +166,14 @@ func rankedRoutes(ctx context.Context, snapshot *metacache.Snapshot, keys *likel
 		most = MostRoutes
 	}
 	if keys == nil {
-		return bestRoutes(ctx, newLinkGraph(snapshot, nil), request, most)
+		return bestRoutes(ctx, snapshot, nil, request, most)
 	}
-	declared, err := bestRoutes(ctx, newLinkGraph(snapshot, nil), request, 1)
+	declared, err := bestRoutes(ctx, snapshot, nil, request, 1)
 	declared = slices.DeleteFunc(declared, Route.hasSharedParent)
 	if err != nil || len(declared) == most {
 		return declared, err
 	}
-	routes, err := bestRoutes(ctx, newLinkGraph(snapshot, keys), request, most)
+	routes, err := bestRoutes(ctx, snapshot, keys, request, most)
 	isListed := func(r Route) bool { return len(declared) > 0 && reflect.DeepEqual(r, declared[0]) }
 	routes = append(declared, slices.DeleteFunc(routes, isListed)...)
 	return routes[:min(len(routes), most)], err

@@ -1,6 +1,8 @@
 package relations_test
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +10,7 @@ import (
 	"schematree/config"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
+	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer/likely"
 	"schematree/explorer/relations"
 	"schematree/explorer/snapshottest"
@@ -134,6 +137,22 @@ func TestADeclaredRouteBeatsALikelyOneUnlessItSharesAParent(t *testing.T) {
 			dialecttest.Equal(t, tables, got, want[:map[bool]int{false: 1, true: len(want)}[all]])
 		}
 	}
+}
+
+func TestARouteIsFoundAmongHundredsOfSchemasThatShareATable(t *testing.T) {
+	in := func(schema, name string) catalog.Ref {
+		return catalog.Ref{Database: "shop", Schema: schema, Kind: catalog.Table, Name: name}
+	}
+	objects := []catalog.Description{table("hub"), table("plans"), table("island")}
+	for i := range 300 {
+		objects = append(objects, fake.Referring(fake.Object(in(fmt.Sprintf("t%03d", i), "member"), "hub_id", "plan"), "hub_id", ref("hub")))
+	}
+	objects[len(objects)-1] = fake.Referring(objects[len(objects)-1], "plan", ref("plans"))
+	snapshot := snapshottest.Of(t, "shop", objects...)
+	dialecttest.Equal(t, "to the last", stops(snapshottest.Must(best(t.Context(), snapshot, ref("hub"), in("t299", "member")))), "hub < member")
+	dialecttest.Equal(t, "through the last", stops(snapshottest.Must(best(t.Context(), snapshot, ref("hub"), ref("plans")))), "hub < member > plans")
+	_, err := best(t.Context(), snapshot, ref("hub"), ref("island"))
+	dialecttest.Equal(t, "no route", errors.As(err, new(*relations.NoRouteError)), true)
 }
 
 func likelyIn(snapshot *metacache.Snapshot) *likely.Keys {

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/likely"
+	"schematree/metacache"
 )
 
 // What a route pays, in half joins.
@@ -86,23 +88,50 @@ type search struct {
 	queue      stepQueue
 	serial     int
 	longest    int32
+	// budget is the tablesEntered beyond which no key is followed backwards into yet another schema.
+	budget int
+	// isCutShort says that the budget has left out such a key.
+	isCutShort bool
 }
 
-// bestRoutes returns up to most routes, the best first. g must be new.
-func bestRoutes(ctx context.Context, g *linkGraph, request Request, most int) (routes []Route, err error) {
-	g.forRoutes = true
-	s := search{linkGraph: g, visitsEach: most, visits: map[position][]*step{}, longest: math.MaxInt32}
+// wanderingBudget is how many tables of other schemas a search reads before it prefers a quick answer. Without it
+// every route would cost a read of the whole catalog where hundreds of tenants' schemas refer to one table.
+const wanderingBudget = 5000
+
+// bestRoutes returns up to most routes, the best first.
+func bestRoutes(ctx context.Context, snapshot *metacache.Snapshot, keys *likely.Keys, request Request, most int) ([]Route, error) {
+	run := func(request Request, budget int) ([]Route, bool, error) {
+		s := search{linkGraph: newLinkGraph(snapshot, keys), budget: budget, visitsEach: most, visits: map[position][]*step{}, longest: math.MaxInt32}
+		s.forRoutes = true
+		routes, err := s.run(ctx, request, most)
+		return routes, len(routes) == 0 && err == nil && s.isCutShort, err
+	}
+	routes, isOpen, err := run(request, wanderingBudget)
+	if !isOpen {
+		return routes, err
+	}
+	// The other end may be cut off from nearly everything, which is quick to find out from there.
+	back, isOpen, err := run(Request{From: request.To, To: request.From}, wanderingBudget)
+	if err != nil || len(back) == 0 && !isOpen && request.From != request.To {
+		return nil, err
+	}
+	routes, _, err = run(request, math.MaxInt32)
+	return routes, err
+}
+
+func (s *search) run(ctx context.Context, request Request, most int) (routes []Route, err error) {
 	if len(request.Via) > 0 {
 		// The best way to a stop may use a table that the rest of the route needs.
 		s.visitsEach = MostRoutes
 	}
 	for _, ref := range slices.Concat([]catalog.Ref{request.From}, request.Via, []catalog.Ref{request.To}) {
-		n, err := g.expand(ctx, ref.Relation())
+		n, err := s.expand(ctx, ref.Relation())
 		if err != nil || n.object == nil || n.object.Ref != ref {
 			return nil, err
 		}
 		s.stops = append(s.stops, n)
 	}
+	s.budget += s.tablesEntered
 	s.isSelfJoin = request.From == request.To && len(request.Via) == 0
 	s.queue, s.stops = stepQueue{{position: position{table: s.stops[0]}}}, s.stops[1:]
 	for len(s.queue) > 0 && len(routes) < most && s.queue[0].cost.length <= s.longest {
@@ -172,6 +201,10 @@ func (s *search) followIncoming(ctx context.Context, at *step, n *linkNode) erro
 	for _, incoming := range n.incoming {
 		// A table's key to itself has been followed as an outgoing one.
 		if incoming.isUse() || incoming.from == at.table.object.Ref {
+			continue
+		}
+		if s.tablesEntered > s.budget && s.schemas[schemaName{incoming.from.Database, incoming.from.Schema}] == nil {
+			s.isCutShort = true
 			continue
 		}
 		holder, err := s.node(ctx, incoming.from.Relation())

@@ -23,7 +23,7 @@ func (w *writer) members() error {
 func (w *writer) inheritedBy() error {
 	refs, err := w.snapshot.InheritedBy(w.Node.Ref)
 	if len(refs) > 0 {
-		w.heading("Inherited by", len(refs))
+		w.heading(w.catalog.InheritedByTitle(w.Node.Ref), len(refs))
 	}
 	for _, ref := range refs {
 		w.linkTo(ref, display.ShortName(ref.Relation(), w.Node.Ref))
