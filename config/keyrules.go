@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -66,12 +67,7 @@ func parseTableColumns(text string) (named TableColumns, isValid bool) {
 		parts = splitUnquoted(text, ".")
 		named = TableColumns{strings.Join(parts[:len(parts)-1], "."), parts[len(parts)-1:]}
 	}
-	for _, column := range named.Columns {
-		if column == "" {
-			return named, false
-		}
-	}
-	return named, named.Table != ""
+	return named, named.Table != "" && !slices.Contains(named.Columns, "")
 }
 
 // splitUnquoted splits text at each separator outside quotes, and trims the parts.

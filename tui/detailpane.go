@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"schematree/explorer/usage"
+	"schematree/dialects/catalog"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
 )
@@ -17,8 +17,8 @@ type detailPane struct {
 	tab     detail.Tab
 	at      textView
 	preview preview
-	// sought is the use that the next page is to show, and marked its line counted from one.
-	sought *usage.Use
+	// sought is the place that the next page is to show, and marked its line counted from one.
+	sought *catalog.Place
 	marked int
 }
 
@@ -42,9 +42,9 @@ func (d *detailPane) viewLoaded(before, next viewData) {
 	}
 }
 
-// reveal brings the line of the sought use a third of the way down the pane.
+// reveal brings the line of the sought place a third of the way down the pane.
 func (d *detailPane) reveal(view viewData) {
-	line, isShown := view.page.LineOfUse(*d.sought)
+	line, isShown := view.page.LineOfPlace(*d.sought)
 	if isShown && view.page.Node.Ref == d.sought.Ref {
 		height := bodyHeight(view.page, view.sizes.detail)
 		d.at.list, d.marked = list{cursor: line, top: line - height/3}, line+1

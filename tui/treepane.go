@@ -5,8 +5,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer/display"
 	"schematree/explorer/tree"
+	"schematree/tui/detail"
 	"schematree/tui/paint"
 )
 
@@ -107,6 +109,15 @@ func (m *model) jump(to tree.Node) {
 	}
 	t.selected, t.action, t.folds = to, cursorJumps, t.folds.With(true, to)
 	m.view.invalidate(staleRows)
+}
+
+// goTo jumps to an object or a part of one, on the tab that shows it.
+func (m *model) goTo(connIndex int, place catalog.Place) {
+	m.jump(tree.ObjectNode(connIndex, place.Ref, place.Column()))
+	m.chooseTab(detail.TabOf(place))
+	if place.Column() == "" {
+		m.detail.sought = &place
+	}
 }
 
 func (m *model) jumpBack() tea.Cmd {

@@ -11,7 +11,6 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
 	"schematree/explorer/lookup"
-	"schematree/explorer/tree"
 	"schematree/explorer/usage"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
@@ -86,23 +85,7 @@ func (u *usesList) open(m *model) tea.Cmd {
 	if len(u.found.Uses) == 0 {
 		return m.dismiss()
 	}
-	use := u.found.Uses[min(u.at.cursor, len(u.found.Uses)-1)]
-	node, tab := tree.ObjectNode(u.connIndex, use.Ref, ""), detail.Columns
-	switch {
-	case use.PartKind.IsColumn() && use.Kind.IsRelation():
-		node = tree.ObjectNode(u.connIndex, use.Ref, use.Part)
-	case use.PartKind == usage.ForeignKey:
-		tab = detail.Relations
-	case use.PartKind == usage.Index:
-		tab = detail.Indexes
-	case use.After != "":
-		tab = detail.DDL
-	}
-	m.jump(node)
-	m.chooseTab(tab)
-	if node.Column == "" {
-		m.detail.sought = &use
-	}
+	m.goTo(u.connIndex, u.found.Uses[min(u.at.cursor, len(u.found.Uses)-1)].Place)
 	return m.dismiss()
 }
 

@@ -59,7 +59,7 @@ func (d Description) without(other *Description, withheld Withholdings) Descript
 	}
 	blank(AspectComments, &d.Object.Comment, other.Object.Comment)
 	blank(AspectMembership, &d.Object.Extension, other.Object.Extension)
-	ours.Permissions = ours.Permissions.without(theirs.Permissions, withheld)
+	ours.Permissions = ours.without(theirs.Permissions, withheld)
 	ours.Columns = shared(ours.Columns, theirs.Columns, false, columnName, func(c, like *Column) {
 		blank(AspectComments, &c.Comment, like.Comment)
 		blank(AspectDefaults, &c.Default, like.Default)

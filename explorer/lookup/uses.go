@@ -92,9 +92,9 @@ func (c Catalog) someOf(refs []catalog.Ref) string {
 
 // Holders returns the columns that have a type, or the triggers that run a function, with a title for them. Other objects have none.
 func (c Catalog) Holders(details *catalog.Details) (title string, holders []usage.Use, err error) {
-	title, wanted := "Type of", usage.Column
+	title, wanted := "Type of", catalog.PartColumn
 	if details.Returns == "trigger" || details.Returns == "event_trigger" {
-		title, wanted = "Run by", usage.Trigger
+		title, wanted = "Run by", catalog.PartTrigger
 	} else if details.Ref.Kind != catalog.Type {
 		return "", nil, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
@@ -50,10 +51,11 @@ type NoRouteError struct {
 
 func (e *NoRouteError) Error() string {
 	from, to := display.ShortName(e.From.Relation(), e.To), display.ShortName(e.To.Relation(), e.From)
-	var through string
+	var stops []string
 	for i, via := range e.Via {
-		through += either(i == 0, " through ", " and then ") + display.ShortName(via.Relation(), e.From)
+		stops = append(stops, either(i == 0, " through ", " and then ")+display.ShortName(via.Relation(), e.From))
 	}
+	through := strings.Join(stops, "")
 	switch {
 	case e.LinksState.Status != metacache.LinksComplete:
 		state := e.LinksState.Status.String()
@@ -175,7 +177,7 @@ func rankedRoutes(ctx context.Context, snapshot *metacache.Snapshot, keys *likel
 	}
 	routes, err := bestRoutes(ctx, snapshot, keys, request, most)
 	isListed := func(r Route) bool { return len(declared) > 0 && reflect.DeepEqual(r, declared[0]) }
-	routes = append(declared, slices.DeleteFunc(routes, isListed)...)
+	routes = slices.Concat(declared, slices.DeleteFunc(routes, isListed))
 	return routes[:min(len(routes), most)], err
 }
 
@@ -190,11 +192,11 @@ func (s *step) route() Route {
 
 // Outline is the route on one safe line, with an arrow along each key: "customer ← rental → inventory".
 func (r Route) Outline() string {
-	outline := display.Name(r.From)
+	outline := []string{display.Name(r.From)}
 	for _, join := range r.Joins {
-		outline += either(join.Incoming, " ← ", " → ") + display.ShortName(join.Table.Relation(), r.From)
+		outline = append(outline, either(join.Incoming, "←", "→"), display.ShortName(join.Table.Relation(), r.From))
 	}
-	return outline
+	return strings.Join(outline, " ")
 }
 
 // Caveats is a few words on why the route may not be the one that is meant, or empty.

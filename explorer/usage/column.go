@@ -143,7 +143,7 @@ func (r *reading) ofStars() (mentions []mention) {
 // besideColumn finds where a trigger names the column's table, which is enough for some engines to refuse.
 func (r *reading) besideColumn() (mentions []mention) {
 	for _, reference := range r.References {
-		if r.part.kind == Trigger && reference.Role == sqlscope.Table && r.isTarget(r.binder.Relation(reference.FromItem.Table)) {
+		if r.part.kind == catalog.PartTrigger && reference.Role == sqlscope.Table && r.isTarget(r.binder.Relation(reference.FromItem.Table)) {
 			mentions = append(mentions, mention{offset: reference.Parts[0].Start, isBeside: true})
 		}
 	}

@@ -217,7 +217,7 @@ func keyOf(use usage.Use) string {
 	switch use.PartKind {
 	case "":
 		return use.Name
-	case usage.Default:
+	case catalog.PartDefault:
 		return use.Name + "." + use.Part + " default"
 	default:
 		return use.Name + "." + cmp.Or(use.Part, string(use.PartKind))

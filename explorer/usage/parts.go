@@ -12,7 +12,7 @@ import (
 
 // part is one place in an object where a use may stand.
 type part struct {
-	kind PartKind
+	kind catalog.PartKind
 	name string
 	role dialects.Role
 	// columns are those of its own table that it lists, and texts is its SQL.
@@ -45,14 +45,14 @@ func partsOf(object *catalog.Object, d *catalog.Details, options map[catalog.Opt
 			add(part{role: role}, option.Value)
 		}
 	}
-	add(part{kind: PartitionKey, role: dialects.InPartitionKey}, d.PartitionKey)
+	add(part{kind: catalog.PartPartitionKey, role: dialects.InPartitionKey}, d.PartitionKey)
 	for _, c := range d.Columns {
-		add(part{kind: Column, name: c.Name, role: dialects.AsType, isInherited: c.Inherited}, c.Type)
-		add(part{kind: Default, name: c.Name, role: dialects.InDefault}, c.Default)
-		add(part{kind: Generated, name: c.Name, role: dialects.InGenerated, isInherited: c.Inherited}, c.Generated)
+		add(part{kind: catalog.PartColumn, name: c.Name, role: dialects.AsType, isInherited: c.Inherited}, c.Type)
+		add(part{kind: catalog.PartDefault, name: c.Name, role: dialects.InDefault}, c.Default)
+		add(part{kind: catalog.PartGenerated, name: c.Name, role: dialects.InGenerated, isInherited: c.Inherited}, c.Generated)
 	}
 	for _, c := range d.Constraints {
-		p := part{kind: PartKind(c.Kind), name: c.Name, role: dialects.InKey, columns: c.Columns, summary: display.Constraint(c).Text, isInherited: c.Inherited}
+		p := part{kind: catalog.PartKind(c.Kind), name: c.Name, role: dialects.InKey, columns: c.Columns, summary: display.Constraint(c).Text, isInherited: c.Inherited}
 		switch c.Kind {
 		case catalog.Check:
 			p.role = dialects.InCheck
@@ -69,17 +69,17 @@ func partsOf(object *catalog.Object, d *catalog.Details, options map[catalog.Opt
 		}
 	}
 	for _, t := range d.Triggers {
-		add(part{kind: Trigger, name: t.Name, role: dialects.InTrigger, summary: display.Trigger(t).Text, isInherited: t.Inherited}, t.Definition)
+		add(part{kind: catalog.PartTrigger, name: t.Name, role: dialects.InTrigger, summary: display.Trigger(t).Text, isInherited: t.Inherited}, t.Definition)
 	}
 	for _, p := range d.Policies {
-		add(part{kind: Policy, name: p.Name, role: dialects.InPolicy, summary: display.Policy(p).Text}, p.Using, p.Check)
+		add(part{kind: catalog.PartPolicy, name: p.Name, role: dialects.InPolicy, summary: display.Policy(p).Text}, p.Using, p.Check)
 	}
 	for _, r := range d.Rules {
-		add(part{kind: Rule, name: r.Name, role: dialects.InRule, summary: display.Rule(r).Text}, r.Definition)
+		add(part{kind: catalog.PartRule, name: r.Name, role: dialects.InRule, summary: display.Rule(r).Text}, r.Definition)
 	}
 	for _, g := range d.Grants {
 		if g.Column != "" {
-			add(part{kind: Grant, name: g.To, role: dialects.InGrant, columns: []string{g.Column}, summary: display.Grant(g).Text})
+			add(part{kind: catalog.PartGrant, name: g.To, role: dialects.InGrant, columns: []string{g.Column}, summary: display.Grant(g).Text})
 		}
 	}
 	return parts
@@ -87,7 +87,7 @@ func partsOf(object *catalog.Object, d *catalog.Details, options map[catalog.Opt
 
 func indexPart(index catalog.Index) (p part, texts []string) {
 	worded := display.Index(index)
-	p = part{kind: Index, name: index.Name, role: dialects.InIndex, columns: slices.Clone(index.Include), summary: strings.TrimSpace(worded.Text + " " + worded.Remarks())}
+	p = part{kind: catalog.PartIndex, name: index.Name, role: dialects.InIndex, columns: slices.Clone(index.Include), summary: strings.TrimSpace(worded.Text + " " + worded.Remarks())}
 	for _, key := range index.Parts {
 		if key.Column != "" {
 			p.columns = append(p.columns, key.Column)
@@ -102,7 +102,7 @@ func indexPart(index catalog.Index) (p part, texts []string) {
 }
 
 func keyPart(from catalog.Ref, key catalog.ForeignKey, role dialects.Role, columns []string) part {
-	return part{kind: ForeignKey, name: key.Name, role: role, columns: columns, summary: display.ForeignKey(from, key).Text}
+	return part{kind: catalog.PartForeignKey, name: key.Name, role: role, columns: columns, summary: display.ForeignKey(from, key).Text}
 }
 
 // read analyses one of the texts of a part of an object.

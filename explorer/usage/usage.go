@@ -33,42 +33,14 @@ type Subject struct {
 
 // Use is an object, or a part of one, that uses the subject.
 type Use struct {
-	catalog.Ref
-	// Part names the index, constraint, trigger, policy or column, if that has a name.
-	Part string `json:"part"`
-	// PartKind is empty if the use is that of the object itself.
-	PartKind PartKind        `json:"part_kind"`
-	Effect   dialects.Effect `json:"effect"`
+	catalog.Place
+	Effect dialects.Effect `json:"effect"`
 	// Via, unless empty, is the view or other user of the subject that this one uses in its turn.
 	Via string `json:"via"`
 	// Line is the line of SQL that mentions it, shortened if it is long, or else what the part is.
 	Line string `json:"line"`
 	// LineNumber counts from one within a definition of several lines, and is otherwise zero.
 	LineNumber int `json:"line_number,omitzero"`
-	// Before and After are the whole SQL text on either side of where the mention begins. They are empty if there is none.
-	Before, After string `json:"-"`
-}
-
-// PartKind is the noun for a part of an object. A constraint's is its catalog.ConstraintKind.
-type PartKind string
-
-// The other kinds of part.
-const (
-	Column       PartKind = "column"
-	Default      PartKind = "default"
-	Generated    PartKind = "generated column"
-	Index        PartKind = "index"
-	ForeignKey   PartKind = "foreign key"
-	Trigger      PartKind = "trigger"
-	Policy       PartKind = "policy"
-	Rule         PartKind = "rule"
-	Grant        PartKind = "grant"
-	PartitionKey PartKind = "partition key"
-)
-
-// IsColumn reports whether such a part is named as a column is.
-func (k PartKind) IsColumn() bool {
-	return k == Column || k == Default || k == Generated
 }
 
 // Result is all the uses that were found.
@@ -154,7 +126,7 @@ func (u Use) Title(from catalog.Ref) string {
 		return object
 	case u.PartKind.IsColumn():
 		return object + "." + display.Line(u.Part)
-	case u.PartKind == Grant:
+	case u.PartKind == catalog.PartGrant:
 		return "to " + display.Line(u.Part) + " on " + object
 	default:
 		return strings.TrimPrefix(display.Line(u.Part)+" on "+object, " ")

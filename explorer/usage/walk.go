@@ -31,7 +31,7 @@ type targetKey struct {
 
 type useKey struct {
 	ref  catalog.Ref
-	kind PartKind
+	kind catalog.PartKind
 	// name and summary tell parts apart, since not all have a name.
 	name, summary string
 }
@@ -170,10 +170,10 @@ func (w *walk) examineOwn(t *target) {
 		case p.kind == "" || p.kind.IsColumn() && p.name == t.column:
 		case t.column != "":
 			w.examinePart(details, p, t)
-			if p.kind == Trigger && len(p.texts) > 0 && (!p.isInherited || t.via == "") {
+			if p.kind == catalog.PartTrigger && len(p.texts) > 0 && (!p.isInherited || t.via == "") {
 				w.examineTriggerFunction(details, p, t)
 			}
-		case !t.isBroken && p.summary != "" && p.kind != Grant && (!p.isInherited || t.via == ""):
+		case !t.isBroken && p.summary != "" && p.kind != catalog.PartGrant && (!p.isInherited || t.via == ""):
 			w.record(ref, p, t, mention{}, dialects.Dropped)
 		}
 	}
@@ -200,7 +200,7 @@ func (w *walk) examineOwner(column string, t *target) {
 	r := w.reading(t.refs[0], p, p.read(w.Policy, t.refs[0], column), t)
 	for _, reference := range r.References {
 		if owner, _ := r.resolver.Find(reference.Scope, reference.Parts); owner.Origin != nil && owner.Origin.Identity != "" {
-			w.grade(owner.Table.Ref, part{kind: Default, name: owner.Name, role: dialects.AsIdentity, summary: "is an identity that it numbers"}, t, mention{})
+			w.grade(owner.Table.Ref, part{kind: catalog.PartDefault, name: owner.Name, role: dialects.AsIdentity, summary: "is an identity that it numbers"}, t, mention{})
 		}
 	}
 }
@@ -244,7 +244,7 @@ func (w *walk) examineKin(t *target) {
 	}
 	if t.column != "" && t.via == "" {
 		for _, parent := range w.parentsWith(object, t.column) {
-			w.grade(parent, part{kind: Column, name: t.column, role: dialects.AsInherited, summary: "is where it is inherited from"}, t, mention{})
+			w.grade(parent, part{kind: catalog.PartColumn, name: t.column, role: dialects.AsInherited, summary: "is where it is inherited from"}, t, mention{})
 		}
 	}
 }
@@ -260,7 +260,7 @@ func (w *walk) examineChild(child catalog.Ref, role dialects.Role, summary strin
 	}
 	// A column that the child declares too, or has from another parent, is renamed with this one but outlives it.
 	stays := role == dialects.AsAncestor && (!column.Inherited || len(w.parentsWith(w.object(child), t.column)) > 1)
-	w.grade(child, part{kind: Column, name: column.Name, role: role, summary: "inherits it"}, t, mention{isDoubtful: stays})
+	w.grade(child, part{kind: catalog.PartColumn, name: column.Name, role: role, summary: "inherits it"}, t, mention{isDoubtful: stays})
 }
 
 // parentsWith returns the tables from which one has a column.
@@ -332,7 +332,7 @@ func (w *walk) examine(details *catalog.Details, t *target) {
 	}
 	for _, p := range partsOf(object, details, w.Rules.Options) {
 		// A view's columns follow from its query.
-		if !details.Ref.Kind.IsView() || p.kind != Column {
+		if !details.Ref.Kind.IsView() || p.kind != catalog.PartColumn {
 			w.examinePart(details, p, t)
 		}
 	}
@@ -413,12 +413,12 @@ func (w *walk) grade(user catalog.Ref, p part, t *target, m mention) {
 
 // record keeps the most pressing effect on each part, and follows a part that others may need.
 func (w *walk) record(user catalog.Ref, p part, t *target, m mention, effect dialects.Effect) {
-	use := Use{Ref: user, Part: p.name, PartKind: p.kind, Effect: effect, Via: t.via, Line: p.summary}
-	if m.text != "" && p.kind != Index {
+	use := Use{Place: catalog.Place{Ref: user, Part: p.name, PartKind: p.kind}, Effect: effect, Via: t.via, Line: p.summary}
+	if m.text != "" && p.kind != catalog.PartIndex {
 		use.at(m.text, m.offset)
 	}
 	key := useKey{ref: user, kind: p.kind, name: p.name}
-	if p.name == "" && p.kind != "" || p.kind == Grant {
+	if p.name == "" && p.kind != "" || p.kind == catalog.PartGrant {
 		key.summary = p.summary
 	}
 	// What goes with the subject itself is no obstacle to dropping it, whatever else it uses.
@@ -426,7 +426,7 @@ func (w *walk) record(user catalog.Ref, p part, t *target, m mention, effect dia
 		return
 	}
 	// Nor is the default of a column that goes too, such as the one that calls the column's own sequence.
-	if p.kind == Default && t.via != "" && (w.followed[targetKey{user, p.name}] || w.followed[targetKey{user, ""}]) {
+	if p.kind == catalog.PartDefault && t.via != "" && (w.followed[targetKey{user, p.name}] || w.followed[targetKey{user, ""}]) {
 		return
 	}
 	if at, isKnown := w.places[key]; !isKnown {
@@ -454,7 +454,7 @@ func (w *walk) followUse(use Use, p part) {
 	switch {
 	case p.role == dialects.AsMember, p.role == dialects.AsOnlyColumn, p.role == dialects.AsInherited, use.Kind == catalog.Publication:
 		return
-	case p.kind == Column || p.kind == Generated:
+	case p.kind == catalog.PartColumn || p.kind == catalog.PartGenerated:
 		next.column = p.name
 	case p.kind != "":
 		return

@@ -98,6 +98,7 @@ func (w *writer) summary(d *catalog.Description) error {
 	if labels := d.Details.Labels; len(labels) > 0 {
 		w.heading("Labels", len(labels))
 		for _, label := range labels {
+			w.markPart(label)
 			w.add(paint.Literal.Text(label))
 		}
 	}
@@ -206,6 +207,7 @@ func (w *writer) parts(title string, parts []display.Part) {
 
 // part takes one line if it fits, and otherwise one for each thing to say.
 func (w *writer) part(p display.Part) {
+	w.markPart(p.Name)
 	bullet, text := paint.Rule.Text("•"), paint.Type.Text(p.Text)
 	if line := paint.Words(bullet, paint.Between(paint.Space(2), paint.Plain.Text(p.Name), text)); line.Width() <= w.width {
 		w.annotated(line, paint.Muted.Text(p.Remarks()), hangingIndent)

@@ -62,8 +62,8 @@ type Page struct {
 	input Input
 	// awaitsKeys says that the page lacks likely keys that are being looked for.
 	awaitsKeys bool
-	// columnLines holds the index in Lines of each column.
-	columnLines map[string]int
+	// columnLines holds the index in Lines of each column, and partLines that of each other part that has a name.
+	columnLines, partLines map[string]int
 }
 
 // Update returns the page for an input: p itself if the input is unchanged. p may
@@ -73,7 +73,7 @@ func (p *Page) Update(input Input, now time.Time) *Page {
 		return p
 	}
 	w := &writer{
-		Page:     &Page{Node: input.Node, input: input, Links: map[int]tree.Node{}, columnLines: map[string]int{}},
+		Page:     &Page{Node: input.Node, input: input, Links: map[int]tree.Node{}, columnLines: map[string]int{}, partLines: map[string]int{}},
 		conn:     tree.Connection{Traits: input.Connection.Dialect().Traits(), State: input.State, Stopped: input.Stopped, Likely: input.Connection.LikelyKeys()},
 		snapshot: input.State.Snapshot, width: input.Width, now: now,
 	}

@@ -112,6 +112,9 @@ func (w *writer) linkGroup(title string, branch tree.Branch, links []lookup.Link
 		if absence := link.Absence(); absence != "" {
 			notes = paint.Warning.Text(absence)
 		}
+		if !branch.IsIncoming() {
+			w.markPart(key.Name)
+		}
 		first := len(w.Lines)
 		w.annotated(line, notes, 2*hangingIndent)
 		w.link(first, link)

@@ -67,8 +67,8 @@ WITH attribute AS MATERIALIZED (
     FROM pg_proc p WHERE oid = ANY ($1::oid[]) AND oid::int8 >= 16384
     UNION ALL SELECT owner, xmin::text, NULL, NULL, NULL, schema FROM other
     UNION ALL SELECT oid, nspname, NULL, xmin::text, NULL, NULL FROM pg_namespace WHERE oid = ANY ($1::oid[])
-    -- Few may read the versions of roles.
-    UNION ALL SELECT oid, rolname, NULL, NULL, NULL, NULL FROM pg_roles WHERE oid = ANY ($1::oid[])
+    -- Few may read the versions of roles. Their names print as they are now, whatever the snapshot.
+    UNION ALL SELECT oid, rolname, NULL, pg_get_userbyid(oid), NULL, NULL FROM pg_roles WHERE oid = ANY ($1::oid[])
     -- Of the server's own objects, these are renamed in practice: the first superuser, and public.
     UNION ALL SELECT 1, rolname, NULL, NULL, NULL, NULL FROM pg_roles WHERE oid = 10::oid
     UNION ALL SELECT 1, nspname, NULL, xmin::text, NULL, NULL FROM pg_namespace WHERE oid = 2200::oid
