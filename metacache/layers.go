@@ -3,6 +3,8 @@ package metacache
 import (
 	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"schematree/dialects/catalog"
 	"schematree/metacache/pages"
 )
@@ -19,10 +21,14 @@ type pageCaches struct {
 	sizes   *pages.PageCache[catalog.Size]
 	// scanned is the latest work of scanInheritedBy.
 	scanned atomic.Pointer[inheritance]
+	// referenceCounts is keyed by the hash of a table of links.
+	referenceCounts *lru.Cache[uint64, map[catalog.Relation]int]
 }
 
 func newPageCaches() *pageCaches {
+	referenceCounts, _ := lru.New[uint64, map[catalog.Relation]int](8) // Only a size of zero fails.
 	return &pageCaches{
+		referenceCounts: referenceCounts,
 		objects: pages.NewPageCache(pages.Layout[catalog.Object]{
 			Key:      func(o *catalog.Object) *catalog.Ref { return &o.Ref },
 			PageRows: 512, CachedPages: 128,
