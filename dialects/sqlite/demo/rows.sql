@@ -55,7 +55,7 @@ INSERT INTO warehouses VALUES (1, 'Rotterdam', 'NL', 2), (2, 'Porto', 'PT', 3);
 INSERT INTO stock SELECT w.id, v.id, 10 + (v.id * 37 + w.id * 53) % 190, v.id % 7 FROM warehouses AS w, variants AS v;
 
 INSERT INTO stock_movements
-SELECT NULL, warehouse_id, variant_id, 12 * warehouse_id, 'delivery', datetime('2025-02-03 07:30', variant_id || ' days')
+SELECT warehouse_id, variant_id, 12 * warehouse_id, 'delivery', datetime('2025-02-03 07:30', variant_id || ' days')
 FROM stock WHERE variant_id % 3 = 0;
 
 INSERT INTO coupons VALUES ('WELCOME', 10, NULL), ('HARVEST', 15, '2025-10-31');

@@ -1,4 +1,6 @@
 -- A wholesaler of coffee and brewing gear, whose customers are cafés, hotels and offices.
+-- For lint to find: addresses.customer_id has only a partial index, reviews_by_customer
+-- repeats the start of a primary key, and stock_movements has none.
 
 CREATE TABLE countries (
     code     TEXT PRIMARY KEY NOT NULL CHECK (length(code) = 2),
@@ -17,6 +19,7 @@ CREATE TABLE customers (
     CONSTRAINT known_tier CHECK (tier IN ('standard', 'trade', 'partner'))
 );
 CREATE INDEX customers_by_company ON customers (lower(company));
+CREATE INDEX customers_by_referrer ON customers (referred_by);
 
 CREATE TABLE addresses (
     id           INTEGER PRIMARY KEY,
@@ -28,6 +31,7 @@ CREATE TABLE addresses (
     is_default   BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE UNIQUE INDEX one_default_address ON addresses (customer_id) WHERE is_default;
+CREATE INDEX addresses_by_country ON addresses (country_code);
 
 CREATE TABLE staff (
     id         INTEGER PRIMARY KEY,
@@ -36,6 +40,7 @@ CREATE TABLE staff (
     manager_id INTEGER REFERENCES staff (id),
     hired_on   DATE NOT NULL
 );
+CREATE INDEX staff_by_manager ON staff (manager_id);
 
 CREATE TABLE suppliers (
     id             INTEGER PRIMARY KEY,
@@ -43,6 +48,7 @@ CREATE TABLE suppliers (
     country_code   TEXT NOT NULL REFERENCES countries (code),
     lead_time_days INTEGER NOT NULL DEFAULT 14 CHECK (lead_time_days > 0)
 );
+CREATE INDEX suppliers_by_country ON suppliers (country_code);
 
 CREATE TABLE categories (
     id        INTEGER PRIMARY KEY,
@@ -61,6 +67,7 @@ CREATE TABLE products (
     retired_at  DATETIME
 );
 CREATE INDEX products_by_category ON products (category_id, name);
+CREATE INDEX products_by_supplier ON products (supplier_id);
 
 CREATE TABLE variants (
     id           INTEGER PRIMARY KEY,
@@ -70,6 +77,7 @@ CREATE TABLE variants (
     weight_grams INTEGER,
     price_cents  INTEGER NOT NULL CHECK (price_cents >= 0)
 );
+CREATE INDEX variants_by_product ON variants (product_id);
 
 CREATE TABLE price_history (
     variant_id  INTEGER NOT NULL REFERENCES variants (id) ON DELETE CASCADE,
@@ -84,6 +92,8 @@ CREATE TABLE warehouses (
     country_code TEXT NOT NULL REFERENCES countries (code),
     manager_id   INTEGER REFERENCES staff (id)
 );
+CREATE INDEX warehouses_by_country ON warehouses (country_code);
+CREATE INDEX warehouses_by_manager ON warehouses (manager_id);
 
 CREATE TABLE stock (
     warehouse_id INTEGER NOT NULL REFERENCES warehouses (id),
@@ -94,9 +104,9 @@ CREATE TABLE stock (
     PRIMARY KEY (warehouse_id, variant_id),
     CONSTRAINT reserved_is_on_hand CHECK (reserved BETWEEN 0 AND on_hand)
 ) STRICT;
+CREATE INDEX stock_by_variant ON stock (variant_id);
 
 CREATE TABLE stock_movements (
-    id           INTEGER PRIMARY KEY,
     warehouse_id INTEGER NOT NULL,
     variant_id   INTEGER NOT NULL,
     quantity     INTEGER NOT NULL CHECK (quantity <> 0),
@@ -105,6 +115,7 @@ CREATE TABLE stock_movements (
     CONSTRAINT moved_stock FOREIGN KEY (warehouse_id, variant_id)
         REFERENCES stock (warehouse_id, variant_id)
 );
+CREATE INDEX stock_movements_by_stock ON stock_movements (variant_id, warehouse_id, moved_at);
 
 CREATE TABLE coupons (
     code        TEXT PRIMARY KEY NOT NULL,
@@ -125,6 +136,8 @@ CREATE TABLE orders (
 );
 CREATE INDEX orders_by_customer ON orders (customer_id, placed_at DESC);
 CREATE INDEX orders_to_ship ON orders (placed_at) WHERE status = 'paid';
+CREATE INDEX orders_by_address ON orders (address_id);
+CREATE INDEX orders_by_coupon ON orders (coupon_code) WHERE coupon_code IS NOT NULL;
 
 CREATE TABLE order_items (
     order_id    INTEGER NOT NULL REFERENCES orders (id) ON DELETE CASCADE,
@@ -145,6 +158,7 @@ CREATE TABLE payments (
     reference    TEXT UNIQUE,
     paid_at      DATETIME NOT NULL
 );
+CREATE INDEX payments_by_order ON payments (order_id);
 
 CREATE TABLE refunds (
     id           INTEGER PRIMARY KEY,
@@ -157,6 +171,9 @@ CREATE TABLE refunds (
     CONSTRAINT refunded_item FOREIGN KEY (order_id, line)
         REFERENCES order_items (order_id, line) DEFERRABLE INITIALLY DEFERRED
 );
+CREATE INDEX refunds_by_payment ON refunds (payment_id);
+CREATE INDEX refunds_by_item ON refunds (order_id, line);
+CREATE INDEX refunds_by_approver ON refunds (approved_by);
 
 CREATE TABLE shipments (
     id           INTEGER PRIMARY KEY,
@@ -166,6 +183,8 @@ CREATE TABLE shipments (
     shipped_at   DATETIME NOT NULL,
     delivered_at DATETIME CHECK (delivered_at >= shipped_at)
 );
+CREATE INDEX shipments_by_order ON shipments (order_id);
+CREATE INDEX shipments_by_warehouse ON shipments (warehouse_id);
 
 CREATE TABLE subscriptions (
     id          INTEGER PRIMARY KEY,
@@ -176,6 +195,7 @@ CREATE TABLE subscriptions (
     paused_at   DATETIME,
     UNIQUE (customer_id, variant_id)
 );
+CREATE INDEX subscriptions_by_variant ON subscriptions (variant_id);
 
 CREATE TABLE reviews (
     customer_id INTEGER NOT NULL REFERENCES customers (id) ON DELETE CASCADE,
@@ -184,6 +204,8 @@ CREATE TABLE reviews (
     body        TEXT,
     PRIMARY KEY (customer_id, product_id)
 );
+CREATE INDEX reviews_by_product ON reviews (product_id);
+CREATE INDEX reviews_by_customer ON reviews (customer_id);
 
 CREATE TABLE tickets (
     id          INTEGER PRIMARY KEY,
@@ -194,6 +216,9 @@ CREATE TABLE tickets (
     opened_at   DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     closed_at   DATETIME
 );
+CREATE INDEX tickets_by_customer ON tickets (customer_id);
+CREATE INDEX tickets_by_order ON tickets (order_id);
+CREATE INDEX tickets_by_assignee ON tickets (assignee_id);
 
 CREATE VIRTUAL TABLE product_search USING fts4(name, description);
 
