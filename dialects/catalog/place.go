@@ -26,6 +26,9 @@ const (
 	PartRule         PartKind = "rule"
 	PartGrant        PartKind = "grant"
 	PartPartitionKey PartKind = "partition key"
+	PartLabel        PartKind = "label"
+	// PartField is named by Field.PathFrom.
+	PartField PartKind = "field"
 )
 
 // IsColumn reports whether such a part is named as a column is.
@@ -35,8 +38,13 @@ func (k PartKind) IsColumn() bool {
 
 // Column is the column of a table or view that the place is in, or empty.
 func (p Place) Column() string {
-	if p.PartKind.IsColumn() && p.Kind.IsRelation() {
+	switch {
+	case p.PartKind.IsColumn() && p.Kind.IsRelation():
 		return p.Part
+	case p.PartKind == PartField && p.Kind.IsRelation():
+		column, _ := cutName(p.Part, ".")
+		return column
+	default:
+		return ""
 	}
-	return ""
 }
