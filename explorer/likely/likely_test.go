@@ -108,6 +108,8 @@ func TestConventionsGiveKeys(t *testing.T) {
 		},
 		"one to one":             {"users *id, profiles *user_id", "profiles(user_id) users(id)"},
 		"a link table's pair":    {"Post *id, Tag *id, _PostToTag A B", "_PostToTag(A) Post(id); _PostToTag(B) Tag(id)"},
+		"a table of links":       {"Link *id, Tag *id, _LinkToTag A B", "_LinkToTag(A) Link(id); _LinkToTag(B) Tag(id)"},
+		"a thing and its type":   {"cars *id, car_types *id, t *id car_id car_type_id", "t(car_id) cars(id); t(car_type_id) car_types(id)"},
 		"a composite key":        {"carts *shop_id *id, t *id shop_id cart_id", "t(cart_id,shop_id) carts(id,shop_id)"},
 		"a versioned parent":     {"pages *page_id *version, page_tags page_id version, books *id page_id version", "page_tags(page_id,version) pages(page_id,version)"},
 		"types of one family":    {"a *id:bigint, b *id:uuid, t *id a_id:numeric(10,0) b_id:uuid", "t(a_id) a(id); t(b_id) b(id)"},
@@ -127,6 +129,7 @@ func TestConventionsGiveKeys(t *testing.T) {
 func TestDoubtGivesNoKey(t *testing.T) {
 	for name, tables := range map[string]string{
 		"a polymorphic pair":       "owners *id, t *id owner_id owner_type:text",
+		"a pair with a type's id":  "owners *id, t *id owner_id owner_type_id",
 		"counters":                 "comments *id, t *id comments comment_count num_comment comments_count",
 		"measures":                 "orders *id, versions *id, t *id sort_order version",
 		"a label":                  "roles *id:text, t *id role:text",

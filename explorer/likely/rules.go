@@ -29,7 +29,7 @@ func guessIn(d *metacache.Database, scope scopeName) (*guesses, error) {
 		for i := range t.columns {
 			c := &t.columns[i]
 			g := pair[c]
-			if g == nil && t.mayRefer(c) {
+			if g == nil && x.mayRefer(t, c) {
 				g = x.guess(t, c)
 			}
 			if g != nil {
@@ -70,8 +70,8 @@ func (t *table) declares(c *column) bool {
 	return slices.ContainsFunc(t.declared, func(key catalog.ForeignKey) bool { return slices.Contains(key.Columns, c.name) })
 }
 
-// mayRefer rules out the table's own key, counters, other systems' ids and polymorphic pairs.
-func (t *table) mayRefer(c *column) bool {
+// mayRefer rules out the table's own key, counters and polymorphic pairs.
+func (x *index) mayRefer(t *table, c *column) bool {
 	switch {
 	case len(c.stem) == 0, c.isSerial, counters.Has(c.stem[0]) && len(c.stem) > 1:
 		return false
@@ -81,7 +81,12 @@ func (t *table) mayRefer(c *column) bool {
 		return c.family == integers || c.family == texts || c.family == uuids || c.family == untyped
 	}
 	return t.column(func(other *column) bool {
-		return len(other.words) == len(c.stem)+1 && typeEndings.Has(last(other.words)) && slices.Equal(other.words[:len(c.stem)], c.stem)
+		words := other.words
+		// Django's pair is owner_id and owner_type_id, with no table of owner types.
+		if other.ending == "id" && last(other.stem) == "type" && len(x.byEnding[joined(other.stem)]) == 0 {
+			words = other.stem
+		}
+		return len(words) == len(c.stem)+1 && typeEndings.Has(last(words)) && slices.Equal(words[:len(c.stem)], c.stem)
 	}) == nil
 }
 
@@ -282,7 +287,10 @@ func (x *index) pairedByTableName(t *table) map[*column]*guess {
 	if pair == nil || pair[0].family == texts && len(pair[0].words) > 1 {
 		return nil
 	}
-	words := slices.DeleteFunc(slices.Clone(t.words), func(word string) bool { return len(word) == 1 || word == "to" || word == "link" })
+	isFiller := func(word string) bool {
+		return len(word) == 1 || word == "to" || word == "link" && len(x.byName[word]) == 0
+	}
+	words := slices.DeleteFunc(slices.Clone(t.words), isFiller)
 	var found map[*column]*guess
 	for cut := 1; cut < len(words); cut++ {
 		a, b := inSchemaOf(t, x.byName[joined(words[:cut])]), inSchemaOf(t, x.byName[joined(words[cut:])])

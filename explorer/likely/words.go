@@ -21,7 +21,7 @@ var (
 	copyMarks   = catalog.NewWords("bak backup bkp bk old orig copy tmp temp new archive archived")
 	// typeEndings end the column that tells which table a polymorphic id points into.
 	typeEndings = catalog.NewWords("type kind class model table")
-	// counters begin the name of a quantity, or of another system's id.
+	// counters begin the name of a quantity, and outsiders that of another system's id.
 	counters  = catalog.NewWords("num n nb number count total sum max min avg is has")
 	outsiders = catalog.NewWords("external ext remote foreign legacy third provider stripe paypal github gitlab google facebook twitter slack jira aws")
 	// measures are more often a number than a reference, even beside a table of that name.
