@@ -88,31 +88,31 @@ type search struct {
 	queue      stepQueue
 	serial     int
 	longest    int32
-	// budget is the tablesEntered beyond which no key is followed backwards into yet another schema.
+	// budget is the tablesEntered beyond which no further schema is entered for a namesake of a table that was tried.
 	budget int
-	// isCutShort says that the budget has left out such a key.
+	// isCutShort says that the budget has left out such a table.
 	isCutShort bool
 }
 
-// wanderingBudget is how many tables of other schemas a search reads before it prefers a quick answer. Without it
+// tenantBudget is how many tables of other schemas a search reads before it takes namesakes to be alike. Without it
 // every route would cost a read of the whole catalog where hundreds of tenants' schemas refer to one table.
-const wanderingBudget = 5000
+const tenantBudget = 5000
 
 // bestRoutes returns up to most routes, the best first.
 func bestRoutes(ctx context.Context, snapshot *metacache.Snapshot, keys *likely.Keys, request Request, most int) ([]Route, error) {
-	run := func(request Request, budget int) ([]Route, bool, error) {
+	run := func(request Request, budget int) (routes []Route, isUndecided bool, err error) {
 		s := search{linkGraph: newLinkGraph(snapshot, keys), budget: budget, visitsEach: most, visits: map[position][]*step{}, longest: math.MaxInt32}
 		s.forRoutes = true
-		routes, err := s.run(ctx, request, most)
+		routes, err = s.run(ctx, request, most)
 		return routes, len(routes) == 0 && err == nil && s.isCutShort, err
 	}
-	routes, isOpen, err := run(request, wanderingBudget)
-	if !isOpen {
+	routes, isUndecided, err := run(request, tenantBudget)
+	if !isUndecided {
 		return routes, err
 	}
 	// The other end may be cut off from nearly everything, which is quick to find out from there.
-	back, isOpen, err := run(Request{From: request.To, To: request.From}, wanderingBudget)
-	if err != nil || len(back) == 0 && !isOpen && request.From != request.To {
+	back, isUndecided, err := run(Request{From: request.To, To: request.From}, tenantBudget)
+	if err != nil || len(back) == 0 && !isUndecided && request.From != request.To {
 		return nil, err
 	}
 	routes, _, err = run(request, math.MaxInt32)
@@ -197,13 +197,13 @@ func (s *search) leave(ctx context.Context, at *step) error {
 
 // followIncoming takes each key that ends at n from the table that holds it, which knows its shape.
 func (s *search) followIncoming(ctx context.Context, at *step, n *linkNode) error {
-	name, seen := n.object.Ref.Relation(), map[*linkNode]bool{}
+	name, seen, triedNames := n.object.Ref.Relation(), map[*linkNode]bool{}, map[string]bool{}
 	for _, incoming := range n.incoming {
 		// A table's key to itself has been followed as an outgoing one.
 		if incoming.isUse() || incoming.from == at.table.object.Ref {
 			continue
 		}
-		if s.tablesEntered > s.budget && s.schemas[schemaName{incoming.from.Database, incoming.from.Schema}] == nil {
+		if s.tablesEntered > s.budget && triedNames[incoming.from.Name] && s.schemas[schemaName{incoming.from.Database, incoming.from.Schema}] == nil {
 			s.isCutShort = true
 			continue
 		}
@@ -218,7 +218,7 @@ func (s *search) followIncoming(ctx context.Context, at *step, n *linkNode) erro
 				}
 			}
 		}
-		seen[holder] = true
+		seen[holder], triedNames[incoming.from.Name] = true, true
 	}
 	return nil
 }
