@@ -50,17 +50,31 @@ var oneTableRefresh = &metric{"Refresh, one table changed", seconds, func(f *fix
 }}
 
 var usesOfColumn = &metric{"`uses` of a column", seconds, func(f *fixture) (float64, error) {
+	return f.answers(f.tables[0].Key, "uses", f.tables[0].Parent+".id")
+}}
+
+// allPaths asks for every route, since a best one by declared keys needs no guessing.
+var allPaths = &metric{"`path --all`, with likely keys", seconds, func(f *fixture) (float64, error) {
+	return f.answers("JOIN", "path", f.tables[0].Name, f.tables[1].Name, "--all")
+}}
+
+var inferredPath = &metric{"`path` by likely keys alone", seconds, func(f *fixture) (float64, error) {
+	return f.answers("-- inferred", "path", f.tables[0].Name, f.tables[0].Parent)
+}}
+
+// answers times a command on a complete cache, and holds that its output has some text.
+func (f *fixture) answers(want, command string, args ...string) (float64, error) {
 	if err := f.warm(); err != nil {
 		return 0, err
 	}
 	return f.median(f.repeats, func(int) (time.Duration, error) {
-		done, err := finish(f.schematree(f.cacheDir(), "uses", f.target, f.tables[0].Parent+".id"), true)
-		if err == nil && !strings.Contains(done.output, f.tables[0].Key) {
+		done, err := finish(f.schematree(f.cacheDir(), append([]string{command, f.target}, args...)...), true)
+		if err == nil && !strings.Contains(done.output, want) {
 			err = fmt.Errorf("an unexpected report: %s", done.output)
 		}
 		return done.elapsed, err
 	})
-}}
+}
 
 // refreshesAfter times refreshes that each follow a statement, and holds that they notice just what they should.
 func (f *fixture) refreshesAfter(statement func() string, changes bool) (float64, error) {

@@ -30,9 +30,11 @@ var (
 	small = dataset{generate.Postgres, generate.Small}
 	large = dataset{generate.Postgres, generate.Large}
 	huge  = dataset{generate.Postgres, generate.Huge}
+	// keyless is only there to time likely keys.
+	keyless = dataset{generate.Postgres, generate.Keyless10k}
 
 	datasets = []dataset{
-		small, large, huge,
+		small, large, huge, keyless,
 		{generate.Postgres, generate.ManySchemas}, {generate.Postgres, generate.OneSchema},
 		{generate.Postgres, generate.Wide}, {generate.Postgres, generate.Star},
 		{generate.SQLite, generate.Flat}, {generate.DuckDB, generate.Flat}, {generate.MariaDB, generate.Flat},

@@ -25,6 +25,9 @@ type row struct {
 func rowsOf(d dataset) []row {
 	local := func(m *metric) probe { return probe{metric: m, data: d} }
 	remote := func(m *metric) probe { return probe{metric: m, data: d, remote: true} }
+	if d == keyless {
+		return []row{{local(inferredPath), probe{metric: inferredPath, data: dataset{d.engine, generate.Keyless1k}}, new(10.0)}}
+	}
 	if d.engine != generate.Postgres {
 		read := row{local(fullRead), local(engineShell), new(2.0)}
 		if d.engine == generate.MariaDB {
@@ -76,6 +79,7 @@ func rowsOf(d dataset) []row {
 		{local(completeTables), local(searchSQL), scaled(0.05)},
 		{local(completeInLongFile), local(searchSQL), scaled(0.05)},
 		{local(usesOfColumn), local(pgDump), scaled(0.025)},
+		{local(allPaths), local(pgDump), scaled(0.025)},
 		{local(idleCheck), local(pgDump), scaled(0.01)},
 		{remote(idleCheck), local(idleCheck), nil},
 		{local(busyCheck), local(pgDump), scaled(0.05)},
@@ -92,6 +96,7 @@ func rowsOf(d dataset) []row {
 		}
 		rows = append(rows,
 			against(fullRead, large, 15), against(searchRare, large, 3), against(searchCommon, large, 3), against(usesOfColumn, large, 5),
+			against(allPaths, large, 5),
 			against(keyToColumns, small, 1.5), against(unfold, small, 1.5), against(cachedLaunch, small, 1.5),
 		)
 	}

@@ -16,6 +16,8 @@ type Shape struct {
 	Columns int
 	// Star points every foreign key at the first table.
 	Star bool
+	// Keyless declares no foreign key, and names each one's column after its target.
+	Keyless bool
 }
 
 // The shapes that the speed targets speak of.
@@ -27,6 +29,8 @@ var (
 	OneSchema   = Shape{Name: "50k-in-one", Schemas: 1, Tables: 50_000}
 	Wide        = Shape{Name: "1600-columns", Schemas: 1, Tables: 10, Columns: 1600}
 	Star        = Shape{Name: "5k-keys", Schemas: 1, Tables: 5001, Star: true}
+	Keyless1k   = Shape{Name: "1k-no-keys", Schemas: 1, Tables: 1000, Keyless: true}
+	Keyless10k  = Shape{Name: "10k-no-keys", Schemas: 1, Tables: 10_000, Keyless: true}
 	// Flat suits the engines that have no schemas.
 	Flat = Shape{Name: "5k", Schemas: 1, Tables: 5000, Views: 500}
 )
@@ -49,6 +53,7 @@ type Table struct {
 	// indexed, if set, has a secondary index.
 	indexed  string
 	identity bool
+	keyless  bool
 }
 
 type column struct {
@@ -118,9 +123,12 @@ func (c Catalog) Table(schema, table int) Table {
 		// Squaring favours the early tables, which become hubs.
 		parent = int(float64(table) * random.Float64() * random.Float64())
 	}
-	t := Table{Name: c.tableName(schema, table), Parent: c.tableName(schema, parent), Word: c.madeUpWord(serial), identity: chance(5)}
+	t := Table{Name: c.tableName(schema, table), Parent: c.tableName(schema, parent), Word: c.madeUpWord(serial), identity: chance(5), keyless: c.Keyless}
 	subject, _, _ := strings.Cut(t.Name, "_")
 	t.Own, t.Key = t.Word+"_code", strings.Split(t.Parent, "_")[1]+"_id"
+	if t.keyless {
+		t.Key = t.Parent + "_id"
+	}
 	t.columns = []column{{name: t.Own, kind: label}, {name: t.Key, kind: bigint, required: chance(70)}}
 	if chance(25) {
 		t.Comment = fmt.Sprintf(pick(random, tableComments), subject, pick(random, nouns))

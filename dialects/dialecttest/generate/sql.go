@@ -77,7 +77,9 @@ func (t Table) write(script *strings.Builder, engine Engine) {
 		}
 		parts = append(parts, part+comment("COLUMN "+t.Name+"."+c.name, c.comment, " "))
 	}
-	parts = append(parts, "FOREIGN KEY ("+t.Key+") REFERENCES "+t.Parent+" (id)")
+	if !t.keyless {
+		parts = append(parts, "FOREIGN KEY ("+t.Key+") REFERENCES "+t.Parent+" (id)")
+	}
 	fmt.Fprintf(script, "CREATE TABLE %s (\n  %s\n)%s;\n", t.Name, strings.Join(parts, ",\n  "), comment("TABLE "+t.Name, t.Comment, "="))
 	if t.indexed != "" {
 		after = append(after, fmt.Sprintf("CREATE INDEX %s_idx ON %[1]s (%s)", t.Name, t.indexed))
