@@ -51,9 +51,9 @@ func routePage(policy catalog.Policy, routes []lookup.Route, chosen int, gaps lo
 	text := func(width int) (lines []paint.Line) {
 		if len(routes) > 1 {
 			for i, other := range routes {
-				line := paint.Muted.Text("  " + other.Outline())
+				line := paint.Muted.Text("  " + other.Outline)
 				if i == chosen {
-					line = paint.Words(paint.Accent.Text("▸"), paint.Strong.Text(other.Outline()))
+					line = paint.Words(paint.Accent.Text("▸"), paint.Strong.Text(other.Outline))
 				}
 				lines = append(lines, paint.Spread(line, paint.Warning.Text(other.Caveats()), width))
 			}

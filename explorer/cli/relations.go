@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"schematree/explorer"
@@ -38,7 +39,7 @@ func (a *app) pathCommand() *cobra.Command {
 					p.line("")
 				}
 				if request.All {
-					p.line(p.styled(bold, fmt.Sprintf("-- %d. %s", i+1, route.Outline())))
+					p.line(p.styled(bold, fmt.Sprintf("-- %d. %s", i+1, route.Outline)))
 				}
 				p.code(route.SQL)
 			}
@@ -86,10 +87,13 @@ func (a *app) erdCommand() *cobra.Command {
 				return err
 			})
 			p, err := pageFor(conn, basis, err)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case a.json:
+			}
+			if diagram.MermaidLength > relations.MermaidLimit {
+				p.notices = append(p.notices, fmt.Sprintf(tooLongForMermaid, humanize.Comma(int64(diagram.MermaidLength)), humanize.Comma(relations.MermaidLimit)))
+			}
+			if a.json {
 				return p.printAfter(p.json(diagramRecord{orEmpty(diagram.Graph.Nodes), orEmpty(diagram.Graph.Edges), string(diagram.Text)}))
 			}
 			p.Buffer = *bytes.NewBuffer(diagram.Text)
@@ -102,6 +106,9 @@ func (a *app) erdCommand() *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(format.options, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
+
+const tooLongForMermaid = `this diagram has %s characters, and by default Mermaid draws none over %s
+Name some tables or lower --depth, use --format dot or dbml, or raise maxTextSize in Mermaid's configuration.`
 
 type diagramRecord struct {
 	Nodes   []relations.Node `json:"nodes"`

@@ -20,6 +20,8 @@ import (
 type Route struct {
 	relations.Route
 	SQL string `json:"sql"`
+	// Outline tells it from the other routes, on one safe line.
+	Outline string `json:"-"`
 }
 
 // Routes returns the best route between two listed tables first. The gaps may hide a key that makes a better one.
@@ -41,8 +43,8 @@ func (c Catalog) Routes(ctx context.Context, request relations.Request) (routes 
 	case err != nil:
 		return nil, nil, err
 	}
-	for _, route := range found {
-		routes = append(routes, Route{route, route.SQL(c.Policy)})
+	for i, outline := range relations.Outlines(found) {
+		routes = append(routes, Route{found[i], found[i].SQL(c.Policy), outline})
 	}
 	return routes, append(c.unreadIn(databases, withLinks), withheld...), nil
 }
@@ -93,6 +95,8 @@ type DiagramRequest struct {
 type Diagram struct {
 	Graph *relations.Graph
 	Text  []byte
+	// MermaidLength is that of a drawing in Mermaid's language, to compare with relations.MermaidLimit.
+	MermaidLength int
 }
 
 // Draw makes a diagram. The tables around a centre count as asked for, so their columns are read if need be.
@@ -121,16 +125,21 @@ func Draw(ctx context.Context, conn *explorer.Connection, request DiagramRequest
 		}
 		basis.Gaps = append(c.diagramGaps(diagram.Graph, databases, len(undescribed)), withheldKeys(databases)...)
 
+		var text bytes.Buffer
+		var out io.Writer = &text
 		if request.Stream != nil && len(centres) == 0 {
 			// Damage must be met before anything is written, as the question is then asked again.
 			if err := verify(c.Snapshot); err != nil {
 				return err
 			}
-			return diagram.Graph.WriteDiagram(ctx, request.Stream, c.Snapshot, request.Format)
+			out = request.Stream
 		}
-		var text bytes.Buffer
-		err = diagram.Graph.WriteDiagram(ctx, &text, c.Snapshot, request.Format)
-		diagram.Text = text.Bytes()
+		var meter relations.MermaidMeter
+		if request.Format == relations.Mermaid {
+			out = io.MultiWriter(out, &meter)
+		}
+		err = diagram.Graph.WriteDiagram(ctx, out, c.Snapshot, request.Format)
+		diagram.Text, diagram.MermaidLength = text.Bytes(), meter.Length
 		return err
 	})
 	return diagram, basis, err

@@ -2,12 +2,38 @@ package relations
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 )
+
+// MermaidLimit is the default of Mermaid's maxTextSize, above which it draws an error in place of the diagram.
+const MermaidLimit = 50_000
+
+// MermaidMeter measures the lines that are written to it as Mermaid does: in UTF-16 units, and without comments.
+type MermaidMeter struct {
+	Length     int
+	unfinished []byte
+}
+
+func (m *MermaidMeter) Write(data []byte) (int, error) {
+	m.unfinished = append(m.unfinished, data...)
+	end := bytes.LastIndexByte(m.unfinished, '\n') + 1
+	for line := range strings.Lines(string(m.unfinished[:end])) {
+		if !strings.HasPrefix(line, "  %%") {
+			for _, r := range line {
+				m.Length += utf16.RuneLen(r)
+			}
+		}
+	}
+	m.unfinished = slices.Delete(m.unfinished, 0, end)
+	return len(data), nil
+}
 
 type mermaid struct {
 	out *bufio.Writer

@@ -190,8 +190,26 @@ func (s *step) route() Route {
 	return Route{From: s.table.object.Ref, Joins: joins}
 }
 
-// Outline is the route on one safe line, with an arrow along each key: "customer ← rental → inventory".
-func (r Route) Outline() string {
+// Outlines has each route on one safe line, with an arrow along each key: "customer ← rental → inventory".
+// Routes through the same tables also name the columns in which they differ.
+func Outlines(routes []Route) []string {
+	outlines := make([]string, len(routes))
+	for i, route := range routes {
+		var columns []string
+		for at, join := range route.Joins {
+			differsHere := func(other Route) bool {
+				return other.outline() == route.outline() && len(other.Joins) > at && !slices.Equal(other.Joins[at].Key.Columns, join.Key.Columns)
+			}
+			if slices.ContainsFunc(routes, differsHere) {
+				columns = append(columns, join.Key.Columns...)
+			}
+		}
+		outlines[i] = joinPresent(", by ", route.outline(), display.Line(strings.Join(columns, ", ")))
+	}
+	return outlines
+}
+
+func (r Route) outline() string {
 	outline := []string{display.Name(r.From)}
 	for _, join := range r.Joins {
 		outline = append(outline, either(join.Incoming, "←", "→"), display.ShortName(join.Table.Relation(), r.From))

@@ -94,6 +94,11 @@ func TestAlternativesAreDistinctAndInOrder(t *testing.T) {
 	}
 }
 
+func TestOutlinesNameTheKeysOnlyWhereTheTablesAreTheSame(t *testing.T) {
+	routes := snapshottest.Must(routesIn(t, "a home=p work=p, b p, p, x a b", relations.Request{From: ref("a"), To: ref("b"), All: true}))
+	dialecttest.Equal(t, "outlines", relations.Outlines(routes), []string{"a ← x → b", "a → p ← b, by home", "a → p ← b, by work"})
+}
+
 func TestViaPicksARouteAndUsesNoTableTwice(t *testing.T) {
 	for names, want := range map[string]string{
 		"member shop title":      "member > shop < copy > title",
@@ -143,7 +148,8 @@ func TestARouteIsFoundAmongHundredsOfSchemasThatShareATable(t *testing.T) {
 	in := func(schema, name string) catalog.Ref {
 		return catalog.Ref{Database: "shop", Schema: schema, Kind: catalog.Table, Name: name}
 	}
-	objects := []catalog.Description{table("hub"), table("plans"), table("island")}
+	grants := fake.Referring(fake.Referring(fake.Object(in("web", "grants"), "hub_id", "role"), "hub_id", ref("hub")), "role", ref("roles"))
+	objects := []catalog.Description{sketch("hub area"), sketch("roles area"), table("area"), grants, table("plans"), table("island")}
 	for i := range 300 {
 		objects = append(objects, fake.Referring(fake.Object(in(fmt.Sprintf("t%03d", i), "member"), "hub_id", "plan"), "hub_id", ref("hub")))
 	}
@@ -151,6 +157,7 @@ func TestARouteIsFoundAmongHundredsOfSchemasThatShareATable(t *testing.T) {
 	snapshot := snapshottest.Of(t, "shop", objects...)
 	dialecttest.Equal(t, "to the last", stops(snapshottest.Must(best(t.Context(), snapshot, ref("hub"), in("t299", "member")))), "hub < member")
 	dialecttest.Equal(t, "through the last", stops(snapshottest.Must(best(t.Context(), snapshot, ref("hub"), ref("plans")))), "hub < member > plans")
+	dialecttest.Equal(t, "through a schema after them", stops(snapshottest.Must(best(t.Context(), snapshot, ref("hub"), ref("roles")))), "hub < grants > roles")
 	_, err := best(t.Context(), snapshot, ref("hub"), ref("island"))
 	dialecttest.Equal(t, "no route", errors.As(err, new(*relations.NoRouteError)), true)
 }
