@@ -74,6 +74,16 @@ type Schema struct {
 	Groups []Group `cbor:"4,keyasint,omitempty"`
 }
 
+// ShownRelations counts the tables and views that show in the schema's groups.
+func (s *Schema) ShownRelations() (count int) {
+	for _, group := range s.Groups {
+		if group.Kind.IsRelation() {
+			count += group.Shown()
+		}
+	}
+	return count
+}
+
 // Group is the objects of one kind in one schema.
 type Group struct {
 	Kind  catalog.Kind `cbor:"1,keyasint"`

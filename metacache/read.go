@@ -26,6 +26,16 @@ func (s *Snapshot) Object(ref catalog.Ref) (*catalog.Object, error) {
 	return nil, nil
 }
 
+// Holds reports whether a database, a schema or an object is listed, and can be read.
+func (s *Snapshot) Holds(scope catalog.Scope) bool {
+	d := s.Database(scope.Ref.Database)
+	if d == nil || scope.Level < catalog.LevelObject {
+		return d != nil && (scope.Level == catalog.LevelDatabase || d.HolderOf(scope.Ref) != nil)
+	}
+	object, _ := d.objects.Get(scope.Ref)
+	return object != nil
+}
+
 // Details returns the details of ref, or nil if they are not loaded.
 func (s *Snapshot) Details(ref catalog.Ref) (*catalog.Details, error) {
 	if d := s.Database(ref.Database); d != nil {

@@ -21,7 +21,7 @@ func TestThePageSaysWhoMayReadAndWrite(t *testing.T) {
 		staff.Details.Rules = []catalog.Rule{{Name: "keep", Fires: "instead of delete", Definition: "CREATE RULE keep AS ON DELETE"}}
 		w.Put(staff)
 		w.PutSchema("shop", catalog.Schema{Name: "public", Permissions: catalog.Permissions{Owner: "dba"}})
-		w.launch().press("/", "staff", "enter").golden("access").press("h", "h", "h").sees("dba  owner")
+		w.launch().press("/", "staff", "enter").golden("access").press("hhhhh", "]").sees("dba  owner")
 	})
 }
 

@@ -37,24 +37,31 @@ type topic struct {
 
 // The actions that other code refers to.
 const (
-	downAction    = "down"
-	zoomAction    = "zoom"
-	openAction    = "open"
-	backAction    = "back"
-	paneAction    = "switch_pane"
-	nextTabAction = "next_tab"
-	searchAction  = "search"
-	previewAction = "preview"
-	pickerAction  = "connections"
-	closeAction   = "close_connection"
-	copyAction    = "copy_name"
-	rereadAction  = "refresh"
-	checkAction   = "check"
-	usesAction    = "uses"
-	historyAction = "history"
-	cancelAction  = "cancel"
-	helpAction    = "help"
-	quitAction    = "quit"
+	downAction       = "down"
+	leftAction       = "left"
+	rightAction      = "right"
+	sortAction       = "sort"
+	filterAction     = "filter"
+	joinAction       = "join_path"
+	compareAction    = "compare"
+	nextChangeAction = "next_change"
+	zoomAction       = "zoom"
+	openAction       = "open"
+	backAction       = "back"
+	paneAction       = "switch_pane"
+	nextTabAction    = "next_tab"
+	searchAction     = "search"
+	previewAction    = "preview"
+	pickerAction     = "connections"
+	closeAction      = "close_connection"
+	copyAction       = "copy_name"
+	rereadAction     = "refresh"
+	checkAction      = "check"
+	usesAction       = "uses"
+	historyAction    = "history"
+	cancelAction     = "cancel"
+	helpAction       = "help"
+	quitAction       = "quit"
 )
 
 // interruptKey always quits, whatever the config says and however busy the screen is.
@@ -69,8 +76,8 @@ func topics() []topic {
 		{"Move", []action{
 			{"up", keys("up", "k"), "Up", whileTyping, moveBy(-1)},
 			{downAction, keys("down", "j"), "Down", whileTyping, moveBy(+1)},
-			{"left", keys("left", "h"), "Fold, or go to the parent", overOverlays, (*model).left},
-			{"right", keys("right", "l"), "Unfold, or go inside", overOverlays, (*model).right},
+			{leftAction, keys("left", "h"), "Fold, or go to the parent", overOverlays, (*model).left},
+			{rightAction, keys("right", "l"), "Unfold, or go inside", overOverlays, (*model).right},
 			{"page_up", keys("pgup", "ctrl+b"), "Up a page", whileTyping, moveByHalfPages(-2)},
 			{"page_down", keys("pgdown", "ctrl+f"), "Down a page", whileTyping, moveByHalfPages(+2)},
 			{"half_page_up", keys("ctrl+u"), "Up half a page", overOverlays, moveByHalfPages(-1)},
@@ -78,6 +85,7 @@ func topics() []topic {
 			{"top", keys("g", "home"), "To the top", overOverlays, moveBy(-farthest)},
 			{"bottom", keys("G", "end"), "To the bottom", overOverlays, moveBy(+farthest)},
 			{openAction, keys("enter"), "Unfold, or follow a reference", whileTyping, (*model).open},
+			{"fold_all", keys("Z"), "Fold all tables, and then all schemas", inPanes, (*model).foldAll},
 			{backAction, keys("backspace", "ctrl+o"), "Jump back", inPanes, (*model).jumpBack},
 		}},
 		{"Look", []action{
@@ -93,15 +101,20 @@ func topics() []topic {
 		}},
 		{"Find", []action{
 			{searchAction, keys("/"), "Search everything", inPanes, (*model).openSearch},
-			{"join_path", keys("J"), "Join path to another table", inPanes, (*model).openJoin},
+			{sortAction, keys("s"), "List the tables; there, sort by a column", inPanes, (*model).sort},
+			{filterAction, keys("f"), "Narrow the list of tables", inPanes, (*model).narrow},
+			{joinAction, keys("J"), "Join path to another table", inPanes, (*model).openJoin},
 			{usesAction, keys("u"), "What uses this", inPanes, (*model).openUses},
-			{historyAction, keys("H"), "History of the schema", inPanes, (*model).openHistory},
 			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
 			{closeAction, keys("x"), "Close this connection", inPanes, (*model).closeConnection},
 			{copyAction, keys("y"), "Copy the name, or a join path", overOverlays, (*model).copyName},
 			{"copy_ddl", keys("Y"), "Copy the DDL", inPanes, (*model).copyDDL},
 		}},
-		{"Refresh", []action{
+		{"Changes", []action{
+			{nextChangeAction, keys("n"), "Next change", overOverlays, stepChange(+1)},
+			{"previous_change", keys("N"), "Previous change", overOverlays, stepChange(-1)},
+			{historyAction, keys("H"), "History of the schema", inPanes, (*model).openHistory},
+			{compareAction, keys("D"), "Compare with another connection", inPanes, (*model).openCompare},
 			{rereadAction, keys("r"), "Read this node again", inPanes, (*model).reread},
 			{checkAction, keys("R"), "Check for changes", inPanes, (*model).check},
 			{"rebuild", keys("ctrl+r"), "Rebuild from empty", inPanes, (*model).rebuild},

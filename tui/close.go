@@ -30,6 +30,7 @@ func (m *model) closeConnection() tea.Cmd {
 			m.sessions, m.tree, m.focus = rest, pane, inTree
 			m.show(data)
 			m.detail.preview.drop()
+			m.list.drop()
 			m.overlays = slices.DeleteFunc(m.overlays, s.isAskedFor)
 			m.closing.Go(s.connection.Close)
 			if len(rest) == 0 {
@@ -57,7 +58,7 @@ func (t *treePane) without(connIndex int) treePane {
 	}
 	for _, origin := range t.backStack {
 		if origin.node.ConnIndex != connIndex {
-			rest.backStack = append(rest.backStack, jumpOrigin{moved(origin.node), origin.at})
+			rest.backStack = append(rest.backStack, jumpOrigin{moved(origin.node), origin.at, origin.focus})
 		}
 	}
 	return rest

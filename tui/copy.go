@@ -31,8 +31,13 @@ func (m *model) quotedName() string {
 		return ""
 	}
 	switch row, node, policy := m.view.row, m.view.page.Node, m.session().traits.Policy; {
-	case row.Field != nil:
-		return policy.Quote(row.Column)
+	case m.focused() == &m.list:
+		if ref, isObject := m.list.selected(); isObject {
+			return policy.QualifyRef(ref)
+		}
+		return ""
+	case m.selectedColumn() != "":
+		return policy.Quote(m.selectedColumn())
 	case row.Link != nil:
 		return policy.Qualify(row.Link.Target)
 	case node.Level == tree.AtObject:

@@ -20,6 +20,8 @@ type detailPane struct {
 	// sought is the place that the next page is to show, and marked its line counted from one.
 	sought *catalog.Place
 	marked int
+	// side is which of the spots of a line the cursor is on, where there are two.
+	side int
 }
 
 // tabGap is the cells between two tabs.
@@ -86,7 +88,7 @@ func (d *detailPane) scrollSize(m *model) (length, height int) {
 
 // move has a cursor where there is something to open, and scrolls elsewhere.
 func (d *detailPane) move(m *model, by int) {
-	if len(m.view.page.Links) == 0 {
+	if !m.view.page.HasCursor() {
 		d.scroll(m, by)
 		return
 	}
@@ -99,7 +101,20 @@ func (d *detailPane) scroll(m *model, by int) {
 	d.at.scroll(by, length, height)
 }
 
+// spot is the name in a drawing that the cursor is on.
+func (d *detailPane) spot(page *detail.Page) (detail.Spot, bool) {
+	spots := page.Spots[d.at.cursor]
+	if len(spots) == 0 {
+		return detail.Spot{}, false
+	}
+	return spots[min(d.side, len(spots)-1)], true
+}
+
 func (d *detailPane) step(m *model, by int) {
+	if spots := m.view.page.Spots[d.at.cursor]; len(spots) > 1 {
+		d.side = clamp(d.side+by, 0, len(spots)-1)
+		return
+	}
 	pinned, lines := d.content(m)
 	d.at.pan(by, slices.Concat(pinned, lines), m.view.sizes.detail.X)
 }
@@ -108,7 +123,9 @@ func (d *detailPane) open(m *model) tea.Cmd {
 	if m.view.page.Tab == detail.Data {
 		return m.startPreview()
 	}
-	if destination, hasTarget := m.view.page.Links[d.at.cursor]; hasTarget {
+	if spot, isOnSpot := d.spot(m.view.page); isOnSpot {
+		m.jump(spot.Node)
+	} else if destination, hasTarget := m.view.page.Links[d.at.cursor]; hasTarget {
 		m.jump(destination)
 	}
 	return nil
@@ -178,15 +195,25 @@ func (d *detailPane) draw(m *model, size image.Point) []paint.Line {
 	box := paint.Box{Title: page.Title, Subtitle: page.Subtitle, Focused: m.hasFocus(inDetail)}
 	box.Body = []paint.Line{drawTabs(page, inside.X), nil}[:tabLines(page, inside)]
 
+	if m.showsList() {
+		m.list.drawIn(m, &box, inside.X)
+		return box.Draw(size)
+	}
+
 	background := paint.NoBackground
 	if _, isShown := page.LineOf(m.view.row.Column); isShown && !box.Focused {
 		background = paint.InactiveCursor
-	} else if box.Focused && len(page.Links) > 0 {
+	} else if box.Focused && page.HasCursor() && len(page.Spots[d.at.cursor]) == 0 {
 		background = paint.Cursor
 	} else if d.marked == d.at.cursor+1 {
 		background = paint.InactiveCursor
 	}
 	pinned, lines := d.content(m)
+	if spot, isOnSpot := d.spot(page); isOnSpot && box.Focused {
+		lines = slices.Clone(lines)
+		line := lines[d.at.cursor]
+		lines[d.at.cursor] = paint.Join(line.Slice(0, spot.From), line.Slice(spot.From, spot.To).On(paint.Cursor), line.Slice(spot.To, line.Width()))
+	}
 	length, height := d.scrollSize(m)
 	at := d.at
 	at.isGrid = len(pinned) > 0

@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"slices"
 	"time"
 
@@ -27,33 +28,48 @@ func (m *model) footer(width int) paint.Line {
 	return paint.Join(paint.Space(margin), paint.Spread(left, progress, width))
 }
 
+// drawPrompt returns the footer while it takes text, and the caret's cell.
+func (m *model) drawPrompt(top prompt, width int) (paint.Line, int) {
+	hints := fitHints(m.overlay().hints(m), width/2)
+	line := panel{inside: image.Pt(width-hints.Width()-margin, 1)}
+	label, typed := top.inFooter()
+	typed.addTo(&line, paint.Accent.Text(label+" ›"), true)
+	return paint.Spread(line.Body[0], hints, width-margin), line.caret.X
+}
+
+// hints are in the order of their worth where the cursor is, as the last few may not fit.
 func (m *model) hints() []paint.Line {
 	if m.overlay() != nil {
 		return m.overlay().hints(m)
 	}
-	hint, tabs := m.keys.hint, m.keys.hint(nextTabAction, "next tab")
-	hints := []paint.Line{hint(searchAction, "search"), hint(openAction, "open")}
-	if len(m.tree.backStack) > 0 {
-		hints = append(hints, hint(backAction, "back"))
+	hint := m.keys.hint
+	hintIf := func(applies bool, action, does string) paint.Line {
+		if !applies {
+			return nil
+		}
+		return hint(action, does)
 	}
-	if m.view.row.Level == tree.AtConnection {
-		hints = append(hints, hint(closeAction, "close"))
+	ref, isObject := m.selectedObject()
+	isList, hasRows := m.focused() == &m.list, isObject && ref.Kind.IsRelation()
+	pane := hint(paneAction, [...]string{inTree: "details", inDetail: "tree"}[m.focus])
+	hints := []paint.Line{hint(searchAction, "search")}
+	if isList {
+		hints = m.list.hints(m)
 	}
-	if len(m.view.page.Tabs) < 2 {
-		tabs = nil
+	if !m.layout().isSplit() || isList {
+		hints, pane = append(hints, pane), nil
 	}
-	other := [...]string{inTree: "details", inDetail: "tree"}[m.focus]
-	if !m.layout().isSplit() {
-		hints = slices.Insert(hints, 1, hint(paneAction, other))
-	} else if m.focus == inDetail {
-		hints = slices.Insert(hints, 1, hint(paneAction, other), hint(zoomAction, "zoom"))
-	}
-	var uses paint.Line
-	if _, isObject := m.selectedObject(); isObject {
-		uses = hint(usesAction, "uses")
-	}
-	return append(hints, tabs, uses, hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"),
-		hint(quitAction, "quit"), hint(helpAction, "help"))
+	return append(hints,
+		hintIf(!isList && (!hasRows || m.focus == inDetail), openAction, "open"),
+		hintIf(len(m.tree.backStack) > 0, backAction, "back"),
+		hintIf(m.view.row.Level == tree.AtConnection, closeAction, "close"),
+		hintIf(m.view.row.Level == tree.AtConnection, compareAction, "compare"),
+		hintIf(len(m.view.page.Tabs) > 1, nextTabAction, "tabs"),
+		hintIf(hasRows, previewAction, "rows"), hintIf(hasRows, joinAction, "join"), hintIf(isObject, usesAction, "uses"),
+		hintIf(!isList, sortAction, "tables"),
+		pane, hintIf(m.focus == inDetail && m.layout().isSplit(), zoomAction, "zoom"),
+		hintIf(len(m.sessions) > 1 && m.view.row.Level != tree.AtConnection, compareAction, "compare"),
+		hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"), hint(quitAction, "quit"), hint(helpAction, "help"))
 }
 
 // fitHints keeps the last hint, and as many of the first as there is room for.
@@ -141,7 +157,7 @@ func (m *model) changeNotice(s *session) (text, tail paint.Line) {
 	if s.lastChange.summary == "" {
 		return nil, nil
 	}
-	return paint.Warning.Text("• " + s.lastChange.summary), m.hintFor(s, historyAction, "history")
+	return paint.Warning.Text("• " + s.lastChange.summary), paint.Between(paint.Space(2), m.hintFor(s, nextChangeAction, "next"), m.hintFor(s, historyAction, "history"))
 }
 
 func (m *model) unsavedNotice(s *session) (text, tail paint.Line) {

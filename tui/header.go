@@ -44,6 +44,8 @@ type freshness struct {
 	state, connectivity string
 	// age says when the cache was last known to be right, if it ever was.
 	age string
+	// isMerelyCached says that the cache is fresh by its age, but cannot be checked. To call it fresh would mislead.
+	isMerelyCached bool
 }
 
 // freshness is that of the whole connection.
@@ -82,15 +84,21 @@ func (s *session) describeFreshness(degree metacache.Freshness, checkedAt, now t
 	case err != nil:
 		f.connectivity = failureLabel(err)
 	}
+	if degree == metacache.Fresh && f.connectivity != "" {
+		f.style, f.state, f.isMerelyCached = paint.Muted, "cached", true
+	}
 	return f
 }
 
 func (f freshness) full() paint.Line {
-	var age paint.Line
-	if f.age != "" {
-		age = paint.Muted.Text("checked " + f.age)
+	state, age := f.style.Text("● "+f.state), paint.Muted.Text("checked "+f.age)
+	switch {
+	case f.age == "":
+		age = nil
+	case f.isMerelyCached:
+		state, age = nil, paint.Muted.Text("cached "+f.age)
 	}
-	return paint.Between(dot(), paint.Warning.Text(f.connectivity), f.style.Text("● "+f.state), age)
+	return paint.Between(dot(), paint.Warning.Text(f.connectivity), state, age)
 }
 
 func (f freshness) brief() paint.Line {

@@ -10,8 +10,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"schematree/explorer"
-	"schematree/explorer/diff"
 	"schematree/explorer/display"
 	"schematree/explorer/lookup"
 	"schematree/metacache/disk"
@@ -56,29 +54,13 @@ func (h *history) open(m *model) tea.Cmd {
 	if len(h.versions) == 0 {
 		return m.dismiss()
 	}
-	ctx, connection, versions := m.ctx, h.session.connection, h.versions[h.at.cursor:]
-	return m.openPager(fmt.Sprintf("Version %d", versions[0].Number), func() (pager, error) {
+	connection, versions := h.session.connection, h.versions[h.at.cursor:]
+	return m.openChanges(fmt.Sprintf("Version %d", versions[0].Number), nil, h.session, func(ctx context.Context) (lookup.Comparison, error) {
 		if len(versions) == 1 {
-			return pager{}, errors.New("this is the oldest stored version, so there is none to compare it with")
+			return lookup.Comparison{}, errors.New("this is the oldest stored version, so there is none to compare it with")
 		}
-		return compare(ctx, connection, versions[1], versions[0])
+		return lookup.CompareVersions(ctx, connection, versions[1], versions[0], nil)
 	})
-}
-
-func compare(ctx context.Context, connection *explorer.Connection, older, newer disk.Version) (pager, error) {
-	result, err := lookup.CompareVersions(ctx, connection, older, newer, nil)
-	if err != nil {
-		return pager{}, err
-	}
-	styles := map[diff.Sign]paint.Style{diff.Plus: paint.Good, diff.Minus: paint.Bad, diff.Tilde: paint.Key, diff.Question: paint.Warning, diff.Context: paint.Muted}
-	var lines []paint.Line
-	for _, line := range result.Lines() {
-		lines = append(lines, styles[line.Sign].Text(line.String()))
-	}
-	if len(lines) == 0 {
-		lines = append(lines, paint.Muted.Text("no differences"))
-	}
-	return pager{subtitle: paint.Muted.Text(result.Summary()), text: func(width int) []paint.Line { return paint.Reflow(lines, width) }}, nil
 }
 
 func (h *history) hints(m *model) []paint.Line {

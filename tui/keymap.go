@@ -59,7 +59,7 @@ func (k keymap) is(msg tea.Msg, name string) bool {
 // label is an action's first key, or empty if it has none.
 func (k keymap) label(name string) string {
 	if keys := k.byName[name].keys; len(keys) > 0 {
-		return cmp.Or(map[string]string{"backspace": "⌫", "down": "↓"}[keys[0]], keys[0])
+		return cmp.Or(map[string]string{"backspace": "⌫", "down": "↓", "left": "←", "right": "→"}[keys[0]], keys[0])
 	}
 	return ""
 }
@@ -70,4 +70,12 @@ func (k keymap) hint(name, does string) paint.Line {
 		return nil
 	}
 	return paint.Words(paint.Accent.Text(k.label(name)), paint.Muted.Text(does))
+}
+
+// pairHint is hint for two actions that go together: "←→ column".
+func (k keymap) pairHint(first, second, does string) paint.Line {
+	if k.label(first) == "" || k.label(second) == "" {
+		return nil
+	}
+	return paint.Words(paint.Accent.Text(k.label(first)+k.label(second)), paint.Muted.Text(does))
 }

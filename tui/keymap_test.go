@@ -40,7 +40,7 @@ func TestRemappedKeysReplaceTheDefaultsEverywhere(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.config.Keys = map[string][]string{"search": {"q", "ctrl+p"}, "cancel": {"x", "esc"}, "rebuild": {}}
 		u := w.launch().sees("q search").press("/").misses("Search").press("q", "x").sees("› x").press("esc", "?")
-		u.press("G").sees("q ctrl+p").misses("Rebuild").misses("Quit")
+		u.resize(120, 50).sees("q ctrl+p").misses("Rebuild").misses("Quit")
 		if u.hasQuit {
 			t.Error("q still quits")
 		}

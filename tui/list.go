@@ -27,7 +27,7 @@ func (l list) draw(length, width, height int, background paint.Background, line 
 	var lines []paint.Line
 	for place := l.top; place < min(l.top+height, length); place++ {
 		drawn := paint.Join(paint.Space(margin), line(place).Fit(width-2*margin), paint.Space(margin))
-		if place == l.cursor {
+		if place == l.cursor && background != paint.NoBackground {
 			drawn = drawn.On(background)
 		}
 		lines = append(lines, drawn)

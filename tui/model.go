@@ -26,6 +26,7 @@ type model struct {
 	sessions []*session
 	tree     treePane
 	detail   detailPane
+	list     objectList
 	// overlays are stacked, and the last one has the keys.
 	overlays []overlay
 	focus    pane
@@ -104,7 +105,7 @@ func (m *model) Init() tea.Cmd {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	commands := []tea.Cmd{m.receive(msg), m.reload(), m.findLikelyKeys()}
+	commands := []tea.Cmd{m.receive(msg), m.reload(), m.loadList(), m.findLikelyKeys()}
 	commands = append(commands, m.drainInput()...)
 	return m, tea.Batch(append(commands, m.scheduleTick())...)
 }
@@ -139,7 +140,8 @@ func (m *model) isReadyFor(msg tea.Msg) bool {
 	_, isStep := msg.(callback)
 	top, isAsync := m.overlay().(asyncOverlay)
 	isBlocked := isAsync && top.isPending() && !isStep && !m.isEditing(msg) && !m.keys.is(msg, cancelAction)
-	return !m.view.loading && !isBlocked
+	awaitsList := m.focus == inDetail && m.showsList() && !m.list.isLoaded && !m.keys.is(msg, cancelAction)
+	return !m.view.loading && !isBlocked && !awaitsList
 }
 
 func (m *model) input(msg tea.Msg) tea.Cmd {

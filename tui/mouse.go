@@ -31,9 +31,10 @@ func (m *model) click(mouse tea.Mouse) tea.Cmd {
 	if mouse.Button != tea.MouseLeft {
 		return nil
 	}
-	if m.overlay() != nil {
-		return m.clickOverlay(cell)
+	if top, isDialog := m.overlay().(dialog); isDialog {
+		return m.clickDialog(top, cell)
 	}
+	m.remove(m.overlay()) // A prompt keeps what was typed.
 	found, inside, ok := m.paneAt(cell)
 	if !ok {
 		return nil
@@ -66,8 +67,16 @@ func (m *model) clickDetail(cell image.Point) tea.Cmd {
 		m.chooseTab(tab)
 	}
 	line := cell.Y - tabLines(page, inside)
-	if line < 0 || len(page.Links) == 0 {
+	if m.showsList() {
+		return m.list.click(m, image.Pt(cell.X, line))
+	}
+	if line < 0 || !page.HasCursor() {
 		return nil
+	}
+	for side, spot := range page.Spots[m.detail.at.top+line] {
+		if x := cell.X - margin + m.detail.at.left; spot.From <= x && x < spot.To {
+			m.detail.at.cursor, m.detail.side = m.detail.at.top+line, side
+		}
 	}
 	if by := m.detail.at.top + line - m.detail.at.cursor; by != 0 {
 		m.detail.move(m, by)
@@ -76,9 +85,9 @@ func (m *model) clickDetail(cell image.Point) tea.Cmd {
 	return m.detail.open(m)
 }
 
-// clickOverlay opens the entry under the pointer. A click outside closes the overlay.
-func (m *model) clickOverlay(cell image.Point) tea.Cmd {
-	panel, area := m.placeOverlay()
+// clickDialog opens the entry under the pointer. A click outside closes the dialog.
+func (m *model) clickDialog(top dialog, cell image.Point) tea.Cmd {
+	panel, area := m.place(top)
 	if !cell.In(area) {
 		return m.dismiss()
 	}
@@ -102,6 +111,8 @@ func (m *model) wheel(mouse tea.Mouse) {
 		m.step(by / wheelStep)
 	case m.overlay() != nil:
 		m.overlay().move(m, by)
+	case ok && found == inDetail && m.showsList() && !isSideways:
+		m.list.scroll(m, by)
 	case ok && found == inDetail && isSideways:
 		m.detail.step(m, by/wheelStep)
 	case ok && found == inDetail:

@@ -27,6 +27,8 @@ func (m *model) focused() navigable {
 	switch {
 	case m.overlay() != nil:
 		return m.overlay()
+	case m.focus == inDetail && m.showsList():
+		return &m.list
 	case m.focus == inDetail:
 		return &m.detail
 	default:

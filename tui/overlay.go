@@ -9,12 +9,21 @@ import (
 	"schematree/tui/paint"
 )
 
-// overlay is a box in front of the panes, which has the keys while it is on top.
+// overlay has the keys while it is on top. It is a dialog or a prompt.
 type overlay interface {
 	navigable
-	// draw lays the overlay out within the given size of inside.
-	draw(m *model, room image.Point) panel
 	hints(m *model) []paint.Line
+}
+
+// dialog is a box in front of the panes.
+type dialog interface {
+	// draw lays it out within the given size of inside.
+	draw(m *model, room image.Point) panel
+}
+
+// prompt takes a line of text in the footer, and leaves the panes in sight.
+type prompt interface {
+	inFooter() (label string, typed *field)
 }
 
 // editor is an overlay that takes text.
@@ -34,9 +43,11 @@ type dismissHandler interface {
 
 // The model finds these interfaces by type assertion, so a wrong signature would otherwise compile.
 var (
-	_ = []editor{(*searchBox)(nil), (*passwordPrompt)(nil), (*profileForm)(nil)}
-	_ = []asyncOverlay{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*usesList)(nil), (*pager)(nil)}
-	_ = []dismissHandler{(*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
+	_ = []dialog{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*passwordPrompt)(nil), (*history)(nil), (*changeList)(nil), (*compareMenu)(nil), (*usesList)(nil), (*pager)(nil)}
+	_ = []prompt{(*narrowPrompt)(nil)}
+	_ = []editor{(*narrowPrompt)(nil), (*searchBox)(nil), (*passwordPrompt)(nil), (*profileForm)(nil)}
+	_ = []asyncOverlay{(*changeList)(nil), (*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*usesList)(nil), (*pager)(nil)}
+	_ = []dismissHandler{(*narrowPrompt)(nil), (*changeList)(nil), (*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
 )
 
 // panel is an overlay, drawn.
@@ -96,9 +107,9 @@ func (m *model) overlayRoom() image.Point {
 	return room
 }
 
-func (m *model) placeOverlay() (panel, image.Rectangle) {
+func (m *model) place(d dialog) (panel, image.Rectangle) {
 	room, body := m.overlayRoom(), m.layout().body
-	p := m.overlay().draw(m, room)
+	p := d.draw(m, room)
 	p.Focused = true
 	size := p.inside.Add(border)
 	// The top stays put as the content grows.

@@ -118,8 +118,6 @@ func (p *picker) draw(m *model, room image.Point) panel {
 	if p.err != nil {
 		box.addText(paint.Bad, p.err.Error())
 		box.Body = box.Body[:min(len(box.Body), room.Y-1)]
-	} else if len(p.choices) == 0 && !p.pending && len(m.sessions) == 0 && room.Y > 4 {
-		box.addText(paint.Muted, "Nothing here yet. To look around first, run: schematree demo")
 	}
 	rows, now := make([][]paint.Line, len(p.choices)), time.Now()
 	for i, choice := range p.choices {

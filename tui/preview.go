@@ -37,7 +37,6 @@ func (m *model) startPreview() tea.Cmd {
 		return nil
 	}
 	m.chooseTab(detail.Data)
-	m.focus = inDetail
 	if m.view.page.Description == nil {
 		return nil
 	}

@@ -68,6 +68,9 @@ func (m *model) cancel() tea.Cmd {
 			s.connection.Cancel()
 		}
 		m.flash = paint.Muted.Text("cancelled")
+	case m.focused() == &m.list && m.list.order.Query != "":
+		m.list.order.Query = ""
+		m.list.rearrange()
 	case m.focus == inDetail || m.zoomed:
 		m.focus, m.zoomed = inTree, false
 	default:

@@ -149,7 +149,7 @@ func TestADatabaseThatWasOpenedHasItsOwnAge(t *testing.T) {
 		w.launch().press("g", "enter").sees("facts").leave()
 		time.Sleep(explorer.DefaultTTL + time.Hour)
 		w.refresh().offline = true
-		w.launch().sees("mart ○ stale 13h ago", "stale · checked 13h ago").press("G").sees("fresh · checked 0s ago")
+		w.launch().sees("mart ○ stale 13h ago", "stale · checked 13h ago").press("G").sees("offline · cached 0s ago")
 	})
 }
 
@@ -192,9 +192,9 @@ func TestAnEnginesOwnDatabasesAreMuted(t *testing.T) {
 func TestANarrowDetailPaneKeepsWholeTypesAndFollowsAWrappedKey(t *testing.T) {
 	inWorld(t, func(w *world) {
 		visits := fake.Referring(fake.Object(table("visits"), "returning_customer_id", "at"), "returning_customer_id", table("customers"))
-		visits.Details.Columns[1].Type = "timestamp with time zone"
+		visits.Details.Columns[1].Type = "interval day to second(3)"
 		w.Put(visits)
-		u := w.launch().resize(80, 24).press("/visits", "enter").sees("timestamp with time zone")
+		u := w.launch().resize(80, 24).press("/visits", "enter").sees("interval day to second(3)")
 		u.press("tab", "j", "enter").isOn("customers")
 	})
 }

@@ -9,12 +9,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"schematree/dialects"
-	"schematree/dialects/catalog"
 	"schematree/explorer"
-	"schematree/explorer/display"
 	"schematree/explorer/tree"
 	"schematree/explorer/workspace"
-	"schematree/metacache"
 )
 
 // firstFrame is long enough for the first frame to have been drawn.
@@ -40,13 +37,6 @@ type session struct {
 	isFindingKeys    bool
 	lastChange       schemaChange
 	searchIndex      searchIndex
-}
-
-// schemaChange is the latest change of schema.
-type schemaChange struct {
-	summary string
-	// marks has each scope that changed, and with an empty type each of its ancestors.
-	marks map[catalog.Scope]metacache.ChangeType
 }
 
 func newSession(connection *explorer.Connection) *session {
@@ -98,20 +88,6 @@ func (s *session) watch(ctx context.Context) tea.Cmd {
 	}
 }
 
-func schemaChangeOf(changes []metacache.Change) *schemaChange {
-	marks := map[catalog.Scope]metacache.ChangeType{}
-	for _, change := range changes {
-		node := tree.NodeOf(0, change.Scope)
-		for holder := node.Parent(); holder.Level >= tree.AtConnection; holder = holder.Parent() {
-			if _, isMarked := marks[holder.Scope()]; !isMarked {
-				marks[holder.Scope()] = ""
-			}
-		}
-		marks[change.Scope] = change.Type
-	}
-	return &schemaChange{summary: display.Changes(metacache.Summarize(changes)), marks: marks}
-}
-
 // applyState takes a connection's next state.
 func (m *model) applyState(s *session, state *explorer.State, latest *schemaChange) tea.Cmd {
 	if !slices.Contains(m.sessions, s) {
@@ -123,8 +99,10 @@ func (m *model) applyState(s *session, state *explorer.State, latest *schemaChan
 	if s.isReading() && before.Progress.Stage == explorer.Idle && before.Rereading == nil {
 		s.stopped = false
 	}
+	var explain tea.Cmd
 	if latest != nil {
 		s.lastChange = *latest
+		explain = s.explainChange(m.ctx, before.Snapshot)
 	}
 	m.view.invalidate(staleRows)
 	m.failure = m.fatalError()
@@ -134,7 +112,7 @@ func (m *model) applyState(s *session, state *explorer.State, latest *schemaChan
 	if state.Err != before.Err { //nolint:errorlint // A new failure is a new value.
 		m.askForPassword(s)
 	}
-	return tea.Batch(s.watch(m.ctx), m.reindex(s))
+	return tea.Batch(s.watch(m.ctx), m.reindex(s), explain)
 }
 
 // fatalError is the error of an only connection that has never had anything to show.

@@ -36,8 +36,9 @@ const (
 )
 
 type jumpOrigin struct {
-	node tree.Node
-	at   list
+	node  tree.Node
+	at    list
+	focus pane
 }
 
 func (t *treePane) viewLoaded(data viewData) {
@@ -101,11 +102,29 @@ func (t *treePane) toggle(m *model) {
 	m.view.invalidate(staleRows)
 }
 
+// foldAll folds every object. If none is unfolded, it folds the schemas, or where there are none the groups.
+func (m *model) foldAll() tea.Cmd {
+	t, level := &m.tree, tree.AtObject
+	if len(m.view.rows.Unfolded(level)) == 0 {
+		level = tree.AtSchema
+	}
+	if len(m.view.rows.Unfolded(level)) == 0 {
+		level = tree.AtGroup
+	}
+	for t.selected = m.view.row.Node; t.selected.Level > level || t.selected.IsNote; {
+		t.selected = t.selected.Parent()
+	}
+	t.folds = t.folds.WithoutObjects().With(false, m.view.rows.Unfolded(level)...)
+	m.focus = inTree
+	m.view.invalidate(staleRows)
+	return nil
+}
+
 // jump reveals a node, unfolds it, and remembers the way back.
 func (m *model) jump(to tree.Node) {
 	t := &m.tree
 	if m.view.row.Node != (tree.Node{}) {
-		t.backStack = append(t.backStack, jumpOrigin{m.view.row.Node, t.at})
+		t.backStack = append(t.backStack, jumpOrigin{m.view.row.Node, t.at, m.focus})
 	}
 	t.selected, t.action, t.folds = to, cursorJumps, t.folds.With(true, to)
 	m.view.invalidate(staleRows)
@@ -129,6 +148,7 @@ func (m *model) jumpBack() tea.Cmd {
 	last := t.backStack[len(t.backStack)-1]
 	t.backStack = t.backStack[:len(t.backStack)-1]
 	t.selected, t.at, t.action = last.node, last.at, cursorReturns
+	m.focus = last.focus
 	m.view.invalidate(staleRows)
 	return nil
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"time"
 
+	"schematree/explorer/diff"
 	"schematree/explorer/display"
 	"schematree/explorer/tree"
 	"schematree/metacache"
@@ -97,21 +98,21 @@ func drawObject(row tree.Row) paint.Line {
 	}
 }
 
-// drawField gives the name its room first, and the type what is left.
+// drawField gives the name its room first. Where too little is left to read most types, it leaves them to the detail pane.
 func drawField(field *tree.Field, width int) paint.Line {
-	const leastType = 5
+	const usefulType = 11
 	badges := detail.Badges(field.Keys)
 	if field.Badges > 0 {
-		width -= min(field.Badges, len("PK")) + 1
-		badges = paint.Join(paint.Space(1), badges)
+		width -= len(" PK")
 	}
-	names := min(field.Names, max(width-leastType-1, width*2/3))
-	types := min(field.Types, width-names-1)
-	line := paint.Join(paint.Plain.Text(field.Name).Fit(names), paint.Space(1), paint.Type.Text(field.Type).Fit(types))
-	if spare := width - line.Width(); badges.Width() > len(" PK")+spare {
-		badges = badges.Slice(0, len(" PK"))
+	line := paint.Plain.Text(field.Name).Fit(min(field.Names, width))
+	if types := min(field.Types, width-field.Names-1); types >= min(field.Types, usefulType) {
+		line = paint.Words(line, paint.Type.Text(field.Type).Fit(types))
 	}
-	return paint.Join(line, badges)
+	if badges.Width() > len("PK")+width-line.Width() {
+		badges = badges.Slice(0, len("PK"))
+	}
+	return paint.Words(line, badges)
 }
 
 func drawLink(row tree.Row) paint.Line {
@@ -133,6 +134,11 @@ func (s *session) mark(row tree.Row) paint.Line {
 	if row.Link != nil && row.Link.Reason != "" {
 		return paint.Warning.Text("likely")
 	}
+	if row.Level == tree.AtColumn {
+		// A word would push out the type.
+		change := s.lastChange.differences[row.Scope()].ChangeOf(diff.Column, row.Column)
+		return map[metacache.ChangeType]paint.Line{metacache.Added: paint.Good.Text("+"), metacache.Changed: paint.Warning.Text("~")}[change]
+	}
 	if row.Level > tree.AtObject || row.IsNote {
 		return nil
 	}
@@ -140,10 +146,8 @@ func (s *session) mark(row tree.Row) paint.Line {
 	switch change, isMarked := s.lastChange.marks[scope]; {
 	case s.state.Rereading != nil && *s.state.Rereading == scope:
 		return paint.Accent.Text("reading…")
-	case change == metacache.Added:
-		return paint.Good.Text("new")
-	case change == metacache.Changed:
-		return paint.Warning.Text("changed")
+	case change == metacache.Added || change == metacache.Changed:
+		return detail.ChangeMark(change)
 	case isMarked && row.Fold == tree.Folded:
 		return paint.Warning.Text("•")
 	default:

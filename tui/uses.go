@@ -65,7 +65,7 @@ func (m *model) openUses() tea.Cmd {
 
 // selectedColumn is the one that the cursor is on in the pane that has the focus, if any.
 func (m *model) selectedColumn() string {
-	if m.focus == inDetail && len(m.view.page.Links) > 0 {
+	if m.focus == inDetail && m.view.page.HasCursor() {
 		return m.view.page.ColumnAt(m.detail.at.cursor)
 	}
 	return m.view.row.Column

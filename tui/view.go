@@ -50,7 +50,8 @@ func (l layout) sizes() sizes {
 }
 
 func (m *model) hasFocus(p pane) bool {
-	return m.focus == p && m.overlay() == nil
+	_, isCovered := m.overlay().(dialog)
+	return m.focus == p && !isCovered
 }
 
 func (m *model) View() tea.View {
@@ -71,11 +72,11 @@ func (m *model) draw() (screen []paint.Line, caret *image.Point) {
 	}
 	l := m.layout()
 	screen = append([]paint.Line{m.header(size.X)}, m.drawPanes(l)...)
-	if m.overlay() != nil {
+	if top, isDialog := m.overlay().(dialog); isDialog {
 		for y := l.body.Min.Y; y < l.body.Max.Y; y++ {
 			screen[y] = screen[y].In(paint.Rule).On(paint.NoBackground)
 		}
-		panel, area := m.placeOverlay()
+		panel, area := m.place(top)
 		paint.Place(screen, panel.Draw(area.Size()), area.Min)
 		if panel.caret != nil {
 			caret = new(panel.caret.Add(paint.Inside(area).Min))
@@ -83,6 +84,10 @@ func (m *model) draw() (screen []paint.Line, caret *image.Point) {
 	}
 	if notice := m.noticeOf(); notice != nil {
 		screen = append(screen, m.drawNotice(notice, size.X))
+	}
+	if top, isPrompt := m.overlay().(prompt); isPrompt {
+		line, x := m.drawPrompt(top, size.X)
+		return append(screen, line), new(image.Pt(x, len(screen)))
 	}
 	return append(screen, m.footer(size.X)), caret
 }

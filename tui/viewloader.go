@@ -9,6 +9,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer"
+	"schematree/explorer/diff"
 	"schematree/explorer/tree"
 	"schematree/tui/detail"
 )
@@ -60,6 +61,7 @@ type sizes struct {
 type viewRequest struct {
 	treeView    tree.View
 	connections []*explorer.Connection
+	changes     []map[catalog.Scope]*diff.Difference
 	sizes       sizes
 	tab         detail.Tab
 	at          list
@@ -85,6 +87,7 @@ func (m *model) requestFor(sessions []*session, pane treePane) viewRequest {
 	}
 	for _, s := range sessions {
 		r.treeView.Connections, r.connections = append(r.treeView.Connections, s.treeConnection()), append(r.connections, s.connection)
+		r.changes = append(r.changes, s.lastChange.differences)
 	}
 	return r
 }
@@ -131,7 +134,8 @@ func (r viewRequest) load() viewData {
 	connection := r.connections[data.row.ConnIndex]
 	data.page = r.page.Update(detail.Input{
 		Connection: connection, State: r.treeView.Connections[data.row.ConnIndex].State, Stopped: r.treeView.Connections[data.row.ConnIndex].Stopped,
-		Node: detailNodeOf(data.row), Tab: r.tab, Width: r.sizes.detail.X - 2*margin,
+		Node: detailNodeOf(data.row), Tab: r.tab, Width: r.sizes.detail.X - 2*margin, Height: r.sizes.detail.Y,
+		Change: r.changes[data.row.ConnIndex][detailNodeOf(data.row).Scope()],
 	}, r.treeView.Now)
 	wants := data.rows.ToLoad
 	if data.page.NeedsLoad {

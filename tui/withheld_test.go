@@ -18,6 +18,6 @@ func TestTheScreenSaysWhatIsWithheld(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.Withhold("shop", catalog.Withholding{Aspect: catalog.AspectTriggers, Cause: "no grant"})
 		u := w.launch().press("/", "customers", "enter", "4").sees("triggers may be missing: no grant", "CREATE TABLE public.customers")
-		u.press("h", "h", "h").sees("Tables", "■", "triggers may be missing: no grant")
+		u.press("hhhhh", "]").sees("Tables", "■", "triggers may be missing: no grant")
 	})
 }

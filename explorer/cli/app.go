@@ -56,7 +56,7 @@ func (a *app) prepare() (err error) {
 	a.store = disk.NewStore(config.CacheDir(), time.Now)
 	settings := workspace.Settings{
 		Dialects: a.Dialects, Config: a.config, Store: a.store,
-		Offline: a.offline, AllDatabases: a.allDatabases, Watch: time.Duration(a.watch),
+		Offline: a.offline, AllDatabases: a.allDatabases, Watch: time.Duration(a.watch), Demo: a.demoTarget,
 	}
 	if a.logPath != "" {
 		if settings.Trace, err = openLog(a.logPath); err != nil {

@@ -55,7 +55,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.allDatabases, "all-databases", false, "read all of the server's databases, even if the target names one")
 
 	root.AddCommand(
-		a.demoCommand(), a.refreshCommand(), a.dumpCommand(), a.ddlCommand(), a.showCommand(), a.searchCommand(),
+		a.demoCommand(), a.refreshCommand(), a.dumpCommand(), a.ddlCommand(), a.listTablesCommand(), a.showCommand(), a.searchCommand(),
 		a.usesCommand(), a.pathCommand(), a.erdCommand(), a.historyCommand(), a.diffCommand(), a.cacheCommand(),
 	)
 	for _, frontEnd := range a.FrontEnds {

@@ -122,6 +122,17 @@ func (p *page) table(indent string, rows [][]string) {
 	}
 }
 
+// alignRight pads one column of a table's rows on the left.
+func alignRight(rows [][]string, column int) {
+	widest := 0
+	for _, row := range rows {
+		widest = max(widest, ansi.StringWidth(row[column]))
+	}
+	for _, row := range rows {
+		row[column] = strings.Repeat(" ", widest-ansi.StringWidth(row[column])) + row[column]
+	}
+}
+
 // header is a table's first row.
 func (p *page) header(titles ...string) []string {
 	for i, title := range titles {

@@ -55,6 +55,18 @@ type Difference struct {
 	Parts  []Part  `json:"parts,omitempty"`
 }
 
+// ChangeOf says how a part differs. It is empty if the part does not, and for a nil Difference.
+func (d *Difference) ChangeOf(what PartKind, name string) metacache.ChangeType {
+	if d != nil {
+		for i := range d.Parts {
+			if d.Parts[i].What == what && d.Parts[i].Name == name {
+				return d.Parts[i].Change
+			}
+		}
+	}
+	return ""
+}
+
 // Part is something inside an object that differs. An added or dropped part has
 // all its fields that are not empty, with nothing on the other side.
 type Part struct {

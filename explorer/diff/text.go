@@ -20,6 +20,9 @@ type Line struct {
 	Depth int
 	// Text is safe for a terminal.
 	Text string
+	// Of and Part are the difference that the line tells of, and the part of it. Either may be nil.
+	Of   *Difference
+	Part *Part
 }
 
 // Sign says what a line reports.
@@ -54,31 +57,54 @@ func signOf(change metacache.ChangeType) Sign {
 func (r *Result) Lines() []Line {
 	var lines []Line
 	if r.ReaderChanged && r.Differs() {
-		lines = append(lines, Line{Question, 0, "the two sides were read by different readers, which may explain differences"})
+		lines = append(lines, Line{Sign: Question, Text: "the two sides were read by different readers, which may explain differences"})
 	}
 	qualified := r.spansDatabases()
 	transfers, rest := splitTransfers(r.Differences)
 	for _, t := range transfers {
-		lines = append(lines, Line{Tilde, 0, "owner: " + shown(t.Before) + " → " + shown(t.After) + ", of " + t.places()})
+		lines = append(lines, Line{Sign: Tilde, Text: "owner: " + shown(t.Before) + " → " + shown(t.After) + ", of " + t.places()})
 	}
-	for _, d := range rest {
-		lines = append(lines, Line{signOf(d.Change), 0, r.heading(d.Place, qualified)})
-		for _, part := range d.Parts {
-			lines = append(lines, Line{signOf(part.Change), 1, part.heading()})
-			if part.Change == metacache.Changed {
-				lines = appendFields(lines, 2, part.Fields)
-			}
-		}
-		lines = appendFields(lines, 1, d.Fields)
+	for i := range rest {
+		d := &rest[i]
+		lines = append(lines, Line{Sign: signOf(d.Change), Text: r.heading(d.Place, qualified), Of: d})
+		lines = append(lines, d.Lines()...)
 	}
 	for _, u := range r.Unknown {
 		side := "first"
 		if u.Side == After {
 			side = "second"
 		}
-		lines = append(lines, Line{Question, 0, r.heading(u.Place, qualified) + ", on the " + side + " side: " + display.Inline(u.Why)})
+		lines = append(lines, Line{Sign: Question, Text: r.heading(u.Place, qualified) + ", on the " + side + " side: " + display.Inline(u.Why)})
 	}
 	return lines
+}
+
+// Lines is what differs inside one place.
+func (d *Difference) Lines() (lines []Line) {
+	for i := range d.Parts {
+		part, first := &d.Parts[i], len(lines)
+		lines = append(lines, Line{Sign: signOf(part.Change), Depth: 1, Text: part.heading()})
+		if part.Change == metacache.Changed {
+			lines = appendFields(lines, 2, part.Fields)
+		}
+		for j := first; j < len(lines); j++ {
+			lines[j].Part = part
+		}
+	}
+	lines = appendFields(lines, 1, d.Fields)
+	for i := range lines {
+		lines[i].Of = d
+	}
+	return lines
+}
+
+// Place is where a line about an object leads: to its part, if the second side has that, and else to the object.
+func (l Line) Place() catalog.Place {
+	place := catalog.Place{Ref: l.Of.Scope().Ref}
+	if l.Part != nil && l.Part.Change != metacache.Dropped {
+		place.Part, place.PartKind = l.Part.Name, catalog.PartKind(spaced(string(l.Part.What)))
+	}
+	return place
 }
 
 func (r *Result) spansDatabases() bool {
@@ -127,9 +153,9 @@ func appendFields(lines []Line, depth int, fields []Field) []Line {
 	const longestInline = 70
 	for _, f := range fields {
 		if both := f.Before + f.After; len(both) > longestInline || strings.Contains(both, "\n") {
-			lines = appendEdits(append(lines, Line{Tilde, depth, spaced(f.Name)}), depth+1, f)
+			lines = appendEdits(append(lines, Line{Sign: Tilde, Depth: depth, Text: spaced(f.Name)}), depth+1, f)
 		} else {
-			lines = append(lines, Line{Tilde, depth, spaced(f.Name) + ": " + shown(f.Before) + " → " + shown(f.After)})
+			lines = append(lines, Line{Sign: Tilde, Depth: depth, Text: spaced(f.Name) + ": " + shown(f.Before) + " → " + shown(f.After)})
 		}
 	}
 	return lines
@@ -157,10 +183,10 @@ func appendEdits(lines []Line, depth int, f Field) []Line {
 	signs := map[udiff.OpKind]Sign{udiff.Insert: Plus, udiff.Delete: Minus, udiff.Equal: Context}
 	for _, hunk := range unified.Hunks {
 		if hunk.FromLine > 1 {
-			lines = append(lines, Line{Context, depth, "…"})
+			lines = append(lines, Line{Sign: Context, Depth: depth, Text: "…"})
 		}
 		for _, line := range hunk.Lines {
-			lines = append(lines, Line{signs[line.Kind], depth, display.Line(strings.ReplaceAll(strings.TrimSuffix(line.Content, "\n"), "\t", "    "))})
+			lines = append(lines, Line{Sign: signs[line.Kind], Depth: depth, Text: display.Line(strings.ReplaceAll(strings.TrimSuffix(line.Content, "\n"), "\t", "    "))})
 		}
 	}
 	return lines

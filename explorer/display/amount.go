@@ -44,7 +44,12 @@ func Rows(estimate int64) string {
 	if estimate < 1000 {
 		return "~" + Count(int(estimate), "row")
 	}
-	return "~" + strings.ReplaceAll(humanize.SIWithDigits(float64(estimate), 1, ""), " ", "") + " rows"
+	return "~" + Rounded(estimate) + " rows"
+}
+
+// Rounded is a large number in a few characters: "1.2M".
+func Rounded(n int64) string {
+	return strings.ReplaceAll(humanize.SIWithDigits(float64(n), 1, ""), " ", "")
 }
 
 // Bytes is a size on disk: "340 MiB".

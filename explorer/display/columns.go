@@ -1,6 +1,7 @@
 package display
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ type Column struct {
 	Keys       Keys
 	// Targets are where its foreign keys lead: "→ customers.id".
 	Targets []string
-	// Notes are the rest of its definition: "identity", "= 'new'", "null".
+	// Notes are the rest of its definition: "identity", "null", "default 'new'".
 	Notes   []string
 	Comment string
 }
@@ -68,6 +69,70 @@ func Columns(details *catalog.Details, links catalog.Links) []Column {
 	return columns
 }
 
+const defaultLabel = "default "
+
+var (
+	longType   = regexp.MustCompile(`^(?i)(?:(timestamp|time)(\(\d+\))? with(out)? time zone|character( varying)?)(\(\d+\))?((?:\[\])*)$`)
+	sequenceOf = regexp.MustCompile(`^` + defaultLabel + `nextval\('([^']+)'(?:::regclass)?\)$`)
+	// castLiteral is a string with the cast that PostgreSQL prints after each.
+	castLiteral = regexp.MustCompile(`^(` + defaultLabel + `'(?:[^']|'')*')::(.+)$`)
+)
+
+// BriefColumns is Columns for a narrow pane: varchar for character varying, and defaults without the casts that go without saying.
+func BriefColumns(details *catalog.Details, links catalog.Links) []Column {
+	columns := Columns(details, links)
+	for i := range columns {
+		c := &columns[i]
+		for j, note := range c.Notes {
+			if !strings.HasPrefix(note, defaultLabel) {
+				continue
+			}
+			if match := sequenceOf.FindStringSubmatch(note); match != nil {
+				c.Notes[j] = "nextval(" + briefSequence(match[1], details.Ref, c.Name) + ")"
+			} else if match := castLiteral.FindStringSubmatch(note); match != nil && strings.HasPrefix(c.Type+"(", match[2]+"(") {
+				c.Notes[j] = match[1]
+			}
+		}
+		c.Type = BriefType(c.Type)
+	}
+	return columns
+}
+
+// briefSequence leaves out the table's own schema, and a name that only repeats those of the table and the column.
+func briefSequence(name string, table catalog.Ref, column string) string {
+	name = strings.TrimPrefix(name, table.Schema+".")
+	if strings.Trim(name, `"`) == table.Name+"_"+column+"_seq" {
+		return "…"
+	}
+	return name
+}
+
+// BriefType is the short name of one of the standard's long types, in the same case. Any other type is left as it is.
+func BriefType(name string) string {
+	if len(name) < len("character") {
+		return name
+	}
+	match := longType.FindStringSubmatch(name)
+	if match == nil {
+		return name
+	}
+	var brief string
+	switch temporal, isZoneless, isVarying := match[1], match[3] != "", match[4] != ""; {
+	case temporal != "" && isZoneless:
+		brief = temporal
+	case temporal != "":
+		brief = temporal + "tz"
+	case isVarying:
+		brief = "varchar"
+	default:
+		brief = "char"
+	}
+	if name == strings.ToUpper(name) {
+		brief = strings.ToUpper(brief)
+	}
+	return brief + match[2] + match[5] + match[6]
+}
+
 // ColumnNotes is what a column's definition says beyond its name and type.
 func ColumnNotes(c *catalog.Column) []string {
 	identity := "identity"
@@ -76,9 +141,9 @@ func ColumnNotes(c *catalog.Column) []string {
 	}
 	return words{}.
 		add(c.Identity != "", identity).
-		addText("= ", c.Default).
-		addText("generated as ", c.Generated).
 		add(c.Nullable, "null").
+		addText(defaultLabel, c.Default).
+		addText("generated as ", c.Generated).
 		addText("collate ", c.Collation).
 		addText("", c.Extra).
 		add(c.Inherited, "inherited")

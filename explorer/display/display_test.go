@@ -56,7 +56,7 @@ func TestColumnsCarryTheirKeysAndNotes(t *testing.T) {
 	for _, column := range display.Columns(&details, links) {
 		got = append(got, column.Keys.String()+"|"+column.Remarks())
 	}
-	want := []string{"PK FK|→ depot.bins.i, identity", "UQ|= 'new', null", "FK|→ depot.bins.s", "|generated as id * 2"}
+	want := []string{"PK FK|→ depot.bins.i, identity", "UQ|null, default 'new'", "FK|→ depot.bins.s", "|generated as id * 2"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -86,6 +86,25 @@ func TestWording(t *testing.T) {
 	} {
 		if test.got != test.want {
 			t.Errorf("got %q, want %q", test.got, test.want)
+		}
+	}
+}
+
+func TestBriefColumnsShortenOnlyWhatGoesWithoutSaying(t *testing.T) {
+	for column, want := range map[[2]string]string{
+		{"character varying(45)[]", ""}:                               "varchar(45)[] ",
+		{"timestamp(3) with time zone", "now()"}:                      "timestamptz(3) default now()",
+		{"TIME WITHOUT TIME ZONE", ""}:                                "TIME ",
+		{"character(2)", "'a''::b'::bpchar"}:                          "char(2) default 'a''::b'::bpchar",
+		{"character varying(9)", "'new'::character varying"}:          "varchar(9) default 'new'",
+		{"text", "'a'::text || 'b'::text"}:                            "text default 'a'::text || 'b'::text",
+		{"characteristic", "nextval('sales.t_c_seq'::regclass)"}:      "characteristic nextval(…)",
+		{"bigint", "nextval('shared.ids'::regclass)"}:                 "bigint nextval(shared.ids)",
+		{"bigint", "nextval('a'::regclass) + nextval('b'::regclass)"}: "bigint default nextval('a'::regclass) + nextval('b'::regclass)",
+	} {
+		details := &catalog.Details{Ref: catalog.Ref{Schema: "sales", Name: "t"}, Columns: []catalog.Column{{Name: "c", Type: column[0], Default: column[1]}}}
+		if got := display.BriefColumns(details, catalog.Links{})[0]; got.Type+" "+got.Remarks() != want {
+			t.Errorf("%q is %q %q, not %q", column, got.Type, got.Remarks(), want)
 		}
 	}
 }

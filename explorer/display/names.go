@@ -55,3 +55,15 @@ func signature(ref catalog.Ref) string {
 	}
 	return "(" + Line(ref.Signature) + ")"
 }
+
+// ScopeName names an object as QualifiedName does, and says what anything wider is: "schema sales".
+func ScopeName(policy catalog.Policy, scope catalog.Scope) string {
+	switch {
+	case scope.Level == catalog.LevelObject:
+		return QualifiedName(policy, scope.Ref)
+	case scope.Ref.Schema != "":
+		return "schema " + Line(scope.Ref.Schema)
+	default:
+		return "database " + Line(scope.Ref.Database)
+	}
+}

@@ -72,6 +72,8 @@ type Comparison struct {
 	Before, After Side
 	// SeenAt, for a latest change, is when After was first read.
 	SeenAt time.Time
+	// Caveats say which sides could not be checked, and how old they are. They are safe to print.
+	Caveats []string
 }
 
 // Compare says what differs from one side to the other.
@@ -82,6 +84,28 @@ func Compare(ctx context.Context, before, after Loaded, omit catalog.Omissions) 
 	}
 	result, err := compare(ctx, diff.Options{Traits: after.Conn.Dialect().Traits(), Omit: omit}, before.snapshot, after.snapshot)
 	return Comparison{Result: result, Before: before.Side, After: after.Side}, err
+}
+
+// CompareConnections is Compare for two present states. One that is out of reach is taken from its cache, with a caveat.
+func CompareConnections(ctx context.Context, before, after *explorer.Connection) (Comparison, error) {
+	sides := [2]Loaded{{Side: Side{Conn: before}}, {Side: Side{Conn: after}}}
+	var caveats []string
+	for i := range sides {
+		side := &sides[i]
+		basis, err := ask(ctx, side.Conn, lenient, func(c Catalog, _ *Basis) error {
+			side.snapshot = c.Snapshot
+			return verify(c.Snapshot)
+		})
+		if err != nil {
+			return Comparison{}, fmt.Errorf("%s: %w", side, err)
+		}
+		if basis.Unreached != nil || side.Conn.State().Offline {
+			caveats = append(caveats, side.String()+" was not checked: this is its cache of "+display.Ago(side.snapshot.CheckedAt(), time.Now()))
+		}
+	}
+	comparison, err := Compare(ctx, sides[0], sides[1], nil)
+	comparison.Caveats = caveats
+	return comparison, err
 }
 
 // CompareVersions is Compare for two of a connection's stored versions.

@@ -127,7 +127,7 @@ func (b *builder) schemas(database Node, db *metacache.Database) {
 		b.note(database, Note{Empty, "no schemas"})
 	}
 	b.rows.runs = slices.Grow(b.rows.runs, len(db.Schemas))
-	current := db.CurrentSchema()
+	current := openingSchema(db)
 	for i := range db.Schemas {
 		schema := &db.Schemas[i]
 		node := NodeOf(database.ConnIndex, catalog.SchemaScope(db.Name, schema.Name))

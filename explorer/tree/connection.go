@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -58,6 +59,40 @@ func (c Connection) Groups(schema *metacache.Schema) []metacache.Group {
 // OwnGroups returns the type groups that show directly under a database. None is empty.
 func (c Connection) OwnGroups(db *metacache.Database) []metacache.Group {
 	return db.Own.TypeGroups(c.Traits.Kinds, nil)
+}
+
+// openingSchema is the one that a first visit unfolds: the current one, unless that has no tables or views and another has.
+func openingSchema(db *metacache.Database) *metacache.Schema {
+	opening := db.CurrentSchema()
+	if opening == nil || !opening.HasLoaded(catalog.Table) || opening.ShownRelations() > 0 {
+		return opening
+	}
+	for i := range db.Schemas {
+		if db.Schemas[i].ShownRelations() > opening.ShownRelations() {
+			opening = &db.Schemas[i]
+		}
+	}
+	return opening
+}
+
+// ListScope is the schema or group whose page lists the tables around a node, if there are any.
+func (c Connection) ListScope(node Node) (catalog.Scope, bool) {
+	db := c.State.Snapshot.Database(cmp.Or(node.Ref.Database, c.State.Snapshot.Current))
+	if db == nil {
+		return catalog.Scope{}, false
+	}
+	schema := db.Schema(node.Ref.Schema)
+	if schema == nil {
+		schema = openingSchema(db)
+	}
+	switch {
+	case schema == nil:
+		return catalog.Scope{}, false
+	case c.HasSchemas():
+		return catalog.SchemaScope(db.Name, schema.Name), schema.ShownRelations() > 0
+	default:
+		return catalog.GroupScope(db.Name, schema.Name, catalog.Table), schema.Group(catalog.Table).Shown() > 0
+	}
 }
 
 // Reveal returns folds under which node shows.

@@ -113,3 +113,10 @@ func (f Folds) With(unfolded bool, nodes ...Node) Folds {
 	}
 	return next
 }
+
+// WithoutObjects returns the folds with every object, and all inside it, as it is by default.
+func (f Folds) WithoutObjects() Folds {
+	next := maps.Clone(f)
+	maps.DeleteFunc(next, func(node Node, _ bool) bool { return node.Level >= AtObject })
+	return next
+}

@@ -50,7 +50,7 @@ func (b *builder) columns(object Node) error {
 	case len(described.Details.Columns) == 0:
 		b.note(object, Note{Empty, "no columns"})
 	}
-	columns := display.Columns(&described.Details, described.Links)
+	columns := display.BriefColumns(&described.Details, described.Links)
 	widths := widthsOf(columns)
 	b.rows.runs = slices.Grow(b.rows.runs, len(columns))
 	for i := range columns {

@@ -48,6 +48,16 @@ func (r *Rows) Window(from, to int) []Row {
 	return rows
 }
 
+// Unfolded returns the nodes of one level that show unfolded.
+func (r *Rows) Unfolded(level Level) (nodes []Node) {
+	for i := range r.runs {
+		if run := &r.runs[i]; run.Level == level && run.Fold == Unfolded {
+			nodes = append(nodes, run.Node)
+		}
+	}
+	return nodes
+}
+
 // Parent returns the place of the row that holds the one at place, if one does.
 func (r *Rows) Parent(place int) (int, bool) {
 	own := r.runAt(place)

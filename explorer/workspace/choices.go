@@ -32,7 +32,7 @@ type Choice struct {
 }
 
 // Choices lists the profiles, and then the cached connections that no profile
-// leads to, the most recent first. It reads the cache and the headers of files.
+// leads to, the most recent first. If there are none it offers the demo. It reads the cache and the headers of files.
 func (w *Workspace) Choices() []Choice {
 	r := w.resolver(w.settings.Offline)
 	var choices []Choice
@@ -51,7 +51,18 @@ func (w *Workspace) Choices() []Choice {
 			source: func() (explorer.Source, error) { return w.cachedSource(dialect, entry) },
 		})
 	}
+	if len(choices) == 0 && w.settings.Demo != nil {
+		return []Choice{{Name: "demo", Where: "a sample shop, to look around in", source: w.demoSource}}
+	}
 	return choices
+}
+
+func (w *Workspace) demoSource() (explorer.Source, error) {
+	target, err := w.settings.Demo()
+	if err != nil {
+		return explorer.Source{}, err
+	}
+	return w.source(target, w.resolver(w.settings.Offline))
 }
 
 func (w *Workspace) profileChoice(name string, r resolver) Choice {

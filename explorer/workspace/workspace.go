@@ -28,6 +28,8 @@ type Settings struct {
 	AllDatabases bool
 	Watch        time.Duration
 	Trace        dialects.Tracer
+	// Demo, if set, puts the sample database in place and returns its target.
+	Demo func() (string, error)
 }
 
 // Workspace opens connections. It is safe for concurrent use.

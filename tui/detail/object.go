@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/diff"
 	"schematree/explorer/display"
 	"schematree/explorer/lookup"
 	"schematree/explorer/tree"
@@ -90,6 +91,7 @@ func (w *writer) caveat(details *catalog.Details) {
 }
 
 func (w *writer) summary(d *catalog.Description) error {
+	w.change()
 	w.paragraph(paint.Plain, d.Object.Comment)
 	w.caveat(&d.Details)
 	if err := w.columns(d); err != nil {
@@ -129,7 +131,7 @@ func (w *writer) summary(d *catalog.Description) error {
 
 func (w *writer) columns(d *catalog.Description) error {
 	links, err := w.linksOf(d.Links.ForeignKeys)
-	columns := display.Columns(&d.Details, d.Links)
+	columns := display.BriefColumns(&d.Details, d.Links)
 	if len(columns) == 0 || err != nil {
 		return err
 	}
@@ -147,7 +149,8 @@ func (w *writer) columns(d *catalog.Description) error {
 	for i, c := range columns {
 		name := d.Details.Columns[i].Name
 		w.columnLines[name] = len(w.Lines)
-		notes := paint.Between(paint.Muted.Text(", "), paint.Link.Text(strings.Join(c.Targets, ", ")), paint.Muted.Text(strings.Join(c.Notes, ", ")))
+		mark := ChangeMark(w.input.Change.ChangeOf(diff.Column, name))
+		notes := paint.Between(paint.Muted.Text(", "), mark, paint.Link.Text(strings.Join(c.Targets, ", ")), paint.Muted.Text(strings.Join(c.Notes, ", ")))
 		keys := Badges(c.Keys).Fit(badges)
 		line := paint.Join(keys, lines[i], paint.Space(aligned-lines[i].Width()))
 		if lines[i].Width() > w.width-badges || !strings.HasPrefix(lines[i].String(), c.Name) {
@@ -160,6 +163,7 @@ func (w *writer) columns(d *catalog.Description) error {
 		w.link(w.columnLines[name], links[name])
 		w.remark(badges+hangingIndent, c.Comment)
 	}
+	w.columnsEnd = len(w.Lines)
 	return nil
 }
 

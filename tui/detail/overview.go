@@ -1,6 +1,7 @@
 package detail
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,10 +15,13 @@ import (
 
 // overview is the page of a connection, a database, a schema or a group. It decodes nothing.
 func (w *writer) overview() {
-	db := w.snapshot.Database(w.Node.Ref.Database)
+	ref := w.Node.Ref
+	db := w.snapshot.Database(ref.Database)
 	switch {
 	case w.Node.Level == tree.AtConnection || db == nil:
 		w.connection()
+	case w.Node.Level == tree.AtGroup && db.HolderOf(ref).Group(ref.Kind).Shown() > 0:
+		w.Title, w.Subtitle, w.Tab = paint.Strong.Text(ref.Kind.Heading()), paint.Muted.Text("in "+cmp.Or(ref.Schema, ref.Database)), List
 	case w.Node.Level == tree.AtDatabase || !w.conn.HasSchemas() || db.IsOwn(w.Node.Ref):
 		w.database(db)
 	default:
@@ -95,6 +99,13 @@ const TimeLayout = "2006-01-02 15:04"
 
 func (w *writer) schema(schema *metacache.Schema) {
 	w.Title, w.Subtitle = paint.Strong.Text(schema.Name), paint.Muted.Text("schema")
+	if w.Node.Level == tree.AtSchema && schema.ShownRelations() > 0 {
+		w.Tabs, w.Tab = []Tab{List, About}, About
+		if w.input.Tab != About {
+			w.Tab = List
+			return
+		}
+	}
 	w.paragraph(paint.Plain, schema.Comment)
 	if schema.Loaded != 0 {
 		w.countsByKind([]metacache.Schema{*schema})

@@ -9,6 +9,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer"
+	"schematree/explorer/diff"
 	"schematree/explorer/display"
 	"schematree/explorer/lookup"
 	"schematree/explorer/tree"
@@ -29,6 +30,8 @@ const (
 	Data Tab = "Data"
 	// About stands in for Columns where the object has no rows.
 	About Tab = "About"
+	// List is left blank too, for the objects of a schema or a group.
+	List Tab = "Tables"
 )
 
 // Input is all that a page depends on.
@@ -37,21 +40,25 @@ type Input struct {
 	State      *explorer.State
 	Stopped    bool
 	// Node is no deeper than an object.
-	Node  tree.Node
-	Tab   Tab
-	Width int
+	Node          tree.Node
+	Tab           Tab
+	Width, Height int
+	// Change, if set, is how the node differs since the latest change of schema.
+	Change *diff.Difference
 }
 
 // Page is what the pane shows of one node. It never changes.
 type Page struct {
 	Node            tree.Node
 	Title, Subtitle paint.Line
-	// Tab is the one of Tabs that Lines belong to. Only objects have tabs.
+	// Tab is the one of Tabs that Lines belong to. A group has a Tab, but no Tabs.
 	Tabs  []Tab
 	Tab   Tab
 	Lines []paint.Line
 	// Links holds where some of the lines lead, by their indexes.
 	Links map[int]tree.Node
+	// Spots holds, for the lines of a drawing, the names in it that lead somewhere.
+	Spots map[int][]Spot
 	// Description is set for an object whose details are loaded.
 	Description *catalog.Description
 	// Caveat says why the description may be less than the whole truth.
@@ -64,6 +71,8 @@ type Page struct {
 	awaitsKeys bool
 	// columnLines holds the index in Lines of each column, and partLines that of each other part that has a name.
 	columnLines, partLines map[string]int
+	// columnsEnd is the index after the last line of the last column.
+	columnsEnd int
 }
 
 // Update returns the page for an input: p itself if the input is unchanged. p may
@@ -84,6 +93,17 @@ func (p *Page) Update(input Input, now time.Time) *Page {
 		w.paragraph(paint.Bad, err.Error())
 	}
 	return w.Page
+}
+
+// Spot is the cells of a line that lead to a node.
+type Spot struct {
+	From, To int
+	Node     tree.Node
+}
+
+// HasCursor reports whether the page has lines that keys can act on. Otherwise it only scrolls.
+func (p *Page) HasCursor() bool {
+	return len(p.Links)+len(p.columnLines) > 0
 }
 
 // LineOf finds the line that a column is on.

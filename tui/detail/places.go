@@ -24,14 +24,15 @@ func TabOf(place catalog.Place) Tab {
 	}
 }
 
-// ColumnAt returns the column that begins on a line, or "".
-func (p *Page) ColumnAt(line int) string {
+// ColumnAt returns the column that a line tells of, or "".
+func (p *Page) ColumnAt(line int) (found string) {
+	nearest := -1
 	for column, at := range p.columnLines {
-		if at == line {
-			return column
+		if nearest < at && at <= line && line < p.columnsEnd {
+			found, nearest = column, at
 		}
 	}
-	return ""
+	return found
 }
 
 // LineOfPlace finds the line that shows a place. It leaves out spaces, so that it does not matter how the text is wrapped.

@@ -33,8 +33,7 @@ func (w *writer) relations() error {
 	}
 	w.paragraph(paint.Warning, caveat)
 	if len(from)+len(to) > 0 {
-		w.blankLine()
-		w.add(neighbourhood(paint.Heading.Text(w.Node.Ref.Name), w.neighbours(from), w.neighbours(to), w.width)...)
+		w.drawNeighbourhood(from, to)
 	}
 	for _, linkGroup := range groups {
 		w.linkGroup(string(linkGroup.Branch), linkGroup.Branch, linkGroup.Links)
@@ -52,21 +51,53 @@ func (w *writer) relations() error {
 	return nil
 }
 
-// neighbours names each other end once, and only as many as a drawing can hold.
-func (w *writer) neighbours(links []lookup.Link) []paint.Line {
-	const most = 9
-	var names []paint.Line
+// drawNeighbourhood fills the pane if it has to, but no more.
+func (w *writer) drawNeighbourhood(incoming, outgoing []lookup.Link) {
+	const tabs, box, fewest = 2, 3, 3
+	w.blankLine()
+	room := max(w.input.Height-tabs-len(w.Lines), 2*fewest+box)
+	centre := paint.Heading.Text(w.Node.Ref.Name)
+	incoming, outgoing = distinctEnds(incoming), distinctEnds(outgoing)
+	drawn := across(centre, w.neighbours(incoming, room), w.neighbours(outgoing, room))
+	if spare := w.width - paint.Widest(drawn.lines); spare >= 0 {
+		drawn.indent(spare / 2)
+	} else {
+		below := min(len(outgoing), max((room-box)/2, room-box-len(incoming)))
+		drawn = downwards(centre.Cut(w.width-4), w.neighbours(incoming, room-box-below), w.neighbours(outgoing, below))
+	}
+	w.Spots = map[int][]Spot{}
+	for y, line := range drawn.lines {
+		w.Spots[len(w.Lines)] = drawn.spots[y]
+		w.add(line)
+	}
+}
+
+func distinctEnds(links []lookup.Link) []lookup.Link {
 	seen := map[catalog.Relation]bool{}
+	return slices.DeleteFunc(links, func(link lookup.Link) bool {
+		isRepeated := seen[link.Target]
+		seen[link.Target] = true
+		return isRepeated
+	})
+}
+
+// neighbours names the other ends in at most so many lines. If some must be left out, the most referenced stay.
+func (w *writer) neighbours(links []lookup.Link, most int) (named []neighbour) {
+	omitted := 0
+	if len(links) > most {
+		omitted = len(links) - most + 1
+		// Without the counts, which the rest of the page would lack too, the first by name stay.
+		counts, _ := w.snapshot.Database(w.Node.Ref.Database).ReferenceCounts()
+		links = slices.SortedStableFunc(slices.Values(links), func(a, b lookup.Link) int { return counts[b.Target] - counts[a.Target] })[:most-1]
+	}
 	for _, link := range links {
-		if !seen[link.Target] {
-			seen[link.Target] = true
-			names = append(names, w.nameOf(link))
-		}
+		destination, _ := tree.Destination(w.Node.ConnIndex, link)
+		named = append(named, neighbour{w.nameOf(link), destination})
 	}
-	if len(names) > most {
-		return append(names[:most-1], paint.Muted.Text(Number(len(names)-most+1)+" more"))
+	if omitted > 0 {
+		named = append(named, neighbour{name: paint.Muted.Text(Number(omitted) + " more")})
 	}
-	return names
+	return named
 }
 
 func (w *writer) nameOf(link lookup.Link) paint.Line {

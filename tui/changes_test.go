@@ -1,0 +1,48 @@
+package tui
+
+import (
+	"testing"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest/fake"
+)
+
+func migrate(server *fake.Server) {
+	customers := fake.Object(table("customers"), "id", "email")
+	customers.Details.Columns[0].Type = "uuid"
+	server.Put(customers, fake.Object(table("zones"), "id"))
+	server.Drop(catalog.ObjectScope(table("refunds")))
+}
+
+func TestAMigrationIsReviewedChangeByChange(t *testing.T) {
+	inWorld(t, func(w *world) {
+		u := w.launch().press("n").sees("no change is marked")
+		migrate(w.Server)
+		u.press("R").press("n").isOn("customers").sees("1 of 3", "+ column email", "- column name").golden("review")
+		u.press("n").sees("2 of 3 table public.refunds dropped").press("n").isOn("zones").press("n").isOn("customers").press("N").isOn("zones")
+		u.press("N", "N", "esc").misses("+ column email")
+	})
+}
+
+func TestALineOfADiffLeadsToItsColumn(t *testing.T) {
+	inWorld(t, func(w *world) {
+		u := w.launch().press("G")
+		migrate(w.Server)
+		u.press("R").press("H", "enter", "n", "enter").sees("public.refunds is no longer there")
+		u.press("N").clickOn("+ column email")
+		if row := u.view.row; row.Column != "email" || u.overlay() != nil {
+			t.Errorf("the cursor is on %+v:\n%s", row.Node, u.screen())
+		}
+	})
+}
+
+func TestTwoConnectionsAreComparedAndEachSideIsReached(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.launch().press("D").sees("open a second connection").leave()
+		crm := w.crm()
+		u := w.build(w.Server, crm).start().press("D").sees("+ table public.customer_notes", "- table public.orders").golden("compare")
+		u.clickOn("- table public.orders").isOn("orders")
+		crm.Fail(errDown)
+		u.press("D").sees("was not checked: this is its cache of").clickOn("+ table public.customer_notes").isOn("customer_notes")
+	})
+}
