@@ -1,6 +1,7 @@
 package display
 
 import (
+	"slices"
 	"strings"
 
 	"schematree/dialects/catalog"
@@ -17,10 +18,10 @@ func Omitted(details *catalog.Details) string {
 // Withheld is a line for each withholding: "routines may be missing: the role may not read
 // pg_proc". All that an earlier release did not read is one line.
 func Withheld(withheld catalog.Withholdings) (lines []string) {
-	var notCovered []string
+	var notCovered []catalog.Aspect
 	for _, w := range withheld {
 		if w.Cause == catalog.NotCovered {
-			notCovered = append(notCovered, string(w.Aspect))
+			notCovered = append(notCovered, w.Aspect)
 			continue
 		}
 		line := Line(string(w.Aspect)) + " may be missing"
@@ -33,7 +34,22 @@ func Withheld(withheld catalog.Withholdings) (lines []string) {
 		lines = append(lines, line)
 	}
 	if len(notCovered) > 0 {
-		lines = append(lines, "the release that read it did not look for "+Line(strings.Join(notCovered, ", ")))
+		lines = append(lines, "the release that read it did not look for "+someOf(notCovered))
 	}
 	return lines
+}
+
+// someOf names a few aspects, the best known first, and counts the rest.
+func someOf(aspects []catalog.Aspect) string {
+	const named = 3
+	var words []string
+	for _, aspect := range slices.Concat([]catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.Extension.Aspect()}, aspects) {
+		if word := Line(string(aspect)); slices.Contains(aspects, aspect) && !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	if len(words) <= named+1 {
+		return strings.Join(words, ", ")
+	}
+	return strings.Join(words[:named], ", ") + " and " + Count(len(words)-named, "other thing")
 }
