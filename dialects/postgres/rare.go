@@ -55,8 +55,8 @@ func hasLockedText(kind catalog.Kind) bool {
 func (r *reader) kindQuery(kind catalog.Kind) string {
 	sql := query("kinds/" + string(kind))
 	if kind == catalog.Subscription && r.version < 14 {
-		// Only a superuser may read this column there.
-		sql = strings.Replace(sql, "subslotname, subsynccommit,", "subslotname, NULL AS subsynccommit,", 1)
+		// Only a superuser may read these two columns there.
+		sql = strings.Replace(sql, "SELECT oid, subsynccommit,", "SELECT ("+query("subscription_oid")+") AS oid, NULL AS subsynccommit,", 1)
 	}
 	return "(" + sql + ") AS rare_kind"
 }

@@ -10,14 +10,15 @@ SELECT subname AS name, 'pg_subscription'::regclass::oid AS class, oid AS id, su
             CASE WHEN s.subdisableonerr THEN 'disable_on_error = true' END,
             CASE WHEN NOT s.subpasswordrequired THEN 'password_required = false' END,
             CASE WHEN s.subrunasowner THEN 'run_as_owner = true' END,
+            CASE WHEN s.subfailover THEN 'failover = true' END,
             'synchronous_commit = ' || quote_literal(nullif(subsynccommit, 'off')),
             'origin = ' || quote_literal(nullif(s.suborigin, 'any')))) AS definition
 FROM (
         SELECT false AS subbinary, NULL AS substream, 'd' AS subtwophasestate, false AS subdisableonerr,
-            true AS subpasswordrequired, false AS subrunasowner, NULL AS suborigin
+            true AS subpasswordrequired, false AS subrunasowner, false AS subfailover, NULL AS suborigin
     ) older,
     LATERAL (
-        SELECT oid, subname, subowner, subpublications, subslotname, subsynccommit,
-            subbinary, substream, subtwophasestate, subdisableonerr, subpasswordrequired, subrunasowner, suborigin
+        SELECT oid, subsynccommit, subname, subowner, subpublications, subslotname,
+            subbinary, substream, subtwophasestate, subdisableonerr, subpasswordrequired, subrunasowner, subfailover, suborigin
         FROM pg_subscription WHERE subdbid = ({{database_oid}})
     ) s
