@@ -56,7 +56,13 @@ func (o *object) columnNames(numbers []int64) []string {
 
 func (d *detailsRead) scanColumn(o *object, row *row) {
 	number := row.int()
-	if number < 1 || number > int64(len(o.Columns)) {
+	if number > int64(len(o.Columns)) {
+		return
+	}
+	if number < 1 {
+		name := row.text()
+		row.values = row.values[len(row.values)-1:]
+		o.securedColumn(name).acl = row.inner().acl()
 		return
 	}
 	c := &o.Columns[number-1]
@@ -82,7 +88,7 @@ func (d *detailsRead) scanColumn(o *object, row *row) {
 	c.Stored = generated == 's'
 	o.attributes[number-1] = attribute{typ: typ, collation: key.collation, generated: generated != 0, storage: storage}
 	if unusual := row.inner(); unusual != nil {
-		o.securedColumn(number).acl = unusual.acl()
+		o.securedColumn(c.Name).acl = unusual.acl()
 		c.Extra = wrap("OPTIONS (", unusual.text(), ")")
 		for _, name := range []catalog.OptionName{optionColumnCompression, optionColumnStatistics, optionColumnParameters} {
 			o.addPartOption(name, c.Name, unusual.text())
@@ -91,8 +97,7 @@ func (d *detailsRead) scanColumn(o *object, row *row) {
 }
 
 // securedColumn returns a column's entry in secured, which it adds if need be.
-func (o *object) securedColumn(number int64) *secured {
-	name := o.Columns[number-1].Name
+func (o *object) securedColumn(name string) *secured {
 	i := slices.IndexFunc(o.secured, func(s secured) bool { return s.column == name })
 	if i < 0 {
 		i, o.secured = len(o.secured), append(o.secured, secured{securable: securableColumn, owner: o.secured[0].owner, column: name})

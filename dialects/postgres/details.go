@@ -226,7 +226,7 @@ func scanInitialPrivileges(o *object, row *row) {
 	if number == 0 {
 		o.secured[0].initial = row.acl()
 	} else if o.has(number) {
-		o.securedColumn(number).initial = row.acl()
+		o.securedColumn(o.Columns[number-1].Name).initial = row.acl()
 	}
 }
 

@@ -30,7 +30,7 @@ func (v *rowHashes) add(row *row) {
 type node struct {
 	rowHashes
 	id oid
-	// schema is zero for an object that has none.
+	// schema is zero for an object that has none, and a sum if two share the node.
 	schema oid
 	// fields is the relation that holds a composite type's fields.
 	fields oid
@@ -41,8 +41,9 @@ type node struct {
 	// madeOf are the objects that show through it: its schema, or an enum whose
 	// labels are in the literal of a composite type.
 	madeOf []*node
-	// marker is zero unless the object is listed.
-	marker catalog.Marker
+	// listing sums the hashes of what is listed under this oid, and marker is zero if nothing is.
+	listing uint64
+	marker  catalog.Marker
 
 	// reached remembers the result of shows.
 	reached []*node
@@ -51,7 +52,7 @@ type node struct {
 }
 
 // markerGraph works out markers. Oids of different catalogs may coincide, and then
-// share a node: that only makes a marker move without need.
+// share a node and its marker, which then moves without need.
 type markerGraph struct {
 	nodes   map[oid]*node
 	objects []listed
@@ -105,8 +106,10 @@ func (g *markerGraph) scanHashes(row *row) {
 	}
 	n := g.node(id)
 	n.add(row)
-	if schema := row.oid(); schema != 0 {
-		n.schema, n.madeOf = schema, append(n.madeOf, g.node(schema))
+	for _, schema := range [...]oid{row.oid(), row.oid()} {
+		if schema != 0 {
+			n.schema, n.madeOf = n.schema+schema, append(n.madeOf, g.node(schema))
+		}
 	}
 }
 
@@ -138,6 +141,11 @@ func (g *markerGraph) scanRoleUses(row *row) {
 // finish returns the objects with their markers, and a hash of them and the schemas.
 func (g *markerGraph) finish(salt uint64) (objects []catalog.Object, sum uint64) {
 	salt = mix(salt, g.node(anyText).interfaceHash)
+	for _, object := range g.objects {
+		if ref := object.Ref; !object.isPrintedWhole() {
+			g.nodes[object.id].listing += hashOf(ref.Schema, string(ref.Kind), ref.Name, ref.Signature, object.Comment, object.Extension)
+		}
+	}
 	objects = make([]catalog.Object, len(g.objects))
 	for i, object := range g.objects {
 		objects[i] = object.Object
@@ -146,7 +154,7 @@ func (g *markerGraph) finish(salt uint64) (objects []catalog.Object, sum uint64)
 			sum += object.printed
 			continue
 		}
-		n, ref := g.nodes[object.id], object.Ref
+		n := g.nodes[object.id]
 		var used uint64
 		for other := range n.named {
 			// An object may move to a schema that is already among those named.
@@ -155,8 +163,7 @@ func (g *markerGraph) finish(salt uint64) (objects []catalog.Object, sum uint64)
 		for _, table := range n.usesPartsOf {
 			used += table.contentHash
 		}
-		listing := hashOf(ref.Schema, string(ref.Kind), ref.Name, ref.Signature, object.Comment, object.Extension)
-		n.marker = marker(mix(mix(mix(salt, listing), n.contentHash), used))
+		n.marker = marker(mix(mix(mix(salt, n.listing), n.contentHash), used))
 		objects[i].Marker = withPrinted(n.marker, object.printed)
 		sum += uint64(objects[i].Marker)
 	}

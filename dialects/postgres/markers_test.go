@@ -58,6 +58,8 @@ func TestChangeMovesTheMarkersOfItsObjectAndOfThoseThatNameIt(t *testing.T) {
 		{"ALTER TABLE pick ALTER a SET NOT NULL", []string{"pick"}},
 		{"COMMENT ON COLUMN bin.slot IS 'x'", []string{"bin"}},
 		{"COMMENT ON COLUMN bin.slot IS NULL", []string{"bin"}},
+		{"GRANT SELECT (xmin) ON pick TO PUBLIC", []string{"pick"}},
+		{"REVOKE SELECT (xmin) ON pick FROM PUBLIC", []string{"pick"}},
 		{"CREATE INDEX brief ON bin (lane)", []string{"bin"}},
 		{"DROP INDEX brief", []string{"bin"}},
 		{"ALTER TABLE pick DROP s", []string{"pick"}},
@@ -247,4 +249,20 @@ func TestMoveToASchemaThatAViewAlreadyNamesMovesItsMarker(t *testing.T) {
 	before := s.ReadMarkers(catalog.DatabaseVersion{})
 	s.Exec("ALTER TABLE s.far SET SCHEMA public; ALTER TABLE near SET SCHEMA s")
 	dialecttest.Equal(t, "the view moved", slices.Contains(moved(before, s.ReadMarkers(before.Version)), "both_sides"), true)
+}
+
+// An upgrade keeps the oids of tables and gives functions new ones, and the counter may wrap round.
+func TestObjectsOfTwoCatalogsMayShareAnOid(t *testing.T) {
+	t.Parallel()
+	s := newDatabase(t, `CREATE SCHEMA low; CREATE SCHEMA high; CREATE TABLE low.t (n int); CREATE VIEW v AS TABLE low.t;
+		CREATE FUNCTION high.f() RETURNS int LANGUAGE sql AS 'SELECT 1';
+		UPDATE pg_proc SET oid = 'low.t'::regclass WHERE proname = 'f'`).open()
+	before := s.ReadMarkers(catalog.DatabaseVersion{})
+	for _, object := range before.Objects {
+		details, err := s.Reader.Details(t.Context(), []catalog.Ref{object.Ref})
+		dialecttest.Must(t, err)
+		dialecttest.Equal(t, object.Ref.Name, details[0].Marker, object.Marker)
+	}
+	s.Exec("ALTER SCHEMA low RENAME TO lower")
+	dialecttest.Equal(t, "the view moved", slices.Contains(moved(before, s.ReadMarkers(before.Version)), "v"), true)
 }

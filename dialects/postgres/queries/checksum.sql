@@ -6,7 +6,7 @@
 SELECT sum(hashtextextended(xmin::text, total)),
     CASE WHEN sum(hashtextextended(xmin::text, total)) = $1::numeric THEN (
         SELECT sum(hashtextextended(xmin::text, total))
-        FROM (SELECT xmin, count(*) AS total FROM pg_attribute WHERE attnum > 0 GROUP BY xmin) AS written
+        FROM (SELECT xmin, count(*) AS total FROM pg_attribute WHERE attnum > 0 OR attacl IS NOT NULL GROUP BY xmin) AS written
     ) END
 FROM (
     SELECT xmin, count(*) AS total FROM pg_class GROUP BY xmin

@@ -1,5 +1,6 @@
 -- The columns of the relations $1, with their types as numbers. What is usual is sent as NULL, which
 -- costs nothing to print. A column that this version of the server lacks is taken from "older".
+-- A system column is among them only if it has privileges.
 SELECT a.*
 FROM (SELECT ''::"char" AS attcompression) older,
     LATERAL (
@@ -14,5 +15,5 @@ FROM (SELECT ''::"char" AS attcompression) older,
                 array_to_string(attoptions, ', ')
             ] END
         FROM pg_attribute
-        WHERE attrelid = ANY ($1::oid[]) AND attnum > 0 AND NOT attisdropped
+        WHERE attrelid = ANY ($1::oid[]) AND (attnum > 0 OR attacl IS NOT NULL) AND NOT attisdropped
     ) a

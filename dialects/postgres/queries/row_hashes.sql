@@ -7,7 +7,8 @@
 -- Owner 0 gives the sum of pg_attribute, exactly as checksum.sql would.
 -- Owner 1 stands for what may change any text, though pg_depend does not say so.
 WITH attribute AS MATERIALIZED (
-    SELECT attrelid, xmin, count(*) AS total FROM pg_attribute WHERE attrelid = ANY ($1::oid[]) AND attnum > 0 GROUP BY attrelid, xmin
+    SELECT attrelid, xmin, count(*) AS total FROM pg_attribute
+    WHERE attrelid = ANY ($1::oid[]) AND (attnum > 0 OR attacl IS NOT NULL) GROUP BY attrelid, xmin
 ), part (oid, owner, contents, indexes) AS MATERIALIZED (
     SELECT oid, conrelid, xmin::text, NULL FROM pg_constraint WHERE conrelid = ANY ($1::oid[])
     UNION ALL SELECT oid, contypid, xmin::text, NULL FROM pg_constraint WHERE contypid = ANY ($1::oid[])
@@ -88,11 +89,13 @@ WITH attribute AS MATERIALIZED (
 )
 SELECT owner,
     sum(hashtextextended(interface COLLATE "C", 0)), sum(hashtextextended(contents COLLATE "C", 0)),
-    sum(hashtextextended(name COLLATE "C", 0)), sum(hashtextextended(indexes COLLATE "C", 0)), max(schema)
+    sum(hashtextextended(name COLLATE "C", 0)), sum(hashtextextended(indexes COLLATE "C", 0)),
+    -- The second is that of an object of another catalog with the same oid.
+    max(schema), nullif(min(schema), max(schema))
 FROM version
 -- Lower oids are the server's own.
 WHERE owner::int8 >= 16384 OR owner::int8 = 1
 GROUP BY owner
 UNION ALL
-SELECT 0, sum(hashtextextended(xmin::text, total)), NULL, NULL, NULL, NULL
+SELECT 0, sum(hashtextextended(xmin::text, total)), NULL, NULL, NULL, NULL, NULL
 FROM (SELECT xmin, sum(total)::int8 AS total FROM attribute GROUP BY xmin) AS written
