@@ -64,4 +64,6 @@ type Need struct {
 	Kinds []catalog.Kind
 	// Deferrable says that Split's first step can do without it.
 	Deferrable bool
+	// MayBeIndex says that, if no object has the name, Alter may create something that has.
+	MayBeIndex bool
 }

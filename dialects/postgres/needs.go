@@ -1,7 +1,9 @@
 package postgres
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
@@ -71,6 +73,12 @@ func (s *script) needs() []dialects.Need {
 		for _, used := range s.object.Links.Uses {
 			n.add(used, relationKinds)
 		}
+		if s.selectsFromItself() {
+			n.add(s.Ref.Relation(), relationKinds)
+		}
+	case kind == catalog.Sequence && s.option(optionIdentity) != "":
+		// Its table creates it.
+		n.inNames(s.option(optionOwnedBy), []catalog.Kind{catalog.Table, catalog.ForeignTable})
 	case isType(kind):
 		n.deferrable = true
 		n.inNames(s.option(optionSettings), allKinds)
@@ -79,6 +87,17 @@ func (s *script) needs() []dialects.Need {
 		n.inTable(s.Details)
 	}
 	return n.found
+}
+
+// selectsFromItself reports what CREATE OR REPLACE VIEW allows, and the catalog does not record.
+func (s *script) selectsFromItself() bool {
+	if !strings.Contains(s.Definition, s.Ref.Name) {
+		return false
+	}
+	return slices.ContainsFunc(sqltext.Relations(policy, sqltext.Tokenize(policy, s.Definition)), func(name catalog.Name) bool {
+		schema := cmp.Or(name.Schema, &catalog.Ident{Text: publicSchema})
+		return policy.Matches(name.Object, s.Ref.Name) && policy.Matches(*schema, s.Ref.Schema)
+	})
 }
 
 func (n *needs) inTable(table *catalog.Details) {
@@ -103,10 +122,14 @@ func (n *needs) eachName(text string, kindsOf func(before, after sqltext.Token) 
 		return
 	}
 	n.tokens = n.tokens[:0].Append(policy, text)
-	var literals []string
+	var literals, relations []string
 	for i := 0; i < len(n.tokens); i++ {
 		token, before := n.tokens[i], n.tokens.At(i-1)
-		if token.Kind == sqltext.String && n.tokens.At(i+1).Is("::") && isNamingType(n.tokens.At(i+2)) {
+		switch {
+		case token.Kind != sqltext.String || !n.tokens.At(i+1).Is("::"):
+		case n.tokens.At(i + 2).Is("regclass"):
+			relations = append(relations, token.Ident().Text)
+		case isNamingType(n.tokens.At(i + 2)):
 			literals = append(literals, token.Ident().Text)
 		}
 		if !token.IsName() {
@@ -131,11 +154,18 @@ func (n *needs) eachName(text string, kindsOf func(before, after sqltext.Token) 
 	for _, names := range literals {
 		n.inNames(names, allKinds)
 	}
+	for _, name := range relations {
+		first := len(n.found)
+		n.inNames(name, typeKinds)
+		for i := first; i < len(n.found); i++ {
+			n.found[i].MayBeIndex = !strings.HasPrefix(name, "pg_")
+		}
+	}
 }
 
-// isNamingType reports whether a constant of this type is a name, as that of regclass is.
+// isNamingType reports whether a constant of this type is a name, as that of regtype is.
 func isNamingType(typ sqltext.Token) bool {
-	return typ.IsAny("regclass", "regtype", "regproc", "regprocedure", "regconfig", "regdictionary", "regcollation")
+	return typ.IsAny("regtype", "regproc", "regprocedure", "regconfig", "regdictionary", "regcollation")
 }
 
 func (n *needs) inNames(text string, kinds []catalog.Kind) {

@@ -62,11 +62,19 @@ func TestLockedTableBlocksOnlyTheStatisticsAndFiltersOnIt(t *testing.T) {
 	}
 }
 
-// pg_dump's own script of this fails.
-func TestDomainWhoseDefaultReturnsItReplays(t *testing.T) {
+// pg_dump's own script of these fails.
+func TestObjectsThatNeedThemselvesReplay(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t, `CREATE DOMAIN a AS int; CREATE FUNCTION first() RETURNS a LANGUAGE plpgsql AS 'BEGIN RETURN 1; END';
-		ALTER DOMAIN a SET DEFAULT first()`)
+		ALTER DOMAIN a SET DEFAULT first();
+		CREATE TABLE t (n int); CREATE INDEX own ON t (n); ALTER TABLE t ADD source regclass DEFAULT 'own';
+		CREATE VIEW endless AS SELECT 1 AS n; CREATE OR REPLACE VIEW endless AS SELECT n FROM endless;
+		CREATE FUNCTION down(n int) RETURNS int LANGUAGE sql AS 'SELECT 0';
+		DO $$ BEGIN
+			IF current_setting('server_version_num')::int >= 140000 THEN
+				EXECUTE 'CREATE OR REPLACE FUNCTION down(n int) RETURNS int RETURN CASE WHEN n > 0 THEN down(n - 1) END';
+			END IF;
+		END $$`)
 	replayed := newDatabase(t)
 	dialecttest.Must(t, replayed.Replay(dialecttest.ScriptOf(t, db.Database)))
 	got, err := replayed.Dump()
@@ -97,4 +105,36 @@ func TestNotNullThatIsNotValidIsAConstraint(t *testing.T) {
 	s.Exec("ALTER TABLE t ADD NOT NULL a NOT VALID")
 	dialecttest.Equal(t, "constraints", s.Describe(s.Ref(catalog.Table, "t")).Details.Constraints,
 		[]catalog.Constraint{{Name: "t_a_not_null", Kind: catalog.NotNull, Columns: []string{"a"}, Definition: "NOT NULL a NOT VALID"}})
+}
+
+func TestOptionsThatMayHoldASecretAreMasked(t *testing.T) {
+	t.Parallel()
+	options := []string{"partition_key 'id'", "key 'true'", "author 'me'"}
+	for _, name := range []string{"api_key", "aws_key", "service_key", "jwt", "auth", "db_pw", "pass_word", "passcode", "odbc_pwd"} {
+		options = append(options, name+" '"+secret+"'")
+	}
+	script := dialecttest.ScriptOf(t, newDatabase(t, "CREATE FOREIGN DATA WRAPPER w OPTIONS ("+strings.Join(options, ", ")+")").Database)
+	dialecttest.Equal(t, "a secret shows", strings.Contains(script, secret), false)
+	for _, plain := range options[:3] {
+		dialecttest.Equal(t, plain, strings.Contains(script, plain), true)
+	}
+}
+
+func TestAnOrdinaryRoleReadsASubscriptionButNotItsConnection(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, "CREATE SUBSCRIPTION feed CONNECTION 'password="+secret+"' PUBLICATION news WITH (connect = false, slot_name = 'slot')",
+		"COMMENT ON SUBSCRIPTION feed IS 'daily'")
+	t.Cleanup(func() {
+		dialecttest.Must(t, db.Exec("ALTER SUBSCRIPTION feed SET (slot_name = NONE); DROP SUBSCRIPTION feed"))
+	})
+	wanted := []string{"CONNECTION '' PUBLICATION news", "COMMENT ON SUBSCRIPTION feed IS 'daily'"}
+	// ALTER SUBSCRIPTION would ask the publisher. Versions before 17 lack the column.
+	if db.Exec("UPDATE pg_subscription SET subfailover = true WHERE subname = 'feed'") == nil {
+		wanted = append(wanted, "failover = true")
+	}
+	script := dialecttest.ScriptOf(t, db.as().Database)
+	for _, text := range wanted {
+		dialecttest.Equal(t, text, strings.Contains(script, text), true)
+	}
+	dialecttest.Equal(t, "a secret shows", strings.Contains(script, secret), false)
 }

@@ -142,13 +142,24 @@ func (g *gatherer) add(db *metacache.Database, object catalog.Description) {
 	case details.Blocked || details.IsPartial() || details.Omitted != "":
 		g.partial = append(g.partial, object)
 	}
-	// Most needs are the engine's own types and functions. They and the description outweigh the statements.
 	namesNothing := func(need dialects.Need) bool { return !g.names[catalog.Lower(need.Name.Name)] }
+	if slices.ContainsFunc(steps.Needs, func(need dialects.Need) bool { return need.MayBeIndex && need.Deferrable && namesNothing(need) }) {
+		steps = completedLast(steps)
+	}
+	// Most needs are the engine's own types and functions. They and the description outweigh the statements.
 	steps.Needs = append([]dialects.Need(nil), slices.DeleteFunc(steps.Needs, namesNothing)...)
 	if steps.Split != nil {
 		steps.Split = func() (declare, complete string) { return g.split(db, ref) }
 	}
 	g.objects = append(g.objects, &node{ref: ref, Steps: steps})
+}
+
+// completedLast declares an object, and completes it once every index exists.
+func completedLast(steps dialects.Steps) dialects.Steps {
+	declare, complete := steps.Split()
+	steps.Create, steps.Link, steps.Split = declare, dialects.Steps{Create: complete, Link: steps.Link}.String(), nil
+	steps.Needs = slices.DeleteFunc(steps.Needs, func(need dialects.Need) bool { return need.Deferrable })
+	return steps
 }
 
 // split describes an object again.

@@ -44,7 +44,7 @@ func connect(nodes []*node, policy catalog.Policy) {
 	for _, n := range nodes {
 		for _, need := range n.Needs {
 			for _, other := range byName[key(need.Name)] {
-				if other != n && slices.Contains(need.Kinds, other.ref.Kind) {
+				if slices.Contains(need.Kinds, other.ref.Kind) {
 					n.needs = append(n.needs, edge{other, need.Deferrable && n.Split != nil})
 				}
 			}

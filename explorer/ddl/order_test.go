@@ -45,8 +45,9 @@ func TestOrder(t *testing.T) {
 	}{
 		"objects without needs keep their order": {nodes: []*node{object("b", false), object("a", false)}, want: "create b, create a"},
 		"a need comes first":                     {nodes: []*node{object("a", true, need("b", true)), object("b", false)}, want: "create b, create a"},
-		"a need of itself, of nothing or of another kind is none": {
-			nodes: []*node{object("a", true, need("a", true), need("absent", false), view), object("b", false)}, want: "create a, create b",
+		"an object that needs itself is split":   {nodes: []*node{object("a", true, need("a", true))}, want: "declare a, complete a"},
+		"a firm need of itself, of nothing or of another kind is none": {
+			nodes: []*node{object("a", true, need("a", false), need("absent", false), view), object("b", false)}, want: "create a, create b",
 		},
 		"case counts":                  {nodes: []*node{object("a", false, need("B", false)), object("b", false)}, want: "create a, create b"},
 		"unless the engine ignores it": {catalog.IgnoreCase, []*node{object("a", false, need("B", false)), object("b", false)}, "create b, create a"},
@@ -72,7 +73,7 @@ func TestEveryNeedComesFirstAndOnlyCyclesAreSplit(t *testing.T) {
 			nodes[i], reaches[i] = object(nameOf(i), rapid.Bool().Draw(t, "can split")), make([]bool, count)
 			for _, other := range rapid.SliceOfN(rapid.IntRange(0, count-1), 0, 3).Draw(t, "needs") {
 				deferrable := nodes[i].Split != nil && rapid.Bool().Draw(t, "deferrable")
-				if other < i || deferrable && other != i {
+				if other < i || deferrable {
 					nodes[i].Needs, reaches[i][other] = append(nodes[i].Needs, need(nameOf(other), deferrable)), true
 				}
 			}

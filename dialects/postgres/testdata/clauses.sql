@@ -319,3 +319,11 @@ ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC;
 ALTER DEFAULT PRIVILEGES FOR ROLE writer IN SCHEMA z GRANT ALL ON SEQUENCES TO "Odd role";
 ALTER DEFAULT PRIVILEGES FOR ROLE writer GRANT USAGE ON SCHEMAS TO PUBLIC;
 ALTER DEFAULT PRIVILEGES FOR ROLE "Odd role" REVOKE USAGE ON TYPES FROM "Odd role";
+
+-- Names that no statement of their own creates in time: an identity's sequence, and an index.
+CREATE TABLE z_ticket (id int GENERATED ALWAYS AS IDENTITY, n int);
+CREATE INDEX z_ticket_n ON z_ticket (n);
+CREATE TABLE a_stub (id int DEFAULT nextval('z_ticket_id_seq'));
+CREATE VIEW a_bloat AS SELECT pg_relation_size('z_ticket_n') AS bytes;
+CREATE VIEW a_bloated AS SELECT bytes FROM a_bloat;
+GRANT SELECT (xmin, ctid, n) ON z_ticket TO reader;
