@@ -44,7 +44,7 @@ func (r *reading) ofColumn() (mentions []mention) {
 	if len(doubtful) > 0 && r.reachesTable() {
 		mentions = append(mentions, doubtful...)
 	}
-	return slices.Concat(mentions, r.ofStars(), r.besideColumn())
+	return slices.Concat(mentions, r.ofStars(), r.ofUnnamed(), r.besideColumn())
 }
 
 // field returns the column that token i selects from a row, as in (name).column or (f()).column, if that can be told.
@@ -138,6 +138,49 @@ func (r *reading) ofStars() (mentions []mention) {
 		}
 	}
 	return mentions
+}
+
+// ofUnnamed finds the values that have the column without its name: an alias that its place gives it, as in
+// FROM orders o(a, b), or a whole row, as in to_jsonb(o).
+func (r *reading) ofUnnamed() (mentions []mention) {
+	hasAliases := slices.ContainsFunc(r.References, func(reference sqlscope.Reference) bool {
+		return reference.FromItem != nil && len(reference.FromItem.Renames) > 0
+	})
+	for _, value := range r.References {
+		if value.Role != sqlscope.Value || len(value.Parts) == 0 {
+			continue
+		}
+		name := value.Parts[len(value.Parts)-1]
+		if hasAliases && !r.binder.IsColumn(name.Ident(), r.target.column) {
+			if columns, isSure := r.resolver.Trace(value.Scope, value.Parts, false); slices.ContainsFunc(columns, r.isTargetColumn) {
+				// In a text that is read anew, the alias passes to the next column.
+				mentions = append(mentions, mention{offset: name.Start, isDoubtful: !isSure || !r.isPrinted()})
+			}
+		}
+		if r.isWholeRow(value) && slices.ContainsFunc(r.resolver.OfRow(value).Columns, r.isTargetColumn) {
+			mentions = append(mentions, mention{offset: name.Start, isDoubtful: true})
+		}
+	}
+	return mentions
+}
+
+// isWholeRow reports whether a value is an item of a FROM clause, with no field selected. NEW and variables do not count.
+func (r *reading) isWholeRow(value sqlscope.Reference) bool {
+	items := r.binder.ItemsNamed(value.Scope, value.Parts)
+	if len(items) == 0 || items[0].IsOwn || items[0].IsVariable {
+		return false
+	}
+	isSelected := func(query *sqlscope.Query) bool {
+		return slices.ContainsFunc(query.Outputs, func(o sqlscope.Output) bool { return o.Star && slices.Equal(o.Column, value.Parts) })
+	}
+	if slices.ContainsFunc(r.Queries, isSelected) {
+		return false // ofStars knows whether the columns are taken.
+	}
+	rest := r.Tokens.From(slices.Index(r.Tokens, value.Parts[len(value.Parts)-1]) + 1)
+	if rest.At(0).Is(".") && rest.At(1).Is("*") {
+		rest = rest.From(2)
+	}
+	return !rest.At(0).Is(")") || !rest.At(1).Is(".")
 }
 
 // besideColumn finds where a trigger names the column's table, which is enough for some engines to refuse.

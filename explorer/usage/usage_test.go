@@ -60,6 +60,9 @@ func TestABodyBreaksOnlyWhereTheNameMustBeTheColumn(t *testing.T) {
 			"BEGIN EXECUTE format('SELECT total FROM %I', 'orders'); END",
 			"BEGIN RETURN QUERY SELECT * FROM orders; END",
 			"BEGIN INSERT INTO orders VALUES (1, 2); END",
+			"BEGIN PERFORM b FROM orders o(a, b); END",
+			"BEGIN PERFORM to_jsonb(o) FROM orders o; END",
+			"BEGIN PERFORM to_jsonb(orders.*) FROM orders; END",
 			"BEGIN PERFORM 1 FROM bills NATURAL JOIN orders; END",
 			"BEGIN PERFORM (coalesce(o, o)).total FROM orders o; END",
 			"DECLARE r record; BEGIN EXECUTE 'SELECT * FROM orders' INTO r; RETURN r.total; END",
@@ -68,6 +71,8 @@ func TestABodyBreaksOnlyWhereTheNameMustBeTheColumn(t *testing.T) {
 		"": {
 			"BEGIN PERFORM b.total FROM bills b, orders; END -- orders.total",
 			"BEGIN PERFORM (SELECT total FROM bills) FROM orders; END",
+			"BEGIN PERFORM a, (o).a, (o.*).a, to_jsonb(bills) FROM orders o(a, b), bills; END",
+			"BEGIN IF EXISTS (SELECT o.* FROM orders o) THEN NULL; END IF; END",
 			"BEGIN PERFORM id AS total, total(id), g(total => 1) FROM orders; END",
 			"DECLARE total int; BEGIN SELECT count(*) INTO total FROM orders; total := total + 1; END",
 			"DECLARE r record; BEGIN SELECT * INTO r FROM orders; FOR r IN SELECT * FROM bills LOOP RETURN r.total; END LOOP; END",
