@@ -72,17 +72,11 @@ func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) 
 		return nil, noMatch
 	}
 	// A table that itself refers to users is not the table of users, though it be called project_users.
-	holds := func(t *table) bool {
-		return t.column(func(c *column) bool {
-			isLikeSource := surrogateEndings.Has(c.ending) || (c.ending == "" || c.ending == p.ending) && c.joinsWith(source)
-			isReference := isLikeSource && c != t.key() && !c.isUnique
-			return (isReference || c == source) && slices.Equal(c.stem, p.stem)
-		}) != nil
-	}
+	refersToIt := func(t *table) bool { return t.hasReference(p, source) }
 	words := undecorated(from.words)
 	for length := len(words); length > 0; length-- {
 		for _, family := range namesOf(words[:length]) {
-			found := slices.DeleteFunc(inSchemaOf(from, x.byName[family+stem]), holds)
+			found := slices.DeleteFunc(inSchemaOf(from, x.byName[family+stem]), refersToIt)
 			if slices.Contains(found, from) && len(inSchemaOf(from, x.byName[stem])) > 0 {
 				continue
 			}
@@ -95,7 +89,7 @@ func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) 
 	isKeyName := (p.ending != "" || identifiers.Has(stem)) && !placeholders.Has(stem)
 	var prefixed []*table
 	if isKeyName && len(x.byEnding[stem]) <= mostCandidates {
-		prefixed = slices.DeleteFunc(inSchemaOf(from, x.byEnding[stem]), func(t *table) bool { return holds(t) || x.isPartOfAnother(t, stem) })
+		prefixed = slices.DeleteFunc(inSchemaOf(from, x.byEnding[stem]), func(t *table) bool { return refersToIt(t) || x.isPartOfAnother(t, stem) })
 	}
 	for _, within := range []func(*table, []*table) []*table{inSchemaOf, x.inOtherSchemas} {
 		if found := within(from, x.byName[stem]); len(found) > 0 {
@@ -115,6 +109,17 @@ func (x *index) lookUp(from *table, source *column, p phrase) ([]*table, match) 
 		return nil, noMatch
 	}
 	return prefixed, byEnding
+}
+
+// hasReference reports whether a table has source, or another column that looks like a reference to p.
+func (t *table) hasReference(p phrase, source *column) bool {
+	return t.column(func(c *column) bool {
+		if !slices.Equal(c.stem, p.stem) {
+			return false
+		}
+		isLikeSource := surrogateEndings.Has(c.ending) || (c.ending == "" || c.ending == p.ending) && c.joinsWith(source)
+		return c == source || isLikeSource && c != t.key() && !c.isUnique
+	}) != nil
 }
 
 // ownersOfKey keeps the tables whose key has that ending. Of several, one that numbers the key is the parent of the rest.

@@ -34,11 +34,8 @@ type cost struct {
 	bulk int32
 }
 
-func (c cost) compare(other cost) int {
-	return cmp.Or(
-		cmp.Compare(c.length, other.length), cmp.Compare(c.likelyKeys, other.likelyKeys), cmp.Compare(c.sharedChildren, other.sharedChildren),
-		cmp.Compare(c.optionalKeys, other.optionalKeys), cmp.Compare(c.bulk, other.bulk),
-	)
+func (c cost) compare(other cost) int32 {
+	return cmp.Or(c.length-other.length, c.likelyKeys-other.likelyKeys, c.sharedChildren-other.sharedChildren, c.optionalKeys-other.optionalKeys, c.bulk-other.bulk)
 }
 
 // slope is the direction of a route's last step that was not one to one.
@@ -310,7 +307,7 @@ func (q stepQueue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
 func (q *stepQueue) Push(s any)   { *q = append(*q, s.(*step)) }
 
 func (q stepQueue) Less(i, j int) bool {
-	return cmp.Or(q[i].cost.compare(q[j].cost), q[i].serial-q[j].serial) < 0
+	return cmp.Or(int(q[i].cost.compare(q[j].cost)), q[i].serial-q[j].serial) < 0
 }
 
 func (q *stepQueue) Pop() any {
