@@ -143,6 +143,7 @@ func TestDoubtGivesNoKey(t *testing.T) {
 		"another tenant":           "a.coupons *id, a.sales *id, b.sales *id coupon_id",
 		"backup copies":            "users *id, users_bak *id, posts *id user_id:text, posts_20240131 *id user_id, t *id users_bak_id",
 		"a table's own key":        "films *film_id, roles *id, user_roles +*role_id",
+		"the same, run together":   "groups *group_id, configgroup *group_id",
 		"a column that repeats":    "dim_customer *customer_key customer_id, t *id customer_id",
 		"part of another table":    "users *id, user_sessions *id, t *id session_id",
 		"an agent that is a row":   "users *id, t *id blocked_by sort_by",

@@ -162,17 +162,11 @@ func (t *table) isOwnKeyName(c *column) bool {
 	if len(c.stem) == 0 {
 		return true
 	}
-	stem, words := joined(c.stem), undecorated(t.words)
-	if slices.Contains(namesOf(words), stem) {
-		return true
-	}
-	// A link table, such as order_items, ends in the name of what it refers to, and has that column later.
-	for first := range words {
-		if c == &t.columns[0] && slices.Contains(namesOf(words[first:]), stem) {
-			return true
-		}
-	}
-	return false
+	stem := joined(c.stem)
+	return slices.ContainsFunc(namesOf(undecorated(t.words)), func(name string) bool {
+		// A link table, such as order_items, ends in the name of what it refers to, and has that column later.
+		return name == stem || c == &t.columns[0] && strings.HasSuffix(name, stem)
+	})
 }
 
 // namesOf returns the stems by which a column may refer to a table of these words.
