@@ -60,7 +60,7 @@ func routePage(policy catalog.Policy, routes []lookup.Route, chosen int, gaps lo
 			lines = append(lines, nil)
 		}
 		lines = append(lines, paint.Reflow(detail.SQL(policy, route.SQL), width)...)
-		for _, gap := range gaps.Unread() {
+		for _, gap := range gaps {
 			lines = append(append(lines, nil), paint.Warning.Wrap(gap.String(), width)...)
 		}
 		return lines

@@ -122,16 +122,9 @@ func (c Catalog) resolveColumn(typed string, known *metacache.ColumnNames) (stri
 	case known == nil:
 		return c.Policy.Spelling(name.Object), nil
 	}
-	var names []string
-	for _, column := range known.Columns {
-		if c.Policy.Matches(name.Object, column.Name) {
-			return column.Name, nil
-		}
-		names = append(names, column.Name)
+	names := make([]string, len(known.Columns))
+	for i, column := range known.Columns {
+		names[i] = column.Name
 	}
-	next := "correct the entry, or remove it"
-	if nearest := config.Nearest(name.Object.Text, names); nearest != "" {
-		next = "did you mean " + display.Line(c.Policy.Quote(nearest)) + "?"
-	}
-	return "", fmt.Errorf("%s has no column %s; %s", display.Name(known.Ref), display.Line(typed), next)
+	return c.columnAmong(names, known.Ref, name.Object)
 }

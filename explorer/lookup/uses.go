@@ -193,11 +193,17 @@ func (c Catalog) columnIn(ref catalog.Ref, id catalog.Ident) (string, error) {
 	}
 	names := make([]string, len(details.Columns))
 	for i, column := range details.Columns {
-		if names[i] = column.Name; c.Policy.Matches(id, column.Name) {
-			return column.Name, nil
-		}
+		names[i] = column.Name
 	}
-	err = fmt.Errorf("%s has no column named %s", display.QualifiedName(c.Policy, ref), display.Typed(id.Text))
+	return c.columnAmong(names, ref, id)
+}
+
+// columnAmong returns the one of a table's columns that a typed name means.
+func (c Catalog) columnAmong(names []string, table catalog.Ref, id catalog.Ident) (string, error) {
+	if i := slices.IndexFunc(names, func(name string) bool { return c.Policy.Matches(id, name) }); i >= 0 {
+		return names[i], nil
+	}
+	err := fmt.Errorf("%s has no column named %s", display.QualifiedName(c.Policy, table), display.Typed(id.Text))
 	if nearest := config.Nearest(id.Text, names); nearest != "" {
 		err = fmt.Errorf("%w; did you mean %s?", err, display.Line(c.Policy.Quote(nearest)))
 	}

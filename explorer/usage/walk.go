@@ -95,7 +95,7 @@ func (w *walk) examineAll(targets []*target) {
 		}
 		w.examineOwn(t)
 		w.examineKin(t)
-		searches = append(searches, search{t, w.nameOf(t)})
+		searches = append(searches, search{t, w.spellingOf(t)})
 	}
 	// A column is also reached through what yields its table's rows, as in `(f()).column`.
 	var carriers []search
@@ -111,8 +111,8 @@ func (w *walk) examineAll(targets []*target) {
 	}
 }
 
-// nameOf is the text by which SQL names a target's object.
-func (w *walk) nameOf(t *target) string {
+// spellingOf is the text by which SQL names a target's object.
+func (w *walk) spellingOf(t *target) string {
 	ref := t.refs[0]
 	if ref.Kind == catalog.Type {
 		return cmp.Or(spelledOut(w.details(ref)), ref.Name)
