@@ -67,6 +67,7 @@ linters:
             - "**/explorer/relations/**"
             - "**/explorer/diff/**"
             - "**/explorer/dump/**"
+            - "**/explorer/lint/**"
             - "**/explorer/ddl/**"
             - "**/tui/*.go"
             - "!$test"

@@ -61,11 +61,11 @@ bench: build
 
 test-postgres-versions: $(POSTGRES_VERSIONS:%=$(SERVERS)/postgres-%/bin/initdb)
 	for version in $(POSTGRES_VERSIONS); do \
-		SCHEMATREE_PG_BIN=$(SERVERS)/postgres-$$version/bin $(GO) test $(TAGS) $(TESTFLAGS) -count 1 ./dialects/postgres ./explorer/usage || exit; \
+		SCHEMATREE_PG_BIN=$(SERVERS)/postgres-$$version/bin $(GO) test $(TAGS) $(TESTFLAGS) -count 1 ./dialects/postgres ./explorer/usage ./explorer/lint || exit; \
 	done
 
 test-mysql: $(SERVERS)/mysql/bin/mysqld
-	SCHEMATREE_MYSQL_BIN=$(<D) $(GO) test $(TAGS) $(TESTFLAGS) -count 1 ./dialects/mysql ./explorer/usage
+	SCHEMATREE_MYSQL_BIN=$(<D) $(GO) test $(TAGS) $(TESTFLAGS) -count 1 ./dialects/mysql ./explorer/usage ./explorer/lint
 
 test-diagrams: | $(SERVERS)
 	npm install --silent --prefix $(SERVERS)/parsers mermaid@13.0.0 @dbml/core@12.0.0 jsdom@24

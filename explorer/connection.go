@@ -17,6 +17,7 @@ import (
 	"schematree/explorer/internal/load"
 	"schematree/explorer/internal/session"
 	"schematree/explorer/likely"
+	"schematree/explorer/lint"
 	"schematree/metacache"
 	"schematree/metacache/disk"
 )
@@ -50,6 +51,7 @@ type Connection struct {
 	options  Options
 	settings *load.Settings
 	likely   *likely.Finder
+	lint     lint.Memo
 
 	login  *session.Login
 	reader *session.SharedReader
@@ -144,6 +146,11 @@ func (c *Connection) Dialect() dialects.Dialect {
 // LikelyKeys finds the keys that the source does not declare.
 func (c *Connection) LikelyKeys() *likely.Finder {
 	return c.likely
+}
+
+// LintMemo keeps the latest findings.
+func (c *Connection) LintMemo() *lint.Memo {
+	return &c.lint
 }
 
 // TTL is how long a full read stays fresh.

@@ -2,6 +2,8 @@ package metacache
 
 import (
 	"cmp"
+	"reflect"
+	"slices"
 
 	"schematree/dialects/catalog"
 	"schematree/metacache/pages"
@@ -149,4 +151,11 @@ func (d *Database) Contents() Contents {
 	names, _, _ := d.names.Payload()
 	links, _, _ := d.links.Payload()
 	return Contents{Objects: objects.Hash, ColumnNames: names.Hash, Links: links.Hash}
+}
+
+// HoldsSameAs reports whether two copies of a database certainly say the same of its objects, whatever their ages.
+func (d *Database) HoldsSameAs(other *Database) bool {
+	return d.Name == other.Name && d.objects == other.objects && d.details == other.details && d.links == other.links &&
+		d.Complete() == other.Complete() && d.LinksState.Status == other.LinksState.Status &&
+		slices.Equal(d.Withheld, other.Withheld) && slices.Equal(d.Coverage, other.Coverage) && reflect.DeepEqual(d.Schemas, other.Schemas)
 }

@@ -58,6 +58,7 @@ const (
 	rereadAction     = "refresh"
 	checkAction      = "check"
 	usesAction       = "uses"
+	lintAction       = "lint"
 	historyAction    = "history"
 	cancelAction     = "cancel"
 	helpAction       = "help"
@@ -105,6 +106,7 @@ func topics() []topic {
 			{filterAction, keys("f"), "Narrow the list of tables", inPanes, (*model).narrow},
 			{joinAction, keys("J"), "Join path to another table", inPanes, (*model).openJoin},
 			{usesAction, keys("u"), "What uses this", inPanes, (*model).openUses},
+			{lintAction, keys("L"), "Lint: flaws of the schema", inPanes, (*model).openLint},
 			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
 			{closeAction, keys("x"), "Close this connection", inPanes, (*model).closeConnection},
 			{copyAction, keys("y"), "Copy the name, or a join path", overOverlays, (*model).copyName},

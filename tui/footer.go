@@ -67,7 +67,7 @@ func (m *model) hints() []paint.Line {
 		hintIf(len(m.view.page.Tabs) > 1, nextTabAction, "tabs"),
 		hintIf(hasRows, previewAction, "rows"), hintIf(hasRows, joinAction, "join"), hintIf(isObject, usesAction, "uses"),
 		hintIf(!isList, sortAction, "tables"),
-		pane, hintIf(m.focus == inDetail && m.layout().isSplit(), zoomAction, "zoom"),
+		pane, hintIf(m.focus == inDetail && m.layout().isSplit(), zoomAction, "zoom"), hint(lintAction, "lint"),
 		hintIf(len(m.sessions) > 1 && m.view.row.Level != tree.AtConnection, compareAction, "compare"),
 		hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"), hint(quitAction, "quit"), hint(helpAction, "help"))
 }

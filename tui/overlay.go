@@ -43,10 +43,10 @@ type dismissHandler interface {
 
 // The model finds these interfaces by type assertion, so a wrong signature would otherwise compile.
 var (
-	_ = []dialog{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*passwordPrompt)(nil), (*history)(nil), (*changeList)(nil), (*compareMenu)(nil), (*usesList)(nil), (*pager)(nil)}
+	_ = []dialog{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*passwordPrompt)(nil), (*history)(nil), (*changeList)(nil), (*compareMenu)(nil), (*usesList)(nil), (*lintList)(nil), (*pager)(nil)}
 	_ = []prompt{(*narrowPrompt)(nil)}
 	_ = []editor{(*narrowPrompt)(nil), (*searchBox)(nil), (*passwordPrompt)(nil), (*profileForm)(nil)}
-	_ = []asyncOverlay{(*changeList)(nil), (*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*usesList)(nil), (*pager)(nil)}
+	_ = []asyncOverlay{(*changeList)(nil), (*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*usesList)(nil), (*lintList)(nil), (*pager)(nil)}
 	_ = []dismissHandler{(*narrowPrompt)(nil), (*changeList)(nil), (*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
 )
 

@@ -37,6 +37,7 @@ type session struct {
 	isFindingKeys    bool
 	lastChange       schemaChange
 	searchIndex      searchIndex
+	lint             lintList
 }
 
 func newSession(connection *explorer.Connection) *session {

@@ -70,8 +70,10 @@ func (Dialect) Traits() dialects.Traits {
 		CreationOrder: []catalog.Kind{catalog.Type, catalog.Sequence, catalog.Table, catalog.Macro},
 		Parts:         []catalog.Aspect{catalog.AspectSettings},
 		Drops:         dialects.DropRules{Effect: dropEffect},
-		System:        system,
-		Magic:         dialects.Magic{Offset: 8, Bytes: "DUCK"},
+		// Both ends of a key must have one type, and an index serves only all of its columns together.
+		Flaws:  dialects.FlawRules{IndexesKeys: true},
+		System: system,
+		Magic:  dialects.Magic{Offset: 8, Bytes: "DUCK"},
 	}
 }
 

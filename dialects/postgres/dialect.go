@@ -65,6 +65,7 @@ func (Dialect) Traits() dialects.Traits {
 		Parts:        []catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.AspectPolicies, catalog.AspectMembership, catalog.AspectSettings},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
 		Drops:        dropRules,
+		Flaws:        flawRules,
 		System: dialects.SystemNames{
 			Schemas:       []string{"pg_catalog", "information_schema", "pg_toast", "pg_temp"},
 			TablePrefixes: []string{"pg_"},

@@ -68,6 +68,7 @@ func (Dialect) Traits() dialects.Traits {
 		CreationOrder: []catalog.Kind{catalog.VirtualTable, catalog.Table},
 		Canonical:     canonical,
 		Drops:         dialects.DropRules{Effect: dropEffect},
+		Flaws:         flawRules,
 		System:        system,
 		Magic:         dialects.Magic{Bytes: "SQLite format 3\x00"},
 	}

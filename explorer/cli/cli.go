@@ -56,7 +56,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 	root.AddCommand(
 		a.demoCommand(), a.refreshCommand(), a.dumpCommand(), a.ddlCommand(), a.listTablesCommand(), a.showCommand(), a.searchCommand(),
-		a.usesCommand(), a.pathCommand(), a.erdCommand(), a.historyCommand(), a.diffCommand(), a.cacheCommand(),
+		a.usesCommand(), a.lintCommand(), a.pathCommand(), a.erdCommand(), a.historyCommand(), a.diffCommand(), a.cacheCommand(),
 	)
 	for _, frontEnd := range a.FrontEnds {
 		root.AddCommand(frontEnd(Host{a}))

@@ -76,20 +76,24 @@ func (p *page) code(text string) {
 
 // streamCode is code for pieces that are too long to hold back, with a blank line between them.
 func (p *page) streamCode(pieces []string) error {
-	const bufferSize = 64 << 10
 	for i, piece := range pieces {
 		if i > 0 {
 			p.line("")
 		}
 		p.code(piece)
-		if p.Len() < bufferSize {
-			continue
-		}
-		if err := p.flush(); err != nil {
+		if err := p.flushIfLong(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p *page) flushIfLong() error {
+	const bufferSize = 64 << 10
+	if p.Len() < bufferSize {
+		return nil
+	}
+	return p.flush()
 }
 
 func (p *page) flush() error {

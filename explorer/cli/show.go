@@ -12,6 +12,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/dump"
+	"schematree/explorer/lint"
 	"schematree/explorer/lookup"
 	"schematree/explorer/usage"
 )
@@ -83,6 +84,7 @@ type reportRecord struct {
 	InheritedBy        []catalog.Ref     `json:"inherited_by,omitempty"`
 	Members            []catalog.Ref     `json:"members,omitempty"`
 	Holders            []usage.Use       `json:"holders,omitempty"`
+	Findings           []lint.Finding    `json:"findings,omitempty"`
 	DDL                string            `json:"ddl,omitempty"`
 }
 
@@ -95,7 +97,7 @@ type referenceRecord struct {
 func recordOf(o *lookup.ObjectReport, ddl string) reportRecord {
 	record := reportRecord{
 		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, Record: dump.RecordOf(&o.Description, o.IsDescribed),
-		Rows: o.Estimate.Rows, Bytes: o.Estimate.Bytes, Children: o.Children, InheritedBy: o.InheritedBy, Holders: o.Holders, DDL: ddl,
+		Rows: o.Estimate.Rows, Bytes: o.Estimate.Bytes, Children: o.Children, InheritedBy: o.InheritedBy, Holders: o.Holders, Findings: o.Findings, DDL: ddl,
 	}
 	if record.Rows+record.Bytes > 0 {
 		record.EstimatedAt = o.Estimate.At.UTC().Truncate(time.Second)

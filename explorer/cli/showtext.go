@@ -6,6 +6,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/explorer/display"
+	"schematree/explorer/lint"
 	"schematree/explorer/lookup"
 	"schematree/explorer/usage"
 )
@@ -40,6 +41,7 @@ func (p *page) report(policy catalog.Policy, o *lookup.ObjectReport) {
 	section(p, "Rules", o.Details.Rules, func(rule catalog.Rule) []string { return p.part(display.Rule(rule)) })
 	p.relationships(o)
 	section(p, o.HoldersTitle, o.Holders, func(use usage.Use) []string { return []string{use.Title(ref)} })
+	section(p, "Findings", o.Findings, func(f lint.Finding) []string { return []string{p.styled(yellow, string(f.Rule)), f.Message} })
 	p.access(o.Access)
 	if o.Details.Definition != "" && ref.Kind != catalog.Table {
 		p.line("\n" + p.styled(bold, "Definition"))

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"schematree/explorer/display"
+	"schematree/explorer/lint"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -45,6 +46,8 @@ func expected(value pflag.Value) string {
 		return "one of " + strings.Join(value.options, ", ")
 	case *kindFlag:
 		return "a kind of object, such as table, function or extension"
+	case *rulesFlag:
+		return "any of " + rulesFlag(lint.Rules()).String()
 	case *count:
 		return "a whole number, 0 or more"
 	default:

@@ -8,6 +8,7 @@ import (
 	"schematree/dialects/catalog"
 	"schematree/explorer"
 	"schematree/explorer/display"
+	"schematree/explorer/lint"
 	"schematree/explorer/usage"
 	"schematree/metacache"
 )
@@ -75,6 +76,8 @@ type ObjectReport struct {
 	// Holders and HoldersTitle are as Catalog.Holders gives them. Only the function Describe sets them.
 	Holders      []usage.Use
 	HoldersTitle string
+	// Findings, too, are set only by the function Describe.
+	Findings []lint.Finding
 	// Gaps are those of the whole report, where Definition.Gaps are those of its DDL.
 	Gaps Gaps
 }
@@ -141,10 +144,13 @@ func Describe(ctx context.Context, conn *explorer.Connection, typed string, kind
 				return err
 			}
 			if purpose == ToRead {
-				var errLikely, errHolders error
+				var errLikely, errHolders, errFindings error
 				report.Likely, errLikely = c.LikelyLinks(object.Ref)
 				report.HoldersTitle, report.Holders, errHolders = c.Holders(&report.Details)
-				if err := cmp.Or(errLikely, errHolders); err != nil {
+				if report.IsDescribed {
+					report.Findings, errFindings = c.Findings(&report.Description)
+				}
+				if err := cmp.Or(errLikely, errHolders, errFindings); err != nil {
 					return err
 				}
 			}

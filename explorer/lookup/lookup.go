@@ -16,6 +16,7 @@ import (
 	"schematree/explorer"
 	"schematree/explorer/display"
 	"schematree/explorer/likely"
+	"schematree/explorer/lint"
 	"schematree/metacache"
 )
 
@@ -26,6 +27,7 @@ type Catalog struct {
 	// Coverage is that of today's reader, which an old snapshot may fall short of.
 	Coverage catalog.Coverage
 	Drops    dialects.DropRules
+	Flaws    dialects.FlawRules
 	// Database holds the names that give none. If it is empty, the prefetched ones do.
 	Database string
 	// Now is what the ages in gaps count from.
@@ -34,12 +36,17 @@ type Catalog struct {
 	Likely *likely.Finder
 	// Hurried does without the guesses for a large schema until Likely.Deferred has made them.
 	Hurried bool
+	// LintMemo, if set, saves linting the same schema twice.
+	LintMemo *lint.Memo
 }
 
 // CatalogOf returns a snapshot of conn as a catalog.
 func CatalogOf(conn *explorer.Connection, snapshot *metacache.Snapshot) Catalog {
 	traits := conn.Dialect().Traits()
-	return Catalog{Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Drops: traits.Drops, Now: time.Now(), Likely: conn.LikelyKeys()}
+	return Catalog{
+		Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Drops: traits.Drops, Flaws: traits.Flaws,
+		Now: time.Now(), Likely: conn.LikelyKeys(), LintMemo: conn.LintMemo(),
+	}
 }
 
 // Basis is what an answer rests on. It is filled in as far as the question got, even after an error.

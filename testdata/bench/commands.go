@@ -76,6 +76,34 @@ func (f *fixture) answers(want, command string, args ...string) (float64, error)
 	})
 }
 
+var lintAll = &metric{"`lint`", seconds, func(f *fixture) (float64, error) {
+	if err := f.warm(); err != nil {
+		return 0, err
+	}
+	return f.median(f.repeats, func(int) (time.Duration, error) {
+		done, err := f.lint()
+		return done.elapsed, err
+	})
+}}
+
+var lintMemory = &metric{"Peak memory of `lint`", size, func(f *fixture) (float64, error) {
+	if err := f.warm(); err != nil {
+		return 0, err
+	}
+	done, err := f.lint()
+	return done.peak, err
+}}
+
+// lint expects status 1, as the generated keys have no indexes.
+func (f *fixture) lint() (finished, error) {
+	cmd := f.schematree(f.cacheDir(), "lint", f.target)
+	done, err := finish(cmd, true)
+	if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(done.output, f.tables[0].Key) {
+		return done, errors.Join(errors.New("lint did not find the unindexed keys"), err)
+	}
+	return done, nil
+}
+
 // refreshesAfter times refreshes that each follow a statement, and holds that they notice just what they should.
 func (f *fixture) refreshesAfter(statement func() string, changes bool) (float64, error) {
 	if err := f.warm(); err != nil {

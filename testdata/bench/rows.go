@@ -80,6 +80,8 @@ func rowsOf(d dataset) []row {
 		{local(completeInLongFile), local(searchSQL), scaled(0.05)},
 		{local(usesOfColumn), local(pgDump), scaled(0.025)},
 		{local(allPaths), local(pgDump), scaled(0.025)},
+		{local(lintAll), local(pgDump), scaled(0.15)},
+		{ours: local(lintMemory), most: only(huge, 150*mebibyte)},
 		{local(idleCheck), local(pgDump), scaled(0.01)},
 		{remote(idleCheck), local(idleCheck), nil},
 		{local(busyCheck), local(pgDump), scaled(0.05)},

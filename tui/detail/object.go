@@ -97,6 +97,7 @@ func (w *writer) summary(d *catalog.Description) error {
 	if err := w.columns(d); err != nil {
 		return err
 	}
+	w.findings(d)
 	if labels := d.Details.Labels; len(labels) > 0 {
 		w.heading("Labels", len(labels))
 		for _, label := range labels {

@@ -14,7 +14,7 @@ const scheme = "fake://"
 // Traits implements dialects.Dialect.
 func (s *Server) Traits() dialects.Traits {
 	return dialects.Traits{
-		Name: "fake", Title: "Fake", Policy: s.Policy, Batch: s.Batch, Parts: s.Parts, Drops: s.Drops,
+		Name: "fake", Title: "Fake", Policy: s.Policy, Batch: s.Batch, Parts: s.Parts, Drops: s.Drops, Flaws: s.Flaws,
 		Kinds:        s.Kinds,
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
 		System:       dialects.SystemNames{Schemas: []string{"sys"}, TablePrefixes: []string{"sys_"}, Columns: []string{"rowid"}},

@@ -60,6 +60,8 @@ type Server struct {
 	Parts  []catalog.Aspect
 	Drops  dialects.DropRules
 	Batch  int
+	// Flaws begin by excusing tables that have no key or index, as most of the tests' have none.
+	Flaws dialects.FlawRules
 	// NoMarkers makes every ReadMarkers come back empty.
 	NoMarkers bool
 	// RowBytes, if set, makes readers give sizes, with so many bytes for each row.
@@ -90,6 +92,7 @@ func New(current string) *Server {
 // NewFolding is New for any rule of case. Under FoldUpper, as in a warehouse, the schema is PUBLIC.
 func NewFolding(folding catalog.Folding, current string) *Server {
 	s := &Server{
+		Flaws:  dialects.FlawRules{IndexesKeys: true, IsKeyless: func(*catalog.Details) bool { return true }},
 		Where:  dialects.Address{Host: "db.example", Port: 5432, Database: current, User: "reader"},
 		Policy: catalog.Policy{Folding: folding, Quotes: `"`, Reserved: catalog.NewWords("select from where order user table")},
 		Kinds: []catalog.Kind{

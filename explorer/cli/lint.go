@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"schematree/dialects/catalog"
+	"schematree/explorer"
+	"schematree/explorer/display"
+	"schematree/explorer/lint"
+	"schematree/explorer/lookup"
+)
+
+func (a *app) lintCommand() *cobra.Command {
+	var only, skip rulesFlag
+	var help strings.Builder
+	for _, rule := range lint.Rules() {
+		fmt.Fprintf(&help, "\n  %-23s %s", rule, rule.Title())
+	}
+	cmd := &cobra.Command{
+		Use:   "lint TARGET",
+		Short: "List the flaws that the catalog proves",
+		Long:  "List the flaws that the catalog proves. The status is 1 if there are any. The rules:\n" + help.String(),
+		Example: `  schematree lint demo
+  schematree lint demo --skip no-primary-key`,
+		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, _ []string) error {
+			rules := slices.DeleteFunc(lint.Rules(), func(rule lint.Rule) bool {
+				return len(only) > 0 && !slices.Contains(only, rule) || slices.Contains(skip, rule)
+			})
+			found, p, err := answer(cmd.Context(), conn, func() (lookup.Lint, lookup.Basis, error) {
+				return lookup.FindFlaws(cmd.Context(), conn, rules)
+			})
+			if err != nil {
+				return err
+			}
+			// A check that could not look must not pass.
+			p.mustBeComplete = true
+			if a.json {
+				err = p.findingsAsJSON(found)
+			} else {
+				err = p.findings(conn.Dialect().Traits().Policy, found, len(conn.State().Snapshot.Prefetched()) > 1)
+			}
+			if err == nil && found.Count() > 0 {
+				err = ErrNegative
+			}
+			return p.printAfter(err)
+		}),
+	}
+	cmd.Flags().Var(&only, "only", "apply only `RULE`; may be given several times")
+	cmd.Flags().Var(&skip, "skip", "leave out `RULE`; may be given several times")
+	names := cobra.FixedCompletions(strings.Split(rulesFlag(lint.Rules()).String(), ", "), cobra.ShellCompDirectiveNoFileComp)
+	for _, flag := range []string{"only", "skip"} {
+		_ = cmd.RegisterFlagCompletionFunc(flag, names) // It fails only for a flag that is not there.
+	}
+	return cmd
+}
+
+// rulesFlag is the rules that a flag names, at once with commas or one at a time.
+type rulesFlag []lint.Rule
+
+func (f rulesFlag) Type() string { return "rule" }
+
+func (f rulesFlag) String() string {
+	names := make([]string, len(f))
+	for i, rule := range f {
+		names[i] = string(rule)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (f *rulesFlag) Set(typed string) error {
+	for name := range strings.SplitSeq(typed, ",") {
+		rule := lint.Rule(strings.TrimSpace(name))
+		if !slices.Contains(lint.Rules(), rule) {
+			return errors.New("no such rule")
+		}
+		*f = append(*f, rule)
+	}
+	return nil
+}
+
+func (p *page) findings(policy catalog.Policy, found lookup.Lint, hasSeveralDatabases bool) error {
+	for _, group := range found.Groups {
+		p.line(p.styled(yellow.Bold(), string(group.Rule)) + "  " + p.styled(faint, group.Rule.Harm()))
+		for _, finding := range group.Findings {
+			name := display.QualifiedName(policy, finding.Ref)
+			if hasSeveralDatabases && policy.Qualifier == catalog.BySchema {
+				name = display.Line(finding.Database) + "." + name
+			}
+			p.line("  " + p.styled(bold, name) + ": " + finding.Message)
+			if err := p.flushIfLong(); err != nil {
+				return err
+			}
+		}
+		p.line("")
+	}
+	p.line(p.styled(faint, display.Count(found.Count(), "finding")))
+	return nil
+}
+
+// findingsAsJSON streams, as a large schema's findings take far more room as text.
+func (p *page) findingsAsJSON(found lookup.Lint) error {
+	p.WriteString("{\n  \"findings\": [")
+	separator, end := "\n    ", "]"
+	for _, group := range found.Groups {
+		for _, finding := range group.Findings {
+			encoded, err := display.JSON(finding, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
+			if err != nil {
+				return err
+			}
+			p.WriteString(separator)
+			p.Write(encoded)
+			separator, end = ",\n    ", "\n  ]"
+			if err := p.flushIfLong(); err != nil {
+				return err
+			}
+		}
+	}
+	p.line(end + "\n}")
+	return nil
+}

@@ -1,0 +1,104 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
+	"schematree/explorer/display"
+)
+
+func (s *subject) unindexedKeys() {
+	if s.Flaws.IndexesKeys {
+		return
+	}
+	for i := range s.keys {
+		key := &s.keys[i]
+		isIndexed := func(table *catalog.Details) bool { return s.isIndexed(table, key.Columns) }
+		if !key.NotEnforced && s.lacksSomewhere(s.details, isIndexed, 0) {
+			s.reportKey(key, s.whyUnindexed(key))
+		}
+	}
+}
+
+func (s *subject) whyUnindexed(key *catalog.ForeignKey) string {
+	subject := listed(key.Columns) + " refers to " + display.ShortName(key.Target, s.ref)
+	for i := range s.details.Indexes {
+		switch index := &s.details.Indexes[i]; {
+		case !s.leadsWith(s.details, index, key.Columns):
+		case index.Invalid:
+			return subject + ", and its index " + display.Line(index.Name) + " is invalid"
+		default:
+			return subject + ", and its index " + display.Line(index.Name) + " holds only some rows"
+		}
+	}
+	return subject + ", and no index begins with it"
+}
+
+// isIndexed reports whether the rows that have given values in some columns can be found without a scan.
+func (s *subject) isIndexed(table *catalog.Details, columns []string) bool {
+	// A primary key may have no index of its own, as SQLite's rowid has none.
+	if len(table.PrimaryKey) > 0 && containsAll(columns, table.PrimaryKey) {
+		return true
+	}
+	for i := range table.Indexes {
+		index := &table.Indexes[i]
+		if !index.Invalid && s.leadsWith(table, index, columns) &&
+			(index.Predicate == "" || s.followsFromValues(sqltext.Tokenize(s.Policy, index.Predicate), columns)) {
+			return true
+		}
+	}
+	return false
+}
+
+// leadsWith also holds for a unique index on some of the columns, which leaves one row to look at.
+func (s *subject) leadsWith(table *catalog.Details, index *catalog.Index, columns []string) bool {
+	indexed := columnsOf(index)
+	if index.Unique && containsAll(columns, indexed) {
+		return true
+	}
+	if s.Flaws.EndsWithPrimaryKey != nil && s.Flaws.EndsWithPrimaryKey(table) {
+		indexed = append(indexed, slices.DeleteFunc(slices.Clone(table.PrimaryKey), func(name string) bool { return slices.Contains(indexed, name) })...)
+	}
+	if !slices.Contains(s.Flaws.AnyOrderMethods, index.Method) {
+		indexed = indexed[:min(len(indexed), len(columns))]
+	}
+	return containsAll(indexed, columns)
+}
+
+// columnsOf has "" for each expression.
+func columnsOf(index *catalog.Index) []string {
+	columns := make([]string, len(index.Parts))
+	for i, part := range index.Parts {
+		columns[i] = part.Column
+	}
+	return columns
+}
+
+// followsFromValues reports whether a predicate holds for every row in which none of the columns is null.
+func (s *subject) followsFromValues(predicate sqltext.Tokens, columns []string) bool {
+	if or := predicate.Index("or"); or < len(predicate) {
+		return s.followsFromValues(predicate[:or], columns) || s.followsFromValues(predicate[or+1:], columns)
+	}
+	if and := predicate.Index("and"); and < len(predicate) {
+		return s.followsFromValues(predicate[:and], columns) && s.followsFromValues(predicate[and+1:], columns)
+	}
+	if inside, rest := predicate.Group(); predicate.At(0).Is("(") && len(rest) == 0 {
+		return s.followsFromValues(inside, columns)
+	}
+	var test []string
+	names := 0
+	for i, token := range predicate {
+		switch {
+		case token.IsAny("(", ")", ".", "::"), predicate.At(i + 1).Is("."), predicate.At(i - 1).Is("::"):
+		case token.IsAny("is", "not", "null", "notnull", "isnull"):
+			test = append(test, catalog.Lower(token.Text))
+		case token.IsName() && slices.ContainsFunc(columns, func(name string) bool { return s.Policy.Matches(token.Ident(), name) }):
+			names++
+		default:
+			return false
+		}
+	}
+	return names == 1 && slices.Contains([]string{"isnotnull", "notnull", "notisnull"}, strings.Join(test, ""))
+}
