@@ -2,6 +2,7 @@
 package dialecttest
 
 import (
+	"sync"
 	"testing"
 
 	"schematree/dialects"
@@ -28,6 +29,8 @@ type Engine struct {
 	EveryClause string
 	// NeverRead names the objects of EveryClause and Seed that hold something which no script can carry.
 	NeverRead []string
+	// NewAlone, if set, is New on a server of its own. The slow checks then run side by side.
+	NewAlone func(*testing.T) Database
 }
 
 // Change is a script, and one that puts the schema back as it was.
@@ -94,8 +97,24 @@ func Run(t *testing.T, engine Engine) {
 	if engine.EveryClause != "" {
 		t.Run("the script of every clause replays to the same dump", func(t *testing.T) { replaysWhole(t, engine, engine.EveryClause) })
 		t.Run("the script of the showcase replays to the same dump", func(t *testing.T) { replaysWhole(t, engine, engine.Showcase) })
-		t.Run("a diff differs exactly when the dump does", func(t *testing.T) { diffFollowsDump(t, engine) })
 	}
-	t.Run("an incremental refresh equals a full read", func(t *testing.T) { incrementalEqualsFull(t, engine) })
-	t.Run("a change that is undone within a read leaves no trace", func(t *testing.T) { undoneWithinARead(t, engine) })
+	runWalks(t, engine)
+}
+
+// runWalks runs the slow checks. t.Parallel would queue them behind the package's other tests.
+func runWalks(t *testing.T, engine Engine) {
+	var walks sync.WaitGroup
+	defer walks.Wait()
+	start := func(walk func()) { walk() }
+	if engine.NewAlone != nil {
+		engine.New, start = engine.NewAlone, walks.Go
+	}
+	run := func(name string, walk func(*testing.T, Engine)) {
+		start(func() { t.Run(name, func(t *testing.T) { walk(t, engine) }) })
+	}
+	if engine.EveryClause != "" {
+		run("a diff differs exactly when the dump does", diffFollowsDump)
+	}
+	run("an incremental refresh equals a full read", incrementalEqualsFull)
+	run("a change that is undone within a read leaves no trace", undoneWithinARead)
 }

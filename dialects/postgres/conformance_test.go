@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"schematree/dialects/dialecttest"
+	"schematree/dialects/dialecttest/servers"
 )
 
 // on is a step that changes one of the seed's objects, known by its first name.
@@ -128,9 +129,11 @@ var undone = []dialecttest.Change{
 func TestConformance(t *testing.T) {
 	t.Parallel()
 	dialecttest.Run(t, dialecttest.Engine{
-		New: func(t *testing.T) dialecttest.Database {
+		New: func(t *testing.T) dialecttest.Database { return newDatabase(t).Database },
+		// The reader takes other paths while no transaction ends anywhere on the server.
+		NewAlone: func(t *testing.T) dialecttest.Database {
+			db := newDatabaseOn(t, servers.ForTest(t, startServer))
 			// A new session for each of a thousand changes would be most of the test's time.
-			db := newDatabase(t)
 			conn := db.connect()
 			db.Exec = func(script string) error { return conn.Exec(t.Context(), script).Close() }
 			return db.Database

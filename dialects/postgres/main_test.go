@@ -16,7 +16,10 @@ import (
 )
 
 // shared serves every test that leaves the server itself alone.
-var shared = servers.Shared[*servers.Postgres]{Start: func(dir string) (*servers.Postgres, error) {
+var shared = servers.Shared[*servers.Postgres]{Start: startServer}
+
+// startServer has the roles and the tablespace that the fixtures name.
+func startServer(dir string) (*servers.Postgres, error) {
 	server, err := servers.PostgresOptions{Settings: []string{"autovacuum=off"}}.Start(dir)
 	if err != nil {
 		return nil, err
@@ -26,7 +29,7 @@ var shared = servers.Shared[*servers.Postgres]{Start: func(dir string) (*servers
 		return nil, err
 	}
 	return server, server.Exec("postgres", `CREATE ROLE reader; CREATE ROLE writer; CREATE ROLE "Odd role"`, "CREATE TABLESPACE elsewhere LOCATION '"+tablespace+"'")
-}}
+}
 
 func TestMain(m *testing.M) {
 	for _, variable := range os.Environ() {
