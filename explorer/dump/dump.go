@@ -1,4 +1,4 @@
-// Package dump writes a snapshot as JSON. The same schema always gives the same bytes.
+// Package dump writes a snapshot as JSON. An unchanged database always gives the same bytes.
 package dump
 
 import (
