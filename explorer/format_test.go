@@ -7,6 +7,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
+	"schematree/explorer/search"
 	"schematree/metacache"
 )
 
@@ -54,12 +55,18 @@ func TestACacheOfFormat1OpensWholeAndCanBeBuiltOn(t *testing.T) {
 		w.wantCurrent(snapshot)
 		want(t, "keys to orders", len(must(snapshot.Incoming(orders)).ReferencedBy), 2)
 		want(t, "found by name", must(snapshot.Relation(big.Relation())).Ref, big)
+		wantParts := func(snapshot *metacache.Snapshot) {
+			parts := must(must(search.Build(t.Context(), snapshot, nil)).Search(t.Context(), "kind:check,index,trigger,label every.", 0))
+			want(t, "named parts", parts.Total, 4)
+		}
+		wantParts(snapshot)
 		want(t, "the saved place", string(c.SavedView()), "place")
 		want(t, "listed", w.store().List()[0].Label.Name, "shop")
 
 		pass(time.Hour)
 		w.Put(fake.Object(orders, "altered"))
 		w.wantCurrent(w.refresh().Snapshot)
+		wantParts(w.offline().State().Snapshot)
 		want(t, "versions", len(c.History()), 3)
 	})
 }

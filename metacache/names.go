@@ -1,8 +1,6 @@
 package metacache
 
 import (
-	"encoding/binary"
-
 	"schematree/dialects/catalog"
 	"schematree/metacache/block"
 	"schematree/metacache/pages"
@@ -14,8 +12,8 @@ type ColumnNames struct {
 	// Columns are in table order. Objects stored near each other share the
 	// pointers of equal columns.
 	Columns []*ColumnName
-	// keys is from packKeys. It is empty in a page from before they were stored.
-	keys []byte
+	// keys and parts are from packKeys and packParts. Each is empty in a row from before it was stored.
+	keys, parts []byte
 }
 
 // ColumnName is the searchable part of a column.
@@ -28,7 +26,7 @@ type ColumnName struct {
 
 func namesOf(details *catalog.Details) ColumnNames {
 	columns := make([]ColumnName, len(details.Columns))
-	names := ColumnNames{Ref: details.Ref, Columns: make([]*ColumnName, len(columns)), keys: packKeys(details)}
+	names := ColumnNames{Ref: details.Ref, Columns: make([]*ColumnName, len(columns)), keys: packKeys(details), parts: packParts(details)}
 	for i := range columns {
 		column := &details.Columns[i]
 		columns[i] = ColumnName{Name: column.Name, Type: column.Type, Comment: column.Comment}
@@ -47,15 +45,16 @@ type namesPage struct {
 	Distinct uint64 `cbor:"3,keyasint"`
 	// Rows holds, for each key, a reference into Dictionary per column.
 	Rows [][]byte `cbor:"4,keyasint"`
-	// PackedKeys holds, for each row, a varint length and then that much of ColumnNames.keys.
-	PackedKeys []byte `cbor:"5,keyasint,omitempty"`
+	// PackedKeys holds, for each row, a varint length and then that much of ColumnNames.keys. PackedParts does so for parts.
+	PackedKeys  []byte `cbor:"5,keyasint,omitempty"`
+	PackedParts []byte `cbor:"6,keyasint,omitempty"`
 }
 
 func (namesCodec) Encode(keys pages.Keys, rows []ColumnNames) ([]byte, error) {
 	page := namesPage{Keys: keys, Rows: make([][]byte, len(rows))}
 	places, pack := referrer[ColumnName]{}, page.Dictionary.packer()
 	for i, row := range rows {
-		page.PackedKeys = append(binary.AppendUvarint(page.PackedKeys, uint64(len(row.keys))), row.keys...)
+		page.PackedKeys, page.PackedParts = appendSized(page.PackedKeys, row.keys), appendSized(page.PackedParts, row.parts)
 		page.Rows[i] = make([]byte, 0, 2*len(row.Columns))
 		for _, column := range row.Columns {
 			var isNew bool
@@ -81,12 +80,11 @@ func (namesCodec) Decode(data []byte) (pages.Keys, []ColumnNames, error) {
 	rows := make([]ColumnNames, len(page.Rows))
 	columns := resolver[ColumnName]{values: dictionary}
 	for i, packed := range page.Rows {
-		if rest := page.PackedKeys; len(rest) > 0 {
-			length, size := binary.Uvarint(rest)
-			if size <= 0 || length > uint64(len(rest)-size) {
-				return nil, nil, errPacking
-			}
-			rows[i].keys, page.PackedKeys = rest[size:][:length], rest[size:][length:]
+		var hasKeys, hasParts bool
+		rows[i].keys, hasKeys = cutSized(&page.PackedKeys)
+		rows[i].parts, hasParts = cutSized(&page.PackedParts)
+		if !hasKeys || !hasParts {
+			return nil, nil, errPacking
 		}
 		rows[i].Columns = make([]*ColumnName, 0, len(packed))
 		for len(packed) > 0 {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,19 +14,22 @@ import (
 	"schematree/explorer/search"
 )
 
-var filterNames = strings.NewReplacer("kind:", "", "type:", "", "schema:", "")
+var filterNames = strings.NewReplacer("kind:", "", "type:", "", "schema:", "", "in:", "")
 
 func (a *app) searchCommand() *cobra.Command {
 	limit := count(50)
 	cmd := &cobra.Command{
 		Use:   "search TARGET QUERY...",
-		Short: "Find objects, columns and comments",
-		Long: `Find objects, columns and comments, with exact and prefix matches first.
+		Short: "Find any name or comment, or text in DDL",
+		Long: `Find objects, columns, nested fields, indexes, constraints, triggers, policies,
+rules, enum labels and comments, with exact and prefix matches first.
 
 QUERY is part of a name, schema.table or table.column, and any of the filters
-kind:view, kind:column, type:jsonb and schema:sales.`,
+kind:view, kind:index, type:jsonb and schema:sales. With in:ddl it is a text,
+and each line of DDL that holds it is printed.`,
 		Example: `  schematree search demo customer_id
-  schematree search demo kind:view`,
+  schematree search demo kind:view
+  schematree search demo in:ddl on delete cascade`,
 		RunE: a.onTarget(func(cmd *cobra.Command, conn *explorer.Connection, words []string) error {
 			query := strings.Join(words, " ")
 			matches, p, err := answer(cmd.Context(), conn, func() (lookup.Matches, lookup.Basis, error) {
@@ -54,9 +58,12 @@ func (a *app) printMatches(p *page, policy catalog.Policy, results search.Result
 	} else {
 		rows := make([][]string, len(results.Matches))
 		for i, match := range results.Matches {
-			rows[i] = []string{p.highlighted(match.LabelUnder(policy)), p.styled(faint, match.Noun()), display.Line(match.Type), p.highlighted(match.Excerpt)}
+			rows[i] = []string{p.highlighted(match.LabelUnder(policy)), p.styled(faint, match.Noun()), display.Line(match.Type), lineNumber(match), p.highlighted(match.Excerpt)}
 		}
 		p.table("", rows)
+	}
+	if results.Corrected != "" {
+		p.notices = append(p.notices, "showing the matches of "+display.Line(results.Corrected)+" instead")
 	}
 	if rest := results.Total - len(results.Matches); rest > 0 {
 		p.notices = append(p.notices, display.Count(rest, "further result")+" not shown; --limit 0 prints all")
@@ -69,6 +76,13 @@ func (a *app) printMatches(p *page, policy catalog.Policy, results search.Result
 		p.notices = append(p.notices, others+"; --all-databases searches them too")
 	}
 	return ErrNegative
+}
+
+func lineNumber(match search.Match) string {
+	if match.LineNumber == 0 {
+		return ""
+	}
+	return strconv.Itoa(match.LineNumber) + ":"
 }
 
 func (p *page) highlighted(text search.Highlighted) string {

@@ -28,6 +28,8 @@ type Catalog struct {
 	Coverage catalog.Coverage
 	Drops    dialects.DropRules
 	Flaws    dialects.FlawRules
+	// DDL writes the statements that create an object.
+	DDL func(catalog.Description) string
 	// Database holds the names that give none. If it is empty, the prefetched ones do.
 	Database string
 	// Now is what the ages in gaps count from.
@@ -45,7 +47,7 @@ func CatalogOf(conn *explorer.Connection, snapshot *metacache.Snapshot) Catalog 
 	traits := conn.Dialect().Traits()
 	return Catalog{
 		Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Drops: traits.Drops, Flaws: traits.Flaws,
-		Now: time.Now(), Likely: conn.LikelyKeys(), LintMemo: conn.LintMemo(),
+		DDL: conn.Dialect().DDL, Now: time.Now(), Likely: conn.LikelyKeys(), LintMemo: conn.LintMemo(),
 	}
 }
 

@@ -24,34 +24,51 @@ type Matches struct {
 	search.Results
 	// Unindexed also names the databases that were never opened, which are no gap.
 	Unindexed search.Unindexed
+	// Gaps are the objects whose DDL could not be searched in full.
+	Gaps Gaps
 }
 
-// Find searches a snapshot. A limit of 0 is none.
-func (s *Searcher) Find(ctx context.Context, snapshot *metacache.Snapshot, query string, limit int) (Matches, error) {
+// Find searches an index of the catalog's snapshot. A limit of 0 is none.
+func (c Catalog) Find(ctx context.Context, index *search.Index, query string, limit int) (Matches, error) {
+	results, err := index.WithDDL(c.DDL).Search(ctx, query, limit)
+	matches := Matches{Results: results, Unindexed: index.Unindexed()}
+	for i := range results.Partial {
+		matches.Gaps = append(matches.Gaps, c.detailGaps(results.Partial[i].Ref, &results.Partial[i]).Of(Blocked, Withheld, Undescribable)...)
+	}
+	return matches, err
+}
+
+// Find is Catalog.Find with an index that it brings up to date.
+func (s *Searcher) Find(ctx context.Context, c Catalog, query string, limit int) (Matches, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.snapshot != snapshot {
-		index, err := search.Build(ctx, snapshot, s.index)
+	if s.snapshot != c.Snapshot {
+		index, err := search.Build(ctx, c.Snapshot, s.index)
 		if err != nil {
 			return Matches{}, err
 		}
-		s.snapshot, s.index = snapshot, index
+		s.snapshot, s.index = c.Snapshot, index
 	}
-	results, err := s.index.Search(ctx, query, limit)
-	return Matches{results, s.index.Unindexed()}, err
+	return c.Find(ctx, s.index, query, limit)
 }
 
 // Search is Find, after a check of every database that has been read.
 func (s *Searcher) Search(ctx context.Context, conn *explorer.Connection, query string, limit int) (matches Matches, basis Basis, err error) {
 	trackOpened(conn, func(*metacache.Database) bool { return true })
 	basis, err = ask(ctx, conn, lenient, func(c Catalog, basis *Basis) (err error) {
-		if matches, err = s.Find(ctx, c.Snapshot, query, limit); err != nil {
+		if matches, err = s.Find(ctx, c, query, limit); err != nil {
 			return err
 		}
 		basis.databases = c.Snapshot.Databases
+		// Whoever found a table or a column is not told of the keys and triggers that are unknown.
+		needed, aspects := withDetails, []catalog.Aspect{catalog.AspectComments}
+		if matches.InDDL || matches.Total == 0 || matches.Matches[0].PartKind != "" {
+			needed |= withLinks
+			aspects = append(aspects, catalog.AspectConstraints, catalog.AspectIndexes, catalog.AspectTriggers, catalog.AspectPolicies)
+		}
 		basis.Gaps = slices.Concat(
-			c.unreadIn(c.Snapshot.Prefetched(), withDetails),
-			c.withheldObjects(basis.databases, catalog.Name{}), withheldIn(basis.databases, catalog.AspectComments),
+			c.unreadIn(c.Snapshot.Prefetched(), needed),
+			c.withheldObjects(basis.databases, catalog.Name{}), withheldIn(basis.databases, aspects...), matches.Gaps,
 		)
 		return nil
 	})

@@ -70,7 +70,7 @@ func (c Catalog) suggestions(ctx context.Context, name catalog.Name) ([]catalog.
 	results, _ := index.Search(ctx, name.Object.Text, 50)
 	var refs []catalog.Ref
 	for _, match := range results.Matches {
-		if match.Column == "" && match.Close && len(refs) < mostSuggestions {
+		if match.Column == "" && match.PartKind == "" && match.Close && results.Corrected == "" && len(refs) < mostSuggestions {
 			refs = append(refs, match.Ref)
 		}
 	}

@@ -34,7 +34,7 @@ func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolPa
 
 func (s *server) symbols(sess *session, profile string, schema *assist.Schema, query string) (protocol.SymbolInformationSlice, error) {
 	symbols := protocol.SymbolInformationSlice{}
-	results, err := sess.symbols.Find(s.lifetime, schema.Snapshot, query, maxSymbols)
+	results, err := sess.symbols.Find(s.lifetime, schema.Catalog, query, maxSymbols)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +55,10 @@ func symbolKind(match search.Match) protocol.SymbolKind {
 	switch {
 	case match.Column != "":
 		return protocol.SymbolKindField
+	case match.PartKind == catalog.PartLabel:
+		return protocol.SymbolKindEnumMember
+	case match.PartKind != "":
+		return protocol.SymbolKindKey
 	case match.Kind.IsRoutine():
 		return protocol.SymbolKindFunction
 	case match.Kind == catalog.Table:

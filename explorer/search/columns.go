@@ -15,6 +15,10 @@ type columns struct {
 	starts    []uint32
 	owners    []uint32
 	positions []uint16
+	// nested holds what some of the types spell out.
+	nested map[textID][]nested
+	// parts are stored with the columns, and so indexed with them.
+	parts parts
 }
 
 type column struct {
@@ -29,13 +33,13 @@ func indexColumns(ctx context.Context, d *metacache.Database, o *objects) (*colu
 	recent := map[*metacache.ColumnName]uint32{}
 	const mostRecent = 1 << 12
 	byOwner := make([][]uint32, len(o.list))
-	owner := 0
+	named, owner := newPartsBuilder(), uint32(0)
 	err := d.ScanColumnNames(func(row *metacache.ColumnNames) error {
-		for owner < len(o.list) && o.ref(row.Ref.Database, uint32(owner)) != row.Ref {
-			owner++
+		if err := o.advanceTo(&owner, row.Ref); err != nil {
+			return err
 		}
-		if owner == len(o.list) {
-			return metacache.ErrDamaged
+		if err := d.ScanPartNames(row, func(name metacache.PartName) { named.add(owner, name) }); err != nil {
+			return err
 		}
 		if len(recent) > mostRecent {
 			clear(recent)
@@ -55,6 +59,7 @@ func indexColumns(ctx context.Context, d *metacache.Database, o *objects) (*colu
 		return nil, err
 	}
 	c.list, c.names, c.types, c.comments = slices.Clone(c.list), names.dictionary(), types.dictionary(), comments.dictionary()
+	c.nested, c.parts = indexNested(&c.types), named.built()
 	c.invert(byOwner)
 	return c, nil
 }

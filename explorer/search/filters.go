@@ -8,14 +8,40 @@ import (
 	"schematree/dialects/catalog"
 )
 
-// ColumnKind is the kind of a match that is a column, and the value of kind: that selects those.
-const ColumnKind catalog.Kind = "column"
+// kindName is a value of kind:, which selects objects of one kind or parts of some.
+type kindName struct {
+	noun, plural string
+	kinds        []catalog.Kind
+	parts        []catalog.PartKind
+}
+
+func partKindNames() []kindName {
+	one := func(kind catalog.PartKind, plural string) kindName {
+		return kindName{noun: string(kind), plural: plural, parts: []catalog.PartKind{kind}}
+	}
+	names := []kindName{
+		one(catalog.PartForeignKey, "foreign keys"), one(catalog.PartKind(catalog.PrimaryKey), "primary keys"),
+		one(catalog.PartKind(catalog.Unique), "unique constraints"), one(catalog.PartKind(catalog.Check), "checks"),
+		one(catalog.PartKind(catalog.Exclusion), "exclusions"), one(catalog.PartKind(catalog.NotNull), "not nulls"),
+	}
+	constraints := kindName{noun: "constraint", plural: "constraints"}
+	for _, name := range names {
+		constraints.parts = append(constraints.parts, name.parts...)
+	}
+	return append(names, constraints,
+		one(catalog.PartColumn, "columns"), one(catalog.PartField, "fields"), one(catalog.PartIndex, "indexes"), one(catalog.PartTrigger, "triggers"),
+		one(catalog.PartPolicy, "policies"), one(catalog.PartRule, "rules"), one(catalog.PartLabel, "labels"),
+	)
+}
 
 // filters narrow a query. Each passes any of its values, and an empty one passes everything.
 type filters struct {
+	// kinds and parts are one filter.
 	kinds []catalog.Kind
+	parts []catalog.PartKind
 	// types and schemas are in lower case.
 	types, schemas []string
+	inDDL          bool
 }
 
 // add takes in a term such as kind:view, if that is what it is. A value that is
@@ -26,6 +52,8 @@ func (f *filters) add(term string, x *Index) (isFilter bool, err error) {
 		value = inside
 	}
 	switch {
+	case found && key == "in" && strings.HasPrefix("ddl", value):
+		f.inDDL = true
 	case !found || key != "kind" && key != "type" && key != "schema":
 		return false, nil
 	case value == "":
@@ -39,26 +67,26 @@ func (f *filters) add(term string, x *Index) (isFilter bool, err error) {
 	return true, err
 }
 
-func (f *filters) addKinds(list string, known []catalog.Kind) error {
+func (f *filters) addKinds(list string, known []kindName) error {
 	for typed := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
-		start, before := strings.NewReplacer("_", " ", "-", " ").Replace(typed), len(f.kinds)
-		isWhole := func(kind catalog.Kind) bool { return kind.Noun() == start || kind.Plural() == start }
+		start, before := strings.NewReplacer("_", " ", "-", " ").Replace(typed), len(f.kinds)+len(f.parts)
+		isWhole := func(name kindName) bool { return name.noun == start || name.plural == start }
 		isStart := !slices.ContainsFunc(known, isWhole)
-		for _, kind := range known {
-			if isWhole(kind) || isStart && (strings.HasPrefix(kind.Noun(), start) || strings.HasPrefix(kind.Plural(), start)) {
-				f.kinds = append(f.kinds, kind)
+		for _, name := range known {
+			if isWhole(name) || isStart && (strings.HasPrefix(name.noun, start) || strings.HasPrefix(name.plural, start)) {
+				f.kinds, f.parts = append(f.kinds, name.kinds...), append(f.parts, name.parts...)
 			}
 		}
-		if len(f.kinds) == before {
-			return fmt.Errorf("there is no kind %q; use one of table, view, column, type, function and the tree's other kinds", typed)
+		if len(f.kinds)+len(f.parts) == before {
+			return fmt.Errorf("there is no kind %q; use one of table, view, column, index, constraint, trigger, policy, rule, label, field and the tree's other kinds", typed)
 		}
 	}
 	return nil
 }
 
-// kinds lists the kinds of every engine, and any others that the index holds.
-func (x *Index) kinds() []catalog.Kind {
-	kinds := append(catalog.ShippedKinds(), ColumnKind)
+// kinds lists the kinds of every engine, any others that the index holds, and those of parts.
+func (x *Index) kinds() []kindName {
+	kinds := catalog.ShippedKinds()
 	for _, d := range x.databases {
 		for _, group := range d.objects.groups {
 			if !slices.Contains(kinds, group.kind) {
@@ -66,20 +94,33 @@ func (x *Index) kinds() []catalog.Kind {
 			}
 		}
 	}
-	return kinds
+	names := partKindNames()
+	for _, kind := range kinds {
+		names = append(names, kindName{noun: kind.Noun(), plural: kind.Plural(), kinds: []catalog.Kind{kind}})
+	}
+	return names
+}
+
+func (f *filters) hasKinds() bool {
+	return len(f.kinds)+len(f.parts) > 0
 }
 
 func (f *filters) isEmpty() bool {
-	return len(f.kinds)+len(f.types)+len(f.schemas) == 0
+	return !f.hasKinds() && len(f.types)+len(f.schemas) == 0
 }
 
 func (f *filters) passesObject(kind catalog.Kind) bool {
-	return len(f.types) == 0 && (len(f.kinds) == 0 || slices.Contains(f.kinds, kind))
+	return len(f.types) == 0 && (!f.hasKinds() || slices.Contains(f.kinds, kind))
 }
 
-// passesColumnsOf lets kind:view type:jsonb mean the jsonb columns of views.
+func (f *filters) passesPart(kind catalog.PartKind) bool {
+	return !f.hasKinds() || slices.Contains(f.parts, kind)
+}
+
+// passesColumnsOf lets kind:view type:jsonb mean the jsonb columns of views. Those of a type are fields too.
 func (f *filters) passesColumnsOf(kind catalog.Kind) bool {
-	return len(f.kinds) == 0 || slices.Contains(f.kinds, ColumnKind) || len(f.types) > 0 && slices.Contains(f.kinds, kind)
+	return f.passesPart(catalog.PartColumn) || kind == catalog.Type && f.passesPart(catalog.PartField) ||
+		len(f.types) > 0 && slices.Contains(f.kinds, kind)
 }
 
 // passesType looks for the start of a word: json finds jsonb, but int does not find point.

@@ -8,36 +8,42 @@ package search
 import (
 	"context"
 	"slices"
+	"sort"
 
+	"golang.org/x/sync/errgroup"
+
+	"schematree/dialects/catalog"
 	"schematree/metacache"
 )
 
 // Index is the searchable form of one snapshot. It never changes, and is safe
 // for concurrent use.
 type Index struct {
+	snapshot  *metacache.Snapshot
 	databases []database
-	current   string
 	unindexed Unindexed
+	writeDDL  func(catalog.Description) string
 }
 
 type database struct {
-	name       string
+	name       text
 	searchPath []string
 	contents   metacache.Contents
 	objects    *objects
 	columns    *columns
+	keys       *keys
 }
 
-// Build indexes a snapshot without decoding any details. It shares with
+// Build indexes a snapshot. It decodes no details, unless an earlier release stored them. It shares with
 // previous, which may be nil, the parts of databases that have not changed.
 func Build(ctx context.Context, snapshot *metacache.Snapshot, previous *Index) (*Index, error) {
 	known := map[string]database{}
 	if previous != nil {
 		for _, d := range previous.databases {
-			known[d.name] = d
+			known[d.name.spelled] = d
 		}
 	}
-	index := &Index{current: snapshot.Current, unindexed: unindexedOf(snapshot)}
+	index := &Index{snapshot: snapshot, unindexed: unindexedOf(snapshot)}
 	for _, d := range snapshot.Databases {
 		if listed, _ := d.Size(); listed == 0 {
 			continue
@@ -51,17 +57,53 @@ func Build(ctx context.Context, snapshot *metacache.Snapshot, previous *Index) (
 	return index, nil
 }
 
-func (old database) updated(ctx context.Context, d *metacache.Database) (next database, err error) {
-	next = database{name: d.Name, searchPath: d.SearchPath, contents: d.Contents(), objects: old.objects, columns: old.columns}
+func (old database) updated(ctx context.Context, d *metacache.Database) (database, error) {
+	next := old
+	next.name, next.searchPath, next.contents = textOf(d.Name), d.SearchPath, d.Contents()
 	if old.objects == nil || old.contents.Objects != next.contents.Objects {
+		var err error
 		if next.objects, err = indexObjects(ctx, d); err != nil {
 			return database{}, err
 		}
 	}
+	var layers errgroup.Group
 	if next.objects != old.objects || old.contents.ColumnNames != next.contents.ColumnNames {
-		next.columns, err = indexColumns(ctx, d, next.objects)
+		layers.Go(func() (err error) {
+			next.columns, err = indexColumns(ctx, d, next.objects)
+			return err
+		})
 	}
+	if next.objects != old.objects || old.contents.Links != next.contents.Links {
+		layers.Go(func() (err error) {
+			next.keys, err = indexKeys(ctx, d, next.objects)
+			return err
+		})
+	}
+	err := layers.Wait()
 	return next, err
+}
+
+// path is the names of an object's database, of its schema and of itself.
+func (d *database) path(object uint32) [3]text {
+	o := d.objects
+	return [...]text{d.name, o.schemas.text(o.groups[o.list[object].group].qualifier), o.name(object)}
+}
+
+// Objects returns those of refs that exist, as matches of no query.
+func (x *Index) Objects(refs []catalog.Ref) (matches []Match) {
+	for _, ref := range refs {
+		place := slices.IndexFunc(x.databases, func(d database) bool { return d.name.spelled == ref.Database })
+		if place < 0 {
+			continue
+		}
+		o := x.databases[place].objects
+		object, exists := sort.Find(len(o.list), func(i int) int { return catalog.CompareRefs(ref, o.ref(ref.Database, uint32(i))) })
+		if exists {
+			h := hit{database: uint32(place), object: uint32(object), column: noColumn}
+			matches = append(matches, x.toMatch(h, &query{interpretations: []interpretation{nil}}))
+		}
+	}
+	return matches
 }
 
 // Unindexed says what the snapshot lacks, and so what no search can find.
@@ -76,7 +118,7 @@ func (x *Index) placeOf(d *database, schema string) rank {
 	if place < 0 || place > offPath {
 		place = offPath
 	}
-	if d.name != x.current {
+	if d.name.spelled != x.snapshot.Current {
 		place += offPath + 1
 	}
 	return rank(place)

@@ -8,21 +8,40 @@ import (
 	"schematree/explorer/display"
 )
 
-// Match is an object, or a column of one.
+// Match is an object, a part of one, or a line of its DDL.
 type Match struct {
 	catalog.Ref
-	// Column and its Type are empty when the match is the object itself.
+	// Column is set for a column and for what is nested in it. Type is that of a column or a field.
 	Column  string `json:"column,omitempty"`
 	Type    string `json:"type,omitempty"`
 	Comment string `json:"comment,omitempty"`
 	// InComment says that the comment matched, rather than the name.
 	InComment bool `json:"in_comment,omitempty"`
+	// Part and PartKind are as in catalog.Place, but empty for a column.
+	Part     string           `json:"part,omitempty"`
+	PartKind catalog.PartKind `json:"part_kind,omitempty"`
+	// Line is the line of DDL that matched, and LineNumber counts from one.
+	Line       string `json:"line,omitempty"`
+	LineNumber int    `json:"line_number,omitempty"`
 	// Close says that the name matched, and by more than scattered letters.
 	Close bool `json:"-"`
+	// Scattered says that nothing better than scattered letters matched.
+	Scattered bool `json:"-"`
 	// Label is the dotted name, with its database unless that is the current one.
 	Label Highlighted `json:"-"`
-	// Excerpt is the comment on one line, from shortly before what matched in it.
+	// Excerpt is the comment or the Line, from shortly before what matched in it.
 	Excerpt Highlighted `json:"-"`
+
+	// Before and After are as in catalog.Place.
+	Before, After string `json:"-"`
+}
+
+// Place is where the match leads.
+func (m Match) Place() catalog.Place {
+	if m.Column != "" && m.PartKind != catalog.PartField {
+		return catalog.Place{Ref: m.Ref, Part: m.Column, PartKind: catalog.PartColumn}
+	}
+	return catalog.Place{Ref: m.Ref, Part: m.Part, PartKind: m.PartKind, Before: m.Before, After: m.After}
 }
 
 // LabelUnder is Label without the schema, where the engine has just one and the query did not name it.
@@ -37,10 +56,16 @@ func (m Match) LabelUnder(policy catalog.Policy) Highlighted {
 
 // Noun says what the match is: "column", "materialized view".
 func (m Match) Noun() string {
-	if m.Column != "" {
-		return ColumnKind.Noun()
+	switch {
+	case m.PartKind != "":
+		return string(m.PartKind)
+	case m.Column == "":
+		return m.Kind.Noun()
+	case m.Kind == catalog.Type:
+		return string(catalog.PartField)
+	default:
+		return string(catalog.PartColumn)
 	}
-	return m.Kind.Noun()
 }
 
 // Highlighted is one line that is safe for a terminal, cut where matched letters begin and end.
@@ -80,7 +105,7 @@ func (h Highlighted) with(plain string, matched matchedBytes) Highlighted {
 
 func (x *Index) toMatch(h hit, q *query) Match {
 	d := &x.databases[h.database]
-	m := Match{Ref: d.objects.ref(d.name, h.object), InComment: h.interpretation == byComment, Close: h.rank < rank(commented)*tierUnit}
+	m := Match{Ref: d.objects.ref(d.name.spelled, h.object), InComment: h.interpretation == byComment, Close: h.rank < rank(commented)*tierUnit}
 	comment := d.objects.comments.text(d.objects.list[h.object].comment)
 	names := []string{qualifierOf(m.Ref), m.Name}
 	if h.column != noColumn {
@@ -88,16 +113,21 @@ func (x *Index) toMatch(h hit, q *query) Match {
 		m.Column, m.Type, comment = c.names.text(column.name).spelled, c.types.text(column.dataType).spelled, c.comments.text(column.comment)
 		names = append(names, m.Column)
 	}
+	if in := h.inner; in != nil {
+		names, comment = append(names, in.path...), text{}
+		m.setPart(in)
+	}
 	var parts interpretation
 	var inComment matchedBytes
 	if m.InComment {
 		inComment = make(matchedBytes, len(comment.spelled))
 		q.whole.matchComment(comment, inComment)
-	} else {
+	} else if !q.inDDL {
 		parts = q.interpretations[h.interpretation]
+		m.Scattered = len(parts) > 0 && parts[0].nameCost(textOf(names[len(names)-1])) >= costOf(scattered, 0)
 	}
 	switch isOwn := m.Kind.IsDatabaseLevel(); {
-	case len(parts) > len(names) || m.Database != x.current && (m.Schema != "" || isOwn):
+	case len(parts) > len(names) || m.Database != x.snapshot.Current && (m.Schema != "" || isOwn):
 		names = slices.Insert(names, 0, m.Database)
 	case isOwn:
 		names = names[1:]
@@ -106,7 +136,22 @@ func (x *Index) toMatch(h hit, q *query) Match {
 	if m.Kind.IsRoutine() && h.column == noColumn {
 		m.Label = m.Label.with("("+m.Signature+")", nil)
 	}
+	if q.inDDL {
+		return m.withLine(h.inner.before, h.inner.after, len(q.whole.folded))
+	}
 	return m
+}
+
+func (m *Match) setPart(in *inner) {
+	m.PartKind, m.Type = in.kind, in.dataType
+	if len(in.path) > 1 {
+		m.Column = in.path[0]
+	}
+	if in.kind == catalog.PartField {
+		m.Part = catalog.Field{Path: in.path[1:]}.PathFrom(m.Column)
+	} else if len(in.path) > 0 {
+		m.Part = in.path[len(in.path)-1]
+	}
 }
 
 func label(names []string, parts interpretation) (h Highlighted) {

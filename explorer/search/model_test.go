@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"schematree/dialects/catalog"
+	"schematree/dialects/dialecttest/fake"
 	"schematree/dialects/dialecttest/seeded"
 	"schematree/explorer/search"
 	"schematree/explorer/snapshottest"
@@ -40,6 +41,11 @@ func TestResultsAreThoseOfANaiveScanWhateverTheLimit(t *testing.T) {
 		}), 0, 30, func(o catalog.Description) catalog.Ref { return o.Object.Ref }).Draw(rt, "objects")
 		query := name.Draw(rt, "query")
 
+		index := indexOf(t, objects...)
+		all := snapshottest.Must(index.Search(t.Context(), query, 0))
+		if all.Corrected != "" {
+			rt.Skip()
+		}
 		var want, got []string
 		for _, o := range objects {
 			path := []string{"shop", o.Object.Ref.Schema, o.Object.Ref.Name}
@@ -52,8 +58,6 @@ func TestResultsAreThoseOfANaiveScanWhateverTheLimit(t *testing.T) {
 				}
 			}
 		}
-		index := indexOf(t, objects...)
-		all := snapshottest.Must(index.Search(t.Context(), query, 0))
 		for _, m := range all.Matches {
 			got = append(got, strings.Join([]string{m.Database, m.Schema, m.Name, m.Column}, "/"))
 			if lit := litLetters(m); !strings.EqualFold(lit, strings.ReplaceAll(query, ".", "")) {
@@ -81,8 +85,8 @@ func litLetters(m search.Match) (letters string) {
 }
 
 func FuzzAnyQueryGivesSafeLines(f *testing.F) {
-	index := indexOf(f, append(shop(), commented(table("İ.\"", "K 在\xff", "ẞ\n|\xe5|\xe5\x9c x"), strings.Repeat("é", 40)+"\x1b z"))...)
-	for _, seed := range []string{`"a".[b`, "type:\"", "\xe5", "..", "z", "kind:, schema:İ", `" "`} {
+	index := indexOf(f, append(shop(), commented(table("İ.\"", "K 在\xff", "ẞ\n|\xe5|\xe5\x9c x"), strings.Repeat("é", 40)+"\x1b z"))...).WithDDL(fake.New("").DDL)
+	for _, seed := range []string{`"a".[b`, "type:\"", "\xe5", "..", "z", "in:ddl \xe5", "ordres", "kind:, schema:İ", `" "`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, query string) {

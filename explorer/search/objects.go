@@ -76,3 +76,17 @@ func (o *objects) ref(database string, place uint32) catalog.Ref {
 		Name: o.names.text(object.name).spelled, Signature: o.signatures.text(object.signature).spelled,
 	}
 }
+
+func (o *objects) name(place uint32) text {
+	return o.names.text(o.list[place].name)
+}
+
+// advanceTo moves place on to an object, for a scan of another layer that goes in the same order.
+func (o *objects) advanceTo(place *uint32, ref catalog.Ref) error {
+	for ; int(*place) < len(o.list); *place++ {
+		if o.name(*place).spelled == ref.Name && o.ref(ref.Database, *place) == ref {
+			return nil
+		}
+	}
+	return metacache.ErrDamaged
+}

@@ -42,6 +42,14 @@ func (p *pattern) nameCost(name text) cost {
 	return p.matchName(name, nil)
 }
 
+// unbrokenCost is nameCost for names that are too many, or matter too little, to be matched by their letters.
+func (p *pattern) unbrokenCost(name text) cost {
+	if at := strings.Index(name.folded, p.folded); at >= 0 && p.folded != "" {
+		return p.matchUnbroken(name, at, nil)
+	}
+	return noMatch
+}
+
 func (p *pattern) commentCost(comment text) cost {
 	return p.matchComment(comment, nil)
 }

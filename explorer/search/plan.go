@@ -57,7 +57,7 @@ func (r *searchRun) qualify(ctx context.Context, d *database, qualifiers interpr
 		return base
 	case 1:
 	case 2:
-		inDatabase = qualifiers[1].nameCost(textOf(d.name)).rank()
+		inDatabase = qualifiers[1].nameCost(d.name).rank()
 	default:
 		return nil
 	}

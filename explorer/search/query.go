@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ type query struct {
 	interpretations []interpretation
 	// whole is matched against comments.
 	whole *pattern
+	// name is what was typed besides the filters.
+	name string
 	filters
 }
 
@@ -32,6 +35,17 @@ type query struct {
 type interpretation []*pattern
 
 const maxParts = 4
+
+// rank is how well the parts match the last names of a path.
+func (parts interpretation) rank(path []text) (sum rank) {
+	if len(parts) > len(path) {
+		return unranked
+	}
+	for i, part := range parts {
+		sum += part.nameCost(path[len(path)-1-i]).rank()
+	}
+	return sum
+}
 
 func (x *Index) parse(typed string) (*query, error) {
 	if len(typed) > maxQueryBytes {
@@ -50,13 +64,27 @@ func (x *Index) parse(typed string) (*query, error) {
 			name.WriteString(term)
 		}
 	}
-	q.read(withoutWildcards(strings.TrimSpace(name.String())))
+	typed = strings.TrimSpace(name.String())
+	switch {
+	case !q.inDDL:
+		q.read(bare(typed))
+	case x.writeDDL == nil:
+		return nil, errors.New("in:ddl cannot be used here")
+	case len(q.parts)+len(q.types) > 0:
+		return nil, errors.New("in:ddl searches whole objects; narrow it by their kind, such as kind:table, or by schema:")
+	default:
+		if inside, rest, quoted := cutQuoted(typed); quoted && typed[0] == '"' && rest == "" {
+			typed = inside
+		}
+		q.whole = patternOf(catalog.Ident{Text: typed})
+	}
 	return q, nil
 }
 
-// withoutWildcards reads order* and %_id as shells and LIKE do, since any part of a name matches already.
-func withoutWildcards(name string) string {
-	return cmp.Or(strings.Trim(name, "*%"), name)
+// bare reads order* and %_id as shells and LIKE do, since any part of a name matches already.
+// It also drops the quotes that error messages put round a name, and SQL does not.
+func bare(name string) string {
+	return cmp.Or(strings.Trim(name, "*%'‘’“”„«» \u00a0"), name)
 }
 
 // cutTerm splits text before the first space that follows a word and is not in quotes.
@@ -88,7 +116,7 @@ func cutQuoted(text string) (inside, rest string, quoted bool) {
 }
 
 func (q *query) read(name string) {
-	q.whole = patternOf(catalog.Ident{Text: name})
+	q.name, q.whole = name, patternOf(catalog.Ident{Text: name})
 	q.interpretations = []interpretation{{q.whole}}
 	parts := splitDots(name)
 	if len(parts) > maxDots+1 {

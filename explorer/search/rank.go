@@ -15,7 +15,7 @@ type tier uint16
 const (
 	exact     tier = 0
 	prefix    tier = 1
-	word      tier = 3
+	word      tier = 2
 	inside    tier = 5
 	near      tier = 7
 	commented tier = 10
@@ -41,24 +41,52 @@ type rank uint64
 
 const (
 	// unranked is that of no match. A sum that holds it is at least as great.
-	unranked      rank = 1 << 56
-	tierUnit      rank = 1 << 40
-	classUnit     rank = 1 << 36
-	penaltyUnit   rank = 1 << 16
-	partitionUnit rank = 1 << 12
-	nonTableUnit  rank = 1 << 8
+	unranked       rank = 1 << 56
+	tierUnit       rank = 1 << 40
+	classUnit      rank = tierUnit / 4
+	popularityUnit rank = 1 << 32
+	penaltyUnit    rank = 1 << 16
+	partitionUnit  rank = 1 << 12
+	nonTableUnit   rank = 1 << 8
 )
 
 // memberCost puts an extension's members after all that the user's own names and comments
 // hold. Only scattered letters may follow one, or they would bury a name typed in full.
-const memberCost = rank(commented+1) * tierUnit
+const memberCost = rank(commented+2) * tierUnit
 
-// The classes of result, in their order within a tier.
+// The classes of result. They reach into the next tiers, so that a table that begins with
+// the text comes before the columns that equal it, and a sequence that begins with it does not.
 const (
-	relationClass = iota * classUnit
-	otherClass
-	columnClass
+	relationClass = 0 * classUnit
+	otherClass    = 3 * classUnit
+	columnClass   = 5 * classUnit
+	partClass     = 6 * classUnit
+	labelClass    = 14 * classUnit
+	// inexactPart puts a part after every close match of a table or a column.
+	inexactPart = 6 * tierUnit
 )
+
+const maxPopularity = 15
+
+func partRank(kind catalog.PartKind, c cost) rank {
+	r := c.rank() + partClass
+	if kind == catalog.PartLabel {
+		r = c.rank() + labelClass
+	}
+	if c != costOf(exact, 0) {
+		r += inexactPart
+	}
+	return r
+}
+
+// obscurity puts much-referenced tables first where p is part of their names. Between
+// whole names the search path decides, and between scattered letters their gaps do.
+func obscurity(p *pattern, own rank, popularity uint8) rank {
+	if matched := tier(own / tierUnit); matched > inside || matched == exact && p.folded != "" {
+		return 0
+	}
+	return rank(maxPopularity-popularity) * popularityUnit
+}
 
 func (c cost) rank() rank {
 	if c == noMatch {
@@ -96,10 +124,22 @@ type hit struct {
 	rank             rank
 	database, object uint32
 	// column is a place in columns.list, or noColumn.
-	column   uint32
-	position uint16
+	column uint32
+	// position orders the hits in one object.
+	position int
+	// inner is set if the hit is neither an object nor a column.
+	inner *inner
 	// interpretation is a place in query.interpretations, or byComment.
 	interpretation int16
+}
+
+// inner is a part of an object, something nested in a column, or a point in DDL.
+type inner struct {
+	kind catalog.PartKind
+	// path is the part's name, or that of the column and those within it.
+	path          []string
+	dataType      string
+	before, after string
 }
 
 const (

@@ -2,6 +2,8 @@ package search
 
 import (
 	"context"
+
+	"schematree/dialects/catalog"
 )
 
 // Results are the best matches of a query, the best first.
@@ -9,31 +11,59 @@ type Results struct {
 	Matches []Match `json:"matches"`
 	// Total counts the matches beyond the limit too.
 	Total int `json:"total"`
+	// Corrected is the name that these are the matches of, if that is not the one typed.
+	Corrected string `json:"corrected,omitempty"`
+	// InDDL says that DDL was searched, and Partial then holds the objects whose DDL is not whole.
+	InDDL   bool              `json:"-"`
+	Partial []catalog.Details `json:"-"`
+}
+
+// areConvincing reports whether more than scattered letters matched.
+func (r Results) areConvincing() bool {
+	return r.Total > 0 && !r.Matches[0].Scattered
 }
 
 // Search returns the first limit matches, or all if limit is zero. It fails if
 // ctx ends, or with a message for the user if the query is wrong.
 //
 // A query is a name or part of one, qualified or not, and any filters: kind:view,
-// kind:column, type:jsonb, schema:sales. An empty query matches nothing.
+// kind:index, type:jsonb, schema:sales. With in:ddl it is a text to find in the
+// objects' DDL. An empty query matches nothing.
 func (x *Index) Search(ctx context.Context, typed string, limit int) (Results, error) {
 	q, err := x.parse(typed)
 	if err != nil {
 		return Results{}, err
 	}
-	run := &searchRun{index: x, query: q, passesSchema: q.schemaFilter(x), best: newTopHits(limit), memo: map[memoKey]costs{}}
-	if q.whole.spelled != "" || !q.isEmpty() {
-		for place := range x.databases {
-			run.findObjects(ctx, uint32(place))
-			run.findColumns(ctx, uint32(place))
-			clear(run.memo)
+	results, err := x.run(ctx, q, limit)
+	if err != nil || q.inDDL || results.areConvincing() {
+		return results, err
+	}
+	// Scattered letters are found in any large catalog, so they give way to a whole name with a typo.
+	worst := word
+	if results.Total > 0 {
+		worst = exact
+	}
+	for _, name := range x.corrections(ctx, q.name, worst) {
+		q.read(name)
+		if meant, err := x.run(ctx, q, limit); err != nil || meant.areConvincing() {
+			meant.Corrected = name
+			return meant, err
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return Results{}, err
+	return results, ctx.Err()
+}
+
+func (x *Index) run(ctx context.Context, q *query, limit int) (Results, error) {
+	run := &searchRun{index: x, query: q, passesSchema: q.schemaFilter(x), best: newTopHits(limit), memo: map[memoKey]costs{}}
+	if q.whole.spelled != "" || !q.isEmpty() && !q.inDDL {
+		for place := range x.databases {
+			if err := run.find(ctx, uint32(place)); err != nil {
+				return Results{}, err
+			}
+		}
 	}
 	hits := run.best.sorted()
-	results := Results{Matches: make([]Match, len(hits)), Total: run.total}
+	results := Results{Matches: make([]Match, len(hits)), Total: run.total, InDDL: q.inDDL, Partial: run.partial}
 	for i, hit := range hits {
 		results.Matches[i] = x.toMatch(hit, q)
 	}
@@ -47,6 +77,7 @@ type searchRun struct {
 	passesSchema func(text) bool
 	best         topHits
 	total        int
+	partial      []catalog.Details
 	// memo saves matching one pattern twice, for objects and for their columns.
 	memo map[memoKey]costs
 }
@@ -54,6 +85,32 @@ type searchRun struct {
 type memoKey struct {
 	names   *dictionary
 	pattern *pattern
+}
+
+func (r *searchRun) find(ctx context.Context, place uint32) error {
+	if r.query.inDDL {
+		return r.findInDDL(ctx, place)
+	}
+	d := &r.index.databases[place]
+	r.findObjects(ctx, place)
+	r.findColumns(ctx, place)
+	r.findNested(ctx, place)
+	r.findParts(ctx, place, &d.columns.parts)
+	r.findParts(ctx, place, &d.keys.parts)
+	clear(r.memo)
+	return ctx.Err()
+}
+
+// offerInner counts a hit that has a rank, and describes it only if it may be among the best.
+func (r *searchRun) offerInner(h hit, describe func() *inner) {
+	if h.rank >= unranked {
+		return
+	}
+	r.total++
+	if r.best.wants(h.rank, h.database, h.object) {
+		h.column, h.position, h.inner = noColumn, r.total, describe()
+		r.best.offer(h)
+	}
 }
 
 func (r *searchRun) match(ctx context.Context, names *dictionary, p *pattern) costs {
@@ -79,7 +136,11 @@ func (r *searchRun) findObjects(ctx context.Context, place uint32) {
 	for i, object := range d.objects.list {
 		least, by := unranked, int16(0)
 		for j := range plans {
-			if sum := plans[j].ownRank(object.name, object.comment) + plans[j].groups[object.group]; sum < least {
+			own := plans[j].ownRank(object.name, object.comment)
+			if own >= unranked {
+				continue
+			}
+			if sum := own + obscurity(r.query.whole, own, d.keys.popularity[i]) + plans[j].groups[object.group]; sum < least {
 				least, by = sum, plans[j].interpretation
 			}
 		}
@@ -161,7 +222,7 @@ func (r *searchRun) findOccurrences(place, column uint32, candidates []candidate
 		if least < unranked {
 			r.total++
 			if r.best.wants(least, place, c.owners[i]) {
-				r.best.offer(hit{rank: least, database: place, object: c.owners[i], column: column, position: c.positions[i], interpretation: by})
+				r.best.offer(hit{rank: least, database: place, object: c.owners[i], column: column, position: int(c.positions[i]), interpretation: by})
 			}
 		}
 	}

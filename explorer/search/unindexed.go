@@ -19,6 +19,8 @@ type Unindexed struct {
 	DatabaseLists int `json:"database_lists,omitempty"`
 	// Objects counts those that lack their columns.
 	Objects int `json:"objects,omitempty"`
+	// Keys counts the databases that lack nothing but some of their foreign keys.
+	Keys int `json:"keys,omitempty"`
 	// Partial says that some of this is in databases that load without being
 	// opened, rather than only in the server's other ones.
 	Partial bool `json:"partial,omitempty"`
@@ -37,6 +39,9 @@ func unindexedOf(snapshot *metacache.Snapshot) Unindexed {
 		u.Schemas, u.Objects = u.Schemas+schemas, u.Objects+listed-described
 		if d.LacksOwnList() && schemas == 0 {
 			u.DatabaseLists++
+		}
+		if d.Complete() && d.LinksState.Status != metacache.LinksComplete {
+			u.Keys++
 		}
 		if !d.Listed && (!d.System || snapshot.Prefetches(d)) {
 			u.Databases = append(u.Databases, d.Name)
@@ -71,6 +76,9 @@ func (u Unindexed) String() string {
 	}
 	if u.Objects > 0 {
 		parts = append(parts, "the columns of "+display.Count(u.Objects, "object"))
+	}
+	if u.Keys > 0 {
+		parts = append(parts, "the foreign keys of "+display.Count(u.Keys, "database"))
 	}
 	if len(parts) == 0 {
 		return ""
