@@ -45,6 +45,7 @@ const (
 	joinAction       = "join_path"
 	compareAction    = "compare"
 	nextChangeAction = "next_change"
+	pinAction        = "pin"
 	zoomAction       = "zoom"
 	openAction       = "open"
 	backAction       = "back"
@@ -102,6 +103,7 @@ func topics() []topic {
 		}},
 		{"Find", []action{
 			{searchAction, keys("/"), "Search everything", inPanes, (*model).openSearch},
+			{pinAction, keys("m"), "Pin for the empty search box", inPanes, (*model).togglePin},
 			{sortAction, keys("s"), "List the tables; there, sort by a column", inPanes, (*model).sort},
 			{filterAction, keys("f"), "Narrow the list of tables", inPanes, (*model).narrow},
 			{joinAction, keys("J"), "Join path to another table", inPanes, (*model).openJoin},

@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer/display"
 	"schematree/explorer/tree"
 	"schematree/tui/paint"
@@ -31,6 +32,12 @@ func (m *model) quotedName() string {
 		return ""
 	}
 	switch row, node, policy := m.view.row, m.view.page.Node, m.session().traits.Policy; {
+	case row.Path != "" && m.focus == inTree:
+		names := catalog.SplitPath(row.Path)
+		for i, name := range names {
+			names[i] = policy.Quote(name)
+		}
+		return strings.Join(names, ".")
 	case m.focused() == &m.list:
 		if ref, isObject := m.list.selected(); isObject {
 			return policy.QualifyRef(ref)

@@ -38,7 +38,7 @@ func (d *detailPane) viewLoaded(before, next viewData) {
 	if d.sought != nil {
 		d.reveal(next)
 	}
-	if line, isShown := next.page.LineOf(next.row.Column); isShown && (isNew || before.row.Node != next.row.Node || before.page.Tab != next.page.Tab) {
+	if line, isShown := next.page.LineOf(next.row.Node); isShown && (isNew || before.row.Node != next.row.Node || before.page.Tab != next.page.Tab) {
 		d.at.cursor = line
 		d.at.keepCursorInView(len(next.page.Lines), bodyHeight(next.page, next.sizes.detail))
 	}
@@ -201,7 +201,7 @@ func (d *detailPane) draw(m *model, size image.Point) []paint.Line {
 	}
 
 	background := paint.NoBackground
-	if _, isShown := page.LineOf(m.view.row.Column); isShown && !box.Focused {
+	if _, isShown := page.LineOf(m.view.row.Node); isShown && !box.Focused {
 		background = paint.InactiveCursor
 	} else if box.Focused && page.HasCursor() && len(page.Spots[d.at.cursor]) == 0 {
 		background = paint.Cursor

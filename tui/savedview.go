@@ -14,8 +14,9 @@ type savedView struct {
 	// Cursor is zero if it was in another connection, or never moved.
 	Cursor tree.Node
 	// Line is how far down the pane the cursor was.
-	Line int
-	Tab  detail.Tab
+	Line      int
+	Tab       detail.Tab
+	Shortcuts shortcuts `json:",omitzero"`
 }
 
 // decodeSavedView takes what it cannot read for a first visit.
@@ -38,7 +39,7 @@ func (view savedView) encode() []byte {
 }
 
 func (m *model) savedViewOf(connIndex int) savedView {
-	view := savedView{Tab: m.detail.tab}
+	view := savedView{Tab: m.detail.tab, Shortcuts: m.sessions[connIndex].shortcuts}
 	if m.tree.selected.ConnIndex == connIndex {
 		view.Cursor, view.Line = m.tree.selected, m.tree.at.cursor-m.tree.at.top
 	}
@@ -57,7 +58,7 @@ func (m *model) savedViewOf(connIndex int) savedView {
 // restoreSession adds a connection to the tree as the user left it. The first that had the cursor gets it.
 func (m *model) restoreSession(s *session, view savedView) {
 	connIndex := len(m.sessions)
-	m.sessions = append(m.sessions, s)
+	m.sessions, s.shortcuts = append(m.sessions, s), view.Shortcuts
 	own := func(nodes ...tree.Node) []tree.Node {
 		for i := range nodes {
 			nodes[i].ConnIndex = connIndex

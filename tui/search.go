@@ -1,11 +1,14 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
+	"schematree/dialects/catalog"
+	"schematree/explorer/lookup"
 	"schematree/explorer/search"
 	"schematree/explorer/tree"
 	"schematree/metacache"
@@ -23,12 +26,12 @@ type searchIndex struct {
 	building bool
 }
 
-// searchBox finds an object or a column as the user types.
+// searchBox finds an object or a part of one as the user types.
 type searchBox struct {
 	title string
 	// connIndexes are the sessions to search.
 	connIndexes []int
-	// filter, if set, goes before what is typed.
+	// filter, if set, goes before what is typed, and lets only tables and views through.
 	filter string
 	choose func(*model, hit) tea.Cmd
 
@@ -45,25 +48,60 @@ type searchResult struct {
 	query string
 	hits  []hit
 	total int
-	err   error
+	// corrected holds the names that were searched for in place of the one typed.
+	corrected []string
+	gaps      lookup.Gaps
+	err       error
 }
 
 type hit struct {
 	search.Match
 	connIndex int
+	offer     offer
+}
+
+// searched is what a search reads of one session.
+type searched struct {
+	searchIndex
+	connIndex int
+	catalog   lookup.Catalog
+	shortcuts shortcuts
 }
 
 func (m *model) openSearch() tea.Cmd {
-	box := &searchBox{title: "Search", query: newField("")}
+	box := &searchBox{title: "Search", query: newField(""), choose: (*model).goToHit}
 	for connIndex := range m.sessions {
 		box.connIndexes = append(box.connIndexes, connIndex)
 	}
-	box.choose = func(m *model, h hit) tea.Cmd {
-		m.focus = inTree
-		m.jump(tree.ObjectNode(h.connIndex, h.Ref, h.Column))
-		return nil
-	}
 	return m.pushSearch(box)
+}
+
+// goToHit also folds the object that the last hit unfolded, so that a run of searches leaves the tree tidy.
+func (m *model) goToHit(h hit) tea.Cmd {
+	t, object := &m.tree, tree.ObjectNode(h.connIndex, h.Ref, "")
+	if t.glanced != (tree.Node{}) {
+		t.folds = t.folds.With(false, t.glanced)
+	}
+	t.glanced, m.focus = tree.Node{}, inTree
+	if !t.folds[object] {
+		t.glanced = object
+	}
+	// What the tree itself shows leaves the tab and the focus as they are.
+	switch place := h.Place(); {
+	case place.Column() != "" || place == catalog.Place{Ref: h.Ref}:
+		m.jump(tree.PlaceNode(h.connIndex, place))
+	default:
+		m.goTo(h.connIndex, place)
+	}
+	return nil
+}
+
+// keepIfUsed leaves the glanced object unfolded for good once the cursor has moved within it.
+func (t *treePane) keepIfUsed(view viewData) {
+	row := view.row
+	if tree.ObjectNode(row.ConnIndex, row.Ref, "") == t.glanced && (view.action == cursorUnfolds || view.action == cursorMoves && row.Level > tree.AtObject) {
+		t.glanced = tree.Node{}
+	}
 }
 
 func (m *model) pushSearch(box *searchBox) tea.Cmd {
@@ -110,19 +148,23 @@ func (m *model) reindex(s *session) tea.Cmd {
 // run searches for what is typed, in place of any search under way.
 func (b *searchBox) run(m *model) tea.Cmd {
 	b.cancelSearch()
-	indexes := make([]searchIndex, len(b.connIndexes))
+	sources := make([]searched, len(b.connIndexes))
 	for i, connIndex := range b.connIndexes {
-		indexes[i] = m.sessions[connIndex].searchIndex
+		s := m.sessions[connIndex]
+		sources[i] = searched{s.searchIndex, connIndex, lookup.CatalogOf(s.connection, s.searchIndex.indexed), s.shortcuts}
 	}
-	b.awaitsIndex = slices.ContainsFunc(indexes, func(f searchIndex) bool { return f.indexed == nil })
+	b.awaitsIndex = slices.ContainsFunc(sources, func(s searched) bool { return s.indexed == nil })
 	if b.awaitsIndex {
 		return nil
 	}
 	ctx, stop := context.WithCancel(m.ctx)
 	b.stop = stop
-	query := b.query.text()
+	query, here := b.query.text(), m.view.page.Node
 	return inBackground(func() callback {
-		result := b.find(ctx, indexes, query)
+		result := b.find(ctx, sources, query)
+		if query == "" && result.err == nil {
+			result.putFirst(b.offers(sources, here))
+		}
 		return func(m *model) tea.Cmd {
 			if ctx.Err() == nil {
 				if result.query != b.result.query {
@@ -138,27 +180,57 @@ func (b *searchBox) run(m *model) tea.Cmd {
 }
 
 // find takes the best match of each connection in turn.
-func (b *searchBox) find(ctx context.Context, indexes []searchIndex, query string) searchResult {
-	result := searchResult{query: query}
-	matches := make([][]search.Match, len(indexes))
-	for i, f := range indexes {
-		if f.err != nil {
-			return searchResult{query: query, err: f.err}
+func (b *searchBox) find(ctx context.Context, sources []searched, query string) searchResult {
+	found := make([]lookup.Matches, len(sources))
+	for i, s := range sources {
+		err := s.err
+		if err == nil {
+			found[i], err = s.catalog.Find(ctx, s.index, b.filter+query, mostHits)
 		}
-		results, err := f.index.Search(ctx, b.filter+query, mostHits)
 		if err != nil {
 			return searchResult{query: query, err: err}
 		}
-		matches[i], result.total = results.Matches, result.total+results.Total
+	}
+	result := searchResult{query: query}
+	isFoundAsTyped := slices.ContainsFunc(found, func(f lookup.Matches) bool { return f.Corrected == "" && f.AreConvincing() })
+	for i, f := range found {
+		if f.Corrected != "" && isFoundAsTyped {
+			found[i].Matches = nil
+			continue
+		}
+		if f.Corrected != "" && !slices.Contains(result.corrected, f.Corrected) {
+			result.corrected = append(result.corrected, f.Corrected)
+		}
+		result.total, result.gaps = result.total+f.Total, append(result.gaps, f.Gaps...)
 	}
 	for rank := range mostHits {
-		for i, ranked := range matches {
-			if rank < len(ranked) {
-				result.hits = append(result.hits, hit{ranked[rank], b.connIndexes[i]})
+		for i, f := range found {
+			if rank < len(f.Matches) {
+				result.hits = append(result.hits, hit{Match: f.Matches[rank], connIndex: sources[i].connIndex})
 			}
 		}
 	}
 	return result
+}
+
+// offers are the pins and then the recent tables, but for where the user is already.
+func (b *searchBox) offers(sources []searched, here tree.Node) (hits []hit) {
+	for _, s := range sources {
+		hits = append(hits, s.shortcuts.hits(s.index, s.connIndex)...)
+	}
+	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(a.offer, b.offer) })
+	return slices.DeleteFunc(hits, func(h hit) bool {
+		isHere := tree.ObjectNode(h.connIndex, h.Ref, "") == here
+		return isHere && h.offer == recent || b.filter != "" && (isHere || !h.Kind.IsRelation())
+	})
+}
+
+func (r *searchResult) putFirst(first []hit) {
+	rest := slices.DeleteFunc(r.hits, func(h hit) bool {
+		return slices.ContainsFunc(first, func(other hit) bool { return other.Ref == h.Ref })
+	})
+	r.hits = slices.Concat(first, rest)
+	r.total = max(r.total, len(r.hits))
 }
 
 func (b *searchBox) isPending() bool {
@@ -186,7 +258,7 @@ func (b *searchBox) edit(m *model, msg tea.Msg) tea.Cmd {
 
 func (b *searchBox) move(m *model, by int) {
 	b.at.cursor += by
-	b.at.keepCursorInView(len(b.result.hits), m.overlayRoom().Y-searchHead)
+	b.at.keepCursorInView(len(b.result.hits), m.overlayRoom().Y-searchHead-len(b.correction()))
 }
 
 func (b *searchBox) open(m *model) tea.Cmd {

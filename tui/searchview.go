@@ -2,7 +2,11 @@ package tui
 
 import (
 	"image"
+	"slices"
+	"strings"
 
+	"schematree/dialects/catalog"
+	"schematree/explorer/display"
 	"schematree/explorer/search"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
@@ -29,29 +33,51 @@ func (b *searchBox) draw(m *model, room image.Point) panel {
 		p.addText(paint.Warning, b.result.err.Error())
 	case len(hits) > 0:
 		p.Subtitle = paint.Muted.Text(detail.Number(b.at.cursor+1) + " of " + detail.Number(b.result.total))
-		at := b.at
-		at.keepCursorInView(len(hits), room.Y-searchHead)
-		lines := b.drawHits(m, hits[at.top:min(at.top+room.Y-searchHead, len(hits))], room.X-2*margin)
+		p.Body = append(p.Body, b.correction()...)
+		at, height := b.at, room.Y-len(p.Body)
+		at.keepCursorInView(len(hits), height)
+		lines := b.drawHits(m, hits[at.top:min(at.top+height, len(hits))], room.X-2*margin)
 		p.menu(at, len(hits), func(place int) paint.Line { return lines[place-at.top] })
 	case b.result.query != "":
 		p.addText(paint.Muted, "nothing matches")
-	case b.filter == "":
-		p.Body = append(p.Body, paint.Indent(margin, searchExamples(room.X-2*margin))...)
+	}
+	if b.filter == "" && b.result.query == "" && b.result.err == nil && !b.awaitsIndex {
+		b.addExamples(m, &p)
+	}
+	if b.isPending() && strings.Contains(b.query.text(), "in:ddl") {
+		p.Subtitle = paint.Muted.Text("searching…")
 	}
 	p.inside.Y = clamp(len(p.Body), min(leastSearchHeight, room.Y), room.Y)
 	return p
 }
 
-func searchExamples(width int) []paint.Line {
+// correction is a line above the hits, if they are those of another name.
+func (b *searchBox) correction() []paint.Line {
+	if len(b.result.corrected) == 0 {
+		return nil
+	}
+	return paint.Indent(margin, []paint.Line{paint.Warning.Text("no such name; showing " + display.List(b.result.corrected))})
+}
+
+// addExamples adds as many as there is room for below the pins and recent tables.
+func (b *searchBox) addExamples(m *model, p *panel) {
 	example := func(query, finds string) []paint.Line {
 		return []paint.Line{paint.Accent.Text(query), paint.Muted.Text(finds)}
 	}
-	return paint.Table([][]paint.Line{
+	lines := paint.Table([][]paint.Line{
 		example("custid", "letters of any name or comment"),
 		example("orders.id", "a table's column, or a schema's table"),
-		example("kind:view", "objects of one kind"),
+		example("kind:view", "one kind: index, constraint, trigger…"),
 		example("type:json", "columns of one type"),
-	}, width)
+		example("in:ddl now()", "text in views, routines and other DDL"),
+	}, p.inside.X-2*margin)
+	if len(b.result.hits) > 0 {
+		lines = slices.Insert(lines, 0, nil)
+	}
+	if !slices.ContainsFunc(b.result.hits, func(h hit) bool { return h.offer == pinned }) {
+		lines = append(lines, nil, m.keys.hint(pinAction, "on a table pins it here"))
+	}
+	p.Body = append(p.Body, paint.Indent(margin, lines[:clamp(p.inside.Y-len(p.Body), 0, len(lines))])...)
 }
 
 func (b *searchBox) unindexed(m *model) paint.Line {
@@ -65,6 +91,9 @@ func (b *searchBox) unindexed(m *model) paint.Line {
 			notes = append(notes, style.Text(index.Unindexed().String()))
 		}
 	}
+	if gaps := b.result.gaps; len(gaps) > 0 {
+		notes = append(notes, paint.Warning.Text("not all of the DDL is known of "+display.Count(len(gaps), "object")))
+	}
 	return paint.Between(dot(), notes...)
 }
 
@@ -75,14 +104,41 @@ func (b *searchBox) drawHits(m *model, hits []hit, width int) []paint.Line {
 		if len(b.connIndexes) > 1 {
 			connection = paint.Accent.Text(m.sessions[h.connIndex].name())
 		}
-		kind := paint.Muted.Text(h.Noun())
-		if h.Column != "" && h.Type != "" {
-			kind = paint.Type.Text(h.Type)
+		label, kind := highlight(h.LabelUnder(m.sessions[h.connIndex].traits.Policy), paint.Plain), paint.Muted.Text(h.Noun())
+		labelWidth, excerpt := width*3/4, highlight(h.Excerpt, paint.Muted)
+		switch {
+		case h.Line != "":
+			// The schema gives way first.
+			labelWidth, kind = width*2/5, nil
+			label = cutStart(label, min(label.Width()-labelWidth, label.Width()-paint.Width(display.Name(h.Ref))-2))
+			excerpt = keepInView(excerpt, h.Excerpt, width-labelWidth-connection.Width()-4)
+		case h.Type != "" && (h.PartKind != "" || !h.Kind.IsRelation()):
+			kind = paint.Words(paint.Type.Text(h.Type), kind)
+		case h.Type != "":
+			outline, _ := catalog.Unnest(h.Type)
+			kind = paint.Type.Text(outline)
 		}
-		label := highlight(h.LabelUnder(m.sessions[h.connIndex].traits.Policy), paint.Plain)
-		rows[i] = []paint.Line{connection, label.Cut(width * 3 / 4), kind, highlight(h.Excerpt, paint.Muted)}
+		if h.Column != "" || h.Part != "" {
+			label = cutStart(label, label.Width()-labelWidth)
+		}
+		rows[i] = []paint.Line{h.offer.mark(), connection, label.Cut(labelWidth), kind, excerpt}
 	}
 	return paint.Table(rows, width)
+}
+
+// keepInView drops as much of a line's start as its first match needs to show within width.
+func keepInView(line paint.Line, text search.Highlighted, width int) paint.Line {
+	first := slices.IndexFunc(text, func(span search.Span) bool { return span.Matched })
+	const after = 8
+	return cutStart(line, min(paint.Width(text[:first+1].String())+after-width, paint.Width(text[:max(first, 0)].String())-1, line.Width()-width))
+}
+
+// cutStart shortens a line by some cells at its start, where it then has an ellipsis.
+func cutStart(line paint.Line, cells int) paint.Line {
+	if cells <= 0 {
+		return line
+	}
+	return paint.Join(paint.Muted.Text("…"), line.Slice(cells+1, line.Width()))
 }
 
 func highlight(text search.Highlighted, style paint.Style) paint.Line {

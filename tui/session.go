@@ -38,6 +38,7 @@ type session struct {
 	lastChange       schemaChange
 	searchIndex      searchIndex
 	lint             lintList
+	shortcuts        shortcuts
 }
 
 func newSession(connection *explorer.Connection) *session {

@@ -233,7 +233,7 @@ func TestAKeyIntoAnUnopenedDatabaseLoadsItOnlyWhenFollowed(t *testing.T) {
 
 func TestAClosedConnectionStopsAndTheOthersKeepTheirPlace(t *testing.T) {
 	inWorld(t, func(w *world) {
-		u := w.build(w.Server, w.crm()).start().press("/customer_notes", "enter", "/refunds", "enter")
+		u := w.build(w.Server, w.crm()).start().press("/customer_notes", "enter", "j", "k", "/refunds", "enter")
 		u.press("x").sees("closed shop", "▾ customer_notes").misses("refunds")
 		w.TakeCalls()
 		u.wait(time.Minute).send(tea.FocusMsg{}).press("backspace").isOn("customer_notes")

@@ -22,6 +22,8 @@ type treePane struct {
 	action   cursorAction
 	// backStack holds where each jump came from.
 	backStack []jumpOrigin
+	// glanced is the object that the last search hit unfolded, until the user works in it.
+	glanced tree.Node
 }
 
 // cursorAction is what the next view has to do about the cursor.
@@ -46,6 +48,7 @@ func (t *treePane) viewLoaded(data viewData) {
 		t.selected = data.row.Node
 	}
 	t.folds, t.at = data.folds, data.at
+	t.keepIfUsed(data)
 }
 
 func (t *treePane) move(m *model, by int) {
@@ -132,7 +135,7 @@ func (m *model) jump(to tree.Node) {
 
 // goTo jumps to an object or a part of one, on the tab that shows it.
 func (m *model) goTo(connIndex int, place catalog.Place) {
-	m.jump(tree.ObjectNode(connIndex, place.Ref, place.Column()))
+	m.jump(tree.PlaceNode(connIndex, place))
 	m.chooseTab(detail.TabOf(place))
 	if place.Column() == "" {
 		m.detail.sought = &place

@@ -47,7 +47,7 @@ func (s *session) label(row tree.Row, width int) paint.Line {
 	case tree.AtLink:
 		return drawLink(row)
 	default:
-		return drawObject(row)
+		return paint.Words(drawObject(row), s.shortcuts.pinMark(row))
 	}
 }
 

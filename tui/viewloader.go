@@ -112,6 +112,7 @@ func (m *model) show(next viewData) {
 	before := m.view.viewData
 	m.view.viewData, m.view.loading = next, false
 	m.tree.viewLoaded(next)
+	m.noteVisit(next)
 	m.detail.viewLoaded(before, next)
 }
 

@@ -29,6 +29,15 @@ func (f Field) PathFrom(column string) string {
 	return strings.Join(names, ".")
 }
 
+// SplitPath is the reverse of PathFrom: the column, and then the fields.
+func SplitPath(path string) []string {
+	name, rest := cutName(path, ".")
+	if rest == "" {
+		return []string{name}
+	}
+	return append([]string{name}, SplitPath(rest)...)
+}
+
 // Unnest returns the fields within a type, each before its own, and the type without
 // them: STRUCT(…)[]. A type that has none is returned as it is.
 func Unnest(dataType string) (outline string, fields []Field) {

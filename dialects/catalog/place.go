@@ -42,8 +42,7 @@ func (p Place) Column() string {
 	case p.PartKind.IsColumn() && p.Kind.IsRelation():
 		return p.Part
 	case p.PartKind == PartField && p.Kind.IsRelation():
-		column, _ := cutName(p.Part, ".")
-		return column
+		return SplitPath(p.Part)[0]
 	default:
 		return ""
 	}

@@ -148,3 +148,14 @@ func ColumnNotes(c *catalog.Column) []string {
 		addText("", c.Extra).
 		add(c.Inherited, "inherited")
 }
+
+// Unnest shortens the types of those of an object's columns that nest fields, and returns the fields of each.
+func Unnest(columns []Column, details *catalog.Details) [][]catalog.Field {
+	nested := make([][]catalog.Field, len(columns))
+	for i := range columns {
+		if outline, fields := catalog.Unnest(details.Columns[i].Type); fields != nil {
+			columns[i].Type, nested[i] = Line(outline), fields
+		}
+	}
+	return nested
+}

@@ -40,44 +40,45 @@ func (e *NotFoundError) Error() string {
 	}
 }
 
+// suggest offers the table of a table.column, the best matches of a search, the holders
+// of a part with that name, as the engine's errors give those, or else the nearest spelling.
 func (c Catalog) suggest(ctx context.Context, name catalog.Name, missing *NotFoundError) error {
-	refs, err := c.suggestions(ctx, name)
-	if len(refs) > 0 || err != nil {
-		missing.Suggestions = c.asTyped(refs)
-		return err
-	}
-	refs, err = c.holdersOfPart(ctx, name.Object)
-	missing.Holders = c.asTyped(refs)
-	return err
-}
-
-// suggestions returns the table of a table.column, the best matches of a search, or else the nearest spelling.
-func (c Catalog) suggestions(ctx context.Context, name catalog.Name) ([]catalog.Ref, error) {
 	if name.Schema != nil {
 		found, err := c.Resolve(catalog.Name{Schema: name.Database, Object: *name.Schema})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if len(found) > 0 && found[0].Ref.Kind.IsRelation() && c.Snapshot.Database(found[0].Ref.Database).Schema(found[0].Ref.Name) == nil {
-			return []catalog.Ref{found[0].Ref}, nil
+			missing.Suggestions = c.asTyped([]catalog.Ref{found[0].Ref})
+			return nil
 		}
 	}
 	index, err := search.Build(ctx, c.Snapshot, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// A name that is no valid query has no matches.
-	results, _ := index.Search(ctx, name.Object.Text, 50)
-	var refs []catalog.Ref
-	for _, match := range results.Matches {
-		if match.Column == "" && match.PartKind == "" && match.Close && results.Corrected == "" && len(refs) < mostSuggestions {
-			refs = append(refs, match.Ref)
+	best := func(query string, counts func(search.Match) bool) (refs []catalog.Ref) {
+		// A name that is no valid query has no matches.
+		results, _ := index.Search(ctx, query, 50)
+		for _, match := range results.Matches {
+			if results.Corrected == "" && counts(match) && len(refs) < mostSuggestions && !slices.Contains(refs, match.Ref) {
+				refs = append(refs, match.Ref)
+			}
 		}
+		return refs
 	}
-	if len(refs) > 0 {
-		return refs, nil
+	typed := name.Object.Text
+	if refs := best(typed, func(m search.Match) bool { return m.Column == "" && m.Part == "" && m.Close }); refs != nil {
+		missing.Suggestions = c.asTyped(refs)
+		return nil
 	}
-	return c.spelledLike(name.Object.Text)
+	isNamed := func(m search.Match) bool { return m.Part == typed || c.Policy.Matches(name.Object, m.Part) }
+	if missing.Holders = c.asTyped(best("kind:index,constraint,trigger "+typed, isNamed)); missing.Holders != nil {
+		return nil
+	}
+	refs, err := c.spelledLike(typed)
+	missing.Suggestions = c.asTyped(refs)
+	return err
 }
 
 func (c Catalog) spelledLike(word string) ([]catalog.Ref, error) {
@@ -96,27 +97,6 @@ func (c Catalog) spelledLike(word string) ([]catalog.Ref, error) {
 		return []catalog.Ref{refs[slices.Index(names, nearest)]}, nil
 	}
 	return nil, nil
-}
-
-// holdersOfPart finds what has an index, a constraint or a trigger of that name, as the engine's errors give those.
-func (c Catalog) holdersOfPart(ctx context.Context, id catalog.Ident) (refs []catalog.Ref, err error) {
-	named := func(name string) bool { return c.Policy.Matches(id, name) || name == id.Text }
-	for _, db := range c.Snapshot.Prefetched() {
-		err := db.Scan(func(o catalog.Description, _ bool) error {
-			holds := slices.ContainsFunc(o.Details.Indexes, func(i catalog.Index) bool { return named(i.Name) }) ||
-				slices.ContainsFunc(o.Details.Constraints, func(c catalog.Constraint) bool { return named(c.Name) }) ||
-				slices.ContainsFunc(o.Details.Triggers, func(t catalog.Trigger) bool { return named(t.Name) }) ||
-				slices.ContainsFunc(o.Links.ForeignKeys, func(k catalog.ForeignKey) bool { return named(k.Name) })
-			if holds && len(refs) < mostSuggestions {
-				refs = append(refs, o.Object.Ref)
-			}
-			return ctx.Err()
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return refs, nil
 }
 
 // asTyped writes refs as names that would resolve.

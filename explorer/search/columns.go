@@ -26,12 +26,7 @@ type column struct {
 }
 
 func indexColumns(ctx context.Context, d *metacache.Database, o *objects) (*columns, error) {
-	c := &columns{}
-	names, types, comments := newInterner(), newInterner(), newInterner()
-	places := map[column]uint32{}
-	// Neighbours share the pointers of equal columns, which saves hashing three texts.
-	recent := map[*metacache.ColumnName]uint32{}
-	const mostRecent = 1 << 12
+	c, distinct := &columns{}, newColumnInterner()
 	byOwner := make([][]uint32, len(o.list))
 	named, owner := newPartsBuilder(), uint32(0)
 	err := d.ScanColumnNames(func(row *metacache.ColumnNames) error {
@@ -41,27 +36,47 @@ func indexColumns(ctx context.Context, d *metacache.Database, o *objects) (*colu
 		if err := d.ScanPartNames(row, func(name metacache.PartName) { named.add(owner, name) }); err != nil {
 			return err
 		}
-		if len(recent) > mostRecent {
-			clear(recent)
-		}
 		byOwner[owner] = make([]uint32, len(row.Columns))
 		for position, name := range row.Columns {
-			place, known := recent[name]
-			if !known {
-				place = placeIn(&c.list, places, column{names.id(name.Name), types.id(name.Type), comments.id(name.Comment)})
-				recent[name] = place
-			}
-			byOwner[owner][position] = place
+			byOwner[owner][position] = distinct.place(name)
 		}
 		return ctx.Err()
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.list, c.names, c.types, c.comments = slices.Clone(c.list), names.dictionary(), types.dictionary(), comments.dictionary()
+	c.list = slices.Clone(distinct.list)
+	c.names, c.types, c.comments = distinct.names.dictionary(), distinct.types.dictionary(), distinct.comments.dictionary()
 	c.nested, c.parts = indexNested(&c.types), named.built()
 	c.invert(byOwner)
 	return c, nil
+}
+
+// columnInterner numbers distinct columns.
+type columnInterner struct {
+	list                   []column
+	names, types, comments *interner
+	places                 map[column]uint32
+	// first holds, by its name, the first column that had it. Most later ones equal it, which saves hashing them.
+	first []uint32
+}
+
+func newColumnInterner() *columnInterner {
+	return &columnInterner{names: newInterner(), types: newInterner(), comments: newInterner(), places: map[column]uint32{}}
+}
+
+func (n *columnInterner) place(c *metacache.ColumnName) uint32 {
+	name := n.names.id(c.Name)
+	if int(name) > len(n.first) {
+		n.first = append(n.first, uint32(len(n.list)))
+		n.list = append(n.list, column{name, n.types.id(c.Type), n.comments.id(c.Comment)})
+	}
+	if name > 0 {
+		if place := n.first[name-1]; n.types.is(n.list[place].dataType, c.Type) && n.comments.is(n.list[place].comment, c.Comment) {
+			return place
+		}
+	}
+	return placeIn(&n.list, n.places, column{name, n.types.id(c.Type), n.comments.id(c.Comment)})
 }
 
 // invert turns the columns of each object into the objects of each column.

@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -71,14 +70,21 @@ func newInterner() *interner {
 }
 
 func (n *interner) id(spelled string) textID {
+	if spelled == "" {
+		return 0
+	}
 	id, known := n.ids[spelled]
-	if !known && spelled != "" {
+	if !known {
 		id = textID(len(n.starts) - 1)
 		n.ids[spelled] = id
 		n.spelled = append(n.spelled, spelled...)
 		n.starts = append(n.starts, uint32(len(n.spelled)))
 	}
 	return id
+}
+
+func (n *interner) is(id textID, spelled string) bool {
+	return string(n.spelled[n.starts[id]:n.starts[id+1]]) == spelled
 }
 
 func (n *interner) dictionary() dictionary {
@@ -110,14 +116,20 @@ func maskOf(folded string) (m mask) {
 // fold lowers the case and keeps every offset, so it leaves alone invalid bytes
 // and the few letters whose lower case has another length.
 func fold(spelled string) string {
-	if !strings.ContainsFunc(spelled, func(r rune) bool { return unicode.ToLower(r) != r }) {
-		return spelled
-	}
-	folded := []byte(spelled)
+	var folded []byte
 	for i, r := range spelled {
+		if r < utf8.RuneSelf && (r < 'A' || r > 'Z') {
+			continue
+		}
 		if lower := unicode.ToLower(r); lower != r && utf8.RuneLen(lower) == utf8.RuneLen(r) {
+			if folded == nil {
+				folded = []byte(spelled)
+			}
 			utf8.EncodeRune(folded[i:], lower)
 		}
+	}
+	if folded == nil {
+		return spelled
 	}
 	return string(folded)
 }

@@ -34,6 +34,9 @@ func partKindNames() []kindName {
 	)
 }
 
+// inDDL is the filter that searches DDL instead of names.
+const inDDL = "in:ddl"
+
 // filters narrow a query. Each passes any of its values, and an empty one passes everything.
 type filters struct {
 	// kinds and parts are one filter.
@@ -52,7 +55,7 @@ func (f *filters) add(term string, x *Index) (isFilter bool, err error) {
 		value = inside
 	}
 	switch {
-	case found && key == "in" && strings.HasPrefix("ddl", value):
+	case found && strings.HasPrefix(inDDL, key+":"+value):
 		f.inDDL = true
 	case !found || key != "kind" && key != "type" && key != "schema":
 		return false, nil

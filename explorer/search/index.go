@@ -48,7 +48,7 @@ func Build(ctx context.Context, snapshot *metacache.Snapshot, previous *Index) (
 		if listed, _ := d.Size(); listed == 0 {
 			continue
 		}
-		indexed, err := known[d.Name].updated(ctx, d)
+		indexed, err := indexDatabase(ctx, d, known[d.Name])
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +57,7 @@ func Build(ctx context.Context, snapshot *metacache.Snapshot, previous *Index) (
 	return index, nil
 }
 
-func (old database) updated(ctx context.Context, d *metacache.Database) (database, error) {
+func indexDatabase(ctx context.Context, d *metacache.Database, old database) (database, error) {
 	next := old
 	next.name, next.searchPath, next.contents = textOf(d.Name), d.SearchPath, d.Contents()
 	if old.objects == nil || old.contents.Objects != next.contents.Objects {

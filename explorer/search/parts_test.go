@@ -78,7 +78,7 @@ func TestMuchReferencedTablesComeFirstAndBeforeColumns(t *testing.T) {
 func TestOneTypoIsForgivenWhenNothingElseMatches(t *testing.T) {
 	index := indexOf(t, append(shop(), table("public", "café_menu"), table("public", "daring_fly_list"))...)
 	for query, want := range map[string]string{
-		"cusotmer": "customer", "ordres": "orders", "orderz": "orders", "ordeers": "orders", "itmes": "items", "caéf": "café",
+		"cusotmer": "customer", "ordres": "orders", "orderz": "orders", "ordeers": "orders", "itmes": "items", "caéf_": "café_", "naem": "name", "caéf": "",
 		"orders.plcaed": "orders.placed", "ordres.placed": "orders.placed", "kind:view dialy": "daily", "darly": "daily",
 		"orders": "", "cstomer": "", "cusotmre": "", "qyt": "", `"ordres"`: "", "kind:view cusotmer": "",
 	} {

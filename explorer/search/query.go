@@ -71,7 +71,7 @@ func (x *Index) parse(typed string) (*query, error) {
 	case x.writeDDL == nil:
 		return nil, errors.New("in:ddl cannot be used here")
 	case len(q.parts)+len(q.types) > 0:
-		return nil, errors.New("in:ddl searches whole objects; narrow it by their kind, such as kind:table, or by schema:")
+		return nil, errors.New("in:ddl searches whole objects; narrow it as in kind:table or schema:sales")
 	default:
 		if inside, rest, quoted := cutQuoted(typed); quoted && typed[0] == '"' && rest == "" {
 			typed = inside

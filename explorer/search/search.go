@@ -18,8 +18,8 @@ type Results struct {
 	Partial []catalog.Details `json:"-"`
 }
 
-// areConvincing reports whether more than scattered letters matched.
-func (r Results) areConvincing() bool {
+// AreConvincing reports whether more than scattered letters matched.
+func (r Results) AreConvincing() bool {
 	return r.Total > 0 && !r.Matches[0].Scattered
 }
 
@@ -35,7 +35,7 @@ func (x *Index) Search(ctx context.Context, typed string, limit int) (Results, e
 		return Results{}, err
 	}
 	results, err := x.run(ctx, q, limit)
-	if err != nil || q.inDDL || results.areConvincing() {
+	if err != nil || q.inDDL || results.AreConvincing() {
 		return results, err
 	}
 	// Scattered letters are found in any large catalog, so they give way to a whole name with a typo.
@@ -45,7 +45,7 @@ func (x *Index) Search(ctx context.Context, typed string, limit int) (Results, e
 	}
 	for _, name := range x.corrections(ctx, q.name, worst) {
 		q.read(name)
-		if meant, err := x.run(ctx, q, limit); err != nil || meant.areConvincing() {
+		if meant, err := x.run(ctx, q, limit); err != nil || meant.AreConvincing() {
 			meant.Corrected = name
 			return meant, err
 		}

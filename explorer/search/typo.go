@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// shortestMistyped keeps a few letters from being taken for any others.
+// shortestMistyped keeps a few letters from being taken for any others. So few must also be a whole name.
 const shortestMistyped = 4
 
 // partInError finds the part that an engine's error message names.
@@ -35,6 +35,9 @@ func (x *Index) corrections(ctx context.Context, name string, worst tier) (meant
 
 // mend returns the start of a name, or of a word in one, that is one typo from what was typed.
 func (x *Index) mend(ctx context.Context, typed string, worst tier) (mended string) {
+	if utf8.RuneCountInString(typed) == shortestMistyped {
+		worst = exact
+	}
 	least, needed := costOf(worst+1, 0), maskOf(typed)
 	for _, d := range x.databases {
 		for _, names := range []*dictionary{&d.objects.names, &d.columns.names, &d.objects.schemas, &d.columns.parts.rests} {

@@ -19,7 +19,9 @@ type Node struct {
 	// Ref is filled as far down as Level goes.
 	Ref    catalog.Ref `json:",omitzero"`
 	Column string      `json:",omitempty"`
-	Branch Branch      `json:",omitempty"`
+	// Path is set for a field nested in the column, as in catalog.Place.
+	Path   string `json:",omitempty"`
+	Branch Branch `json:",omitempty"`
 	// Nth tells the links of one branch apart.
 	Nth int `json:",omitempty"`
 	// IsNote marks the line below the node that says why it has nothing else to show.
@@ -67,6 +69,15 @@ func ObjectNode(connIndex int, ref catalog.Ref, column string) Node {
 	return Node{ConnIndex: connIndex, Level: AtObject, Ref: ref}
 }
 
+// PlaceNode returns the node that is nearest to a place.
+func PlaceNode(connIndex int, place catalog.Place) Node {
+	node := ObjectNode(connIndex, place.Ref, place.Column())
+	if node.Level == AtColumn && place.PartKind == catalog.PartField {
+		node.Path = place.Part
+	}
+	return node
+}
+
 // Scope is the part of the catalog that the node is, or belongs to.
 func (n Node) Scope() catalog.Scope {
 	return catalog.Scope{Level: catalog.Level(min(max(n.Level, AtConnection), AtObject) - AtConnection), Ref: n.Ref}
@@ -79,6 +90,8 @@ func (n Node) Parent() Node {
 	case n.IsNote:
 		n.IsNote = false
 		return n
+	case n.Path != "":
+		return ObjectNode(n.ConnIndex, n.Ref, n.Column)
 	case n.Level == AtLink:
 		return n.branch(n.Branch)
 	case n.Level > AtObject:

@@ -51,13 +51,33 @@ func (b *builder) columns(object Node) error {
 		b.note(object, Note{Empty, "no columns"})
 	}
 	columns := display.BriefColumns(&described.Details, described.Links)
+	nested := display.Unnest(columns, &described.Details)
 	widths := widthsOf(columns)
 	b.rows.runs = slices.Grow(b.rows.runs, len(columns))
 	for i := range columns {
 		node := Node{ConnIndex: object.ConnIndex, Level: AtColumn, Ref: object.Ref, Column: described.Details.Columns[i].Name}
-		b.add(Row{Node: node, Field: &Field{Column: &columns[i], Widths: widths}})
+		row := Row{Node: node, Field: &Field{Column: &columns[i], Widths: widths}}
+		if nested[i] != nil {
+			b.parent(row, false, func() { b.fields(node, nested[i]) })
+		} else {
+			b.add(row)
+		}
 	}
 	return nil
+}
+
+// fields shows all that a column's type nests, each below the field that holds it.
+func (b *builder) fields(node Node, fields []catalog.Field) {
+	worded := make([]display.Column, len(fields))
+	for i, field := range fields {
+		worded[i] = display.Column{Name: display.Line(field.Name()), Type: display.Line(field.Type)}
+	}
+	widths, depth := widthsOf(worded), b.depth
+	for i, field := range fields {
+		node.Path, b.depth = field.PathFrom(node.Column), depth+len(field.Path)-1
+		b.add(Row{Node: node, Field: &Field{Column: &worded[i], Widths: widths}})
+	}
+	b.depth = depth
 }
 
 func (b *builder) relationships(object Node) error {

@@ -53,6 +53,10 @@ var usesOfColumn = &metric{"`uses` of a column", seconds, func(f *fixture) (floa
 	return f.answers(f.tables[0].Key, "uses", f.tables[0].Parent+".id")
 }}
 
+var searchCommand = &metric{"`search` for a column", seconds, func(f *fixture) (float64, error) {
+	return f.answers("."+f.tables[0].Own, "search", f.tables[0].Word)
+}}
+
 // allPaths asks for every route, since a best one by declared keys needs no guessing.
 var allPaths = &metric{"`path --all`, with likely keys", seconds, func(f *fixture) (float64, error) {
 	return f.answers("JOIN", "path", f.tables[0].Name, f.tables[1].Name, "--all")

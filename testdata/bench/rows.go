@@ -79,6 +79,7 @@ func rowsOf(d dataset) []row {
 		{local(completeTables), local(searchSQL), scaled(0.05)},
 		{local(completeInLongFile), local(searchSQL), scaled(0.05)},
 		{local(usesOfColumn), local(pgDump), scaled(0.025)},
+		{local(searchCommand), local(pgDump), scaled(0.025)},
 		{local(allPaths), local(pgDump), scaled(0.025)},
 		{local(lintAll), local(pgDump), scaled(0.15)},
 		{ours: local(lintMemory), most: only(huge, 150*mebibyte)},
@@ -99,6 +100,7 @@ func rowsOf(d dataset) []row {
 		rows = append(rows,
 			against(fullRead, large, 15), against(searchRare, large, 3), against(searchCommon, large, 3), against(usesOfColumn, large, 5),
 			against(allPaths, large, 5),
+			against(searchCommand, large, 5),
 			against(keyToColumns, small, 1.5), against(unfold, small, 1.5), against(cachedLaunch, small, 1.5),
 		)
 	}

@@ -136,6 +136,7 @@ func (w *writer) columns(d *catalog.Description) error {
 	if len(columns) == 0 || err != nil {
 		return err
 	}
+	nested := display.Unnest(columns, &d.Details)
 	rows, badges := make([][]paint.Line, len(columns)), 0
 	for i, c := range columns {
 		rows[i] = []paint.Line{paint.Plain.Text(c.Name), paint.Type.Text(c.Type)}
@@ -163,6 +164,7 @@ func (w *writer) columns(d *catalog.Description) error {
 		w.annotated(line, notes, badges+hangingIndent)
 		w.link(w.columnLines[name], links[name])
 		w.remark(badges+hangingIndent, c.Comment)
+		w.fields(name, nested[i], badges+hangingIndent)
 	}
 	w.columnsEnd = len(w.Lines)
 	return nil

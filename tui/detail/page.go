@@ -106,9 +106,12 @@ func (p *Page) HasCursor() bool {
 	return len(p.Links)+len(p.columnLines) > 0
 }
 
-// LineOf finds the line that a column is on.
-func (p *Page) LineOf(column string) (int, bool) {
-	line, isShown := p.columnLines[column]
+// LineOf finds the line that a column, or a field in one, is on.
+func (p *Page) LineOf(node tree.Node) (int, bool) {
+	if line, isShown := p.partLines[node.Path]; isShown {
+		return line, true
+	}
+	line, isShown := p.columnLines[node.Column]
 	return line, isShown
 }
 

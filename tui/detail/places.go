@@ -37,6 +37,9 @@ func (p *Page) ColumnAt(line int) (found string) {
 
 // LineOfPlace finds the line that shows a place. It leaves out spaces, so that it does not matter how the text is wrapped.
 func (p *Page) LineOfPlace(place catalog.Place) (int, bool) {
+	if line, isShown := p.columnLines[place.Part]; isShown && place.PartKind == catalog.PartColumn {
+		return line, true
+	}
 	if line, isShown := p.partLines[place.Part]; isShown && p.Tab != DDL {
 		return line, true
 	}
