@@ -78,6 +78,10 @@ type SystemNames struct {
 	TablePrefixes []string
 	// Columns are implicit in every table.
 	Columns []string
+	// Functions are the usual built-in ones, each as a call whose arguments say what it takes.
+	Functions []string
+	// Keywords are those of ILIKE, QUALIFY and RETURNING that the engine has.
+	Keywords []string
 }
 
 // HasSchema reports whether name qualifies the engine's own objects.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"image"
 	"slices"
 
@@ -18,7 +19,7 @@ import (
 // Its session keeps it, so that the list opens again where it was left.
 type lintList struct {
 	connIndex int
-	// home is the schema whose name goes without saying.
+	// home is the cursor's schema, whose name goes without saying.
 	home    catalog.Ref
 	found   lookup.Lint
 	err     error
@@ -41,9 +42,10 @@ func (m *model) openLint() tea.Cmd {
 	m.push(l)
 	schema := lookup.CatalogOf(s.connection, s.state.Snapshot)
 	schema.Database = m.view.row.Ref.Database
-	l.home = catalog.Ref{Database: schema.Snapshot.Current}
-	if db := schema.Snapshot.Database(l.home.Database); db != nil && len(db.Schemas) > 0 {
-		l.home.Schema = db.CurrentSchema().Name
+	l.home = catalog.Ref{Database: cmp.Or(schema.Database, schema.Snapshot.Current), Schema: m.view.row.Ref.Schema}
+	if len(l.found.Gaps.Unread()) > 0 {
+		// The list may have grown far since then.
+		l.at, l.unfolded = list{}, nil
 	}
 	return inBackground(func() callback {
 		found, err := schema.Lint(ctx, lint.Rules())

@@ -53,6 +53,8 @@ var system = dialects.SystemNames{
 	Schemas:       []string{"information_schema", "pg_catalog", "system", "temp"},
 	TablePrefixes: []string{"duckdb_", "pg_", "pragma_", "sqlite_"},
 	Columns:       []string{"rowid"},
+	Functions:     functions,
+	Keywords:      []string{"ilike", "qualify", "returning"},
 }
 
 // Dialect is DuckDB.

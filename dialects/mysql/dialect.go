@@ -55,7 +55,8 @@ var system = dialects.SystemNames{
 	// MariaDB makes up tables such as seq_1_to_10 when they are named.
 	TablePrefixes: []string{"dual", "seq_"},
 	// The last two are those of a table WITH SYSTEM VERSIONING that declares none.
-	Columns: []string{"_rowid", "row_start", "row_end"},
+	Columns:   []string{"_rowid", "row_start", "row_end"},
+	Functions: functions,
 }
 
 // Dialect is MySQL and MariaDB.

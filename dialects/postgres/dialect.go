@@ -70,6 +70,8 @@ func (Dialect) Traits() dialects.Traits {
 			Schemas:       []string{"pg_catalog", "information_schema", "pg_toast", "pg_temp"},
 			TablePrefixes: []string{"pg_"},
 			Columns:       []string{"tableoid", "ctid", "xmin", "xmax", "cmin", "cmax"},
+			Functions:     functions,
+			Keywords:      []string{"ilike", "returning"},
 		},
 		Batch: batchSize,
 	}

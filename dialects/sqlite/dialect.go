@@ -49,6 +49,8 @@ var system = dialects.SystemNames{
 	Schemas:       []string{"temp"},
 	TablePrefixes: []string{"sqlite_", "pragma_", "dbstat", "json_each", "json_tree", "jsonb_each", "jsonb_tree", "generate_series"},
 	Columns:       []string{"rowid", "oid", "_rowid_"},
+	Functions:     functions,
+	Keywords:      []string{"returning"},
 }
 
 var kinds = []catalog.Kind{catalog.Table, catalog.View, catalog.VirtualTable}

@@ -64,5 +64,8 @@ func completionKind(kind assist.Kind) protocol.CompletionItemKind {
 		assist.Routine:   protocol.CompletionItemKindFunction,
 		assist.Namespace: protocol.CompletionItemKindModule,
 		assist.Join:      protocol.CompletionItemKindReference,
+		assist.Label:     protocol.CompletionItemKindEnumMember,
+		assist.Keyword:   protocol.CompletionItemKindKeyword,
+		assist.BuiltIn:   protocol.CompletionItemKindFunction,
 	}[kind]
 }

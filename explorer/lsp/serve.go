@@ -110,7 +110,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 			},
-			CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: []string{"."}},
+			CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: []string{".", "'"}},
 			HoverProvider:           protocol.Boolean(true),
 			DefinitionProvider:      protocol.Boolean(true),
 			WorkspaceSymbolProvider: protocol.Boolean(true),

@@ -44,7 +44,7 @@ func (p *parser) insert(s span, outer *Scope) *Query {
 		excluded := FromItem{Name: catalog.Ident{Text: "excluded"}, Aliased: true, Table: target.Table, Implicit: true}
 		scope.FromItems = append(scope.FromItems, &excluded)
 	}
-	return p.returning(span{rows.to, s.to}, scope)
+	return p.returning(span{p.actions(span{rows.to, s.to}, scope), s.to}, scope)
 }
 
 // change reads UPDATE, DELETE and MERGE.
@@ -70,7 +70,7 @@ func (p *parser) change(s span, outer *Scope) *Query {
 		}
 	}
 	if p.is(s.from, "merge") && len(scope.FromItems) > 0 {
-		rest.from = p.mergeActions(rest, scope)
+		rest.from = p.actions(rest, scope)
 	}
 	p.doubtTargets(p.References[first:first+len(targetReferences)], scope)
 	return p.returning(rest, scope)
@@ -78,14 +78,16 @@ func (p *parser) change(s span, outer *Scope) *Query {
 
 func (p *parser) beginsChangeClause(i int) bool {
 	return p.beginsClause(i) || p.is(i, "returning") || p.is(i, "set") && !p.is(i-1, "character") ||
-		p.is(i, "for", "portion") || p.is(i, "when", "matched") || p.is(i, "when", "not", "matched")
+		p.is(i, "on", "conflict") && !p.is(i+2, ".") || p.is(i, "for", "portion") || p.is(i, "when", "matched") || p.is(i, "when", "not", "matched")
 }
 
-// mergeActions reads up to the last place where a MERGE names columns of its target, and returns the token after it.
-func (p *parser) mergeActions(s span, scope *Scope) int {
+// actions reads up to the last place where a MERGE or an upsert names columns of its target, and returns the token after it.
+func (p *parser) actions(s span, scope *Scope) int {
 	target := scope.FromItems[0]
 	for {
-		action := p.find(s, func(i int) bool { return p.is(i-1, "update", "set") || p.is(i-1, "insert") && p.isGroup(i) })
+		action := p.find(s, func(i int) bool {
+			return p.is(i-1, "update", "set") || p.is(i-1, "key", "update") || p.is(i-1, "insert") && p.is(i-2, "then") && p.isGroup(i)
+		})
 		if action == s.to {
 			return s.from
 		}

@@ -37,9 +37,16 @@ func (f *Finder) NameAt(policy catalog.Policy, text string, offset int) (NamePar
 	return namePartAt(parse(policy, f.tokensAround(policy, text, offset)), offset)
 }
 
-// Typing is a name that is being typed.
+// Typing is a name, a keyword or a string that is being typed.
 type Typing struct {
+	// NamePart has no Parts where no name fits.
 	NamePart
+	// Keywords are those that fit, on some engine.
+	Keywords []string
+	// ExpectsValue says that any expression may begin here.
+	ExpectsValue bool
+	// Counterpart is nil unless a value fits, and goes with a column.
+	Counterpart *Counterpart
 	// Typed is the part of the name before the cursor, without its quote.
 	Typed string
 	// Quote is the quote that the name begins with, if any.
@@ -48,7 +55,7 @@ type Typing struct {
 	Start, End int
 }
 
-// TypingAt finds the name that is being typed at an offset, even before its first letter.
+// TypingAt finds what is being typed at an offset, even before its first letter.
 func (f *Finder) TypingAt(policy catalog.Policy, text string, offset int) (Typing, bool) {
 	tokens := f.tokensAround(policy, text, offset)
 	i, _ := slices.BinarySearchFunc(tokens, offset, func(t sqltext.Token, offset int) int { return t.Start - offset })
@@ -58,7 +65,7 @@ func (f *Finder) TypingAt(policy catalog.Policy, text string, offset int) (Typin
 		i--
 		typing.Typed, typing.Start, typing.End = text[previous.Start:offset], previous.Start, previous.End()
 		tokens = slices.Delete(tokens, i, i+1)
-	case previous.Kind == sqltext.Quoted && (offset < previous.End() || previous.Unclosed):
+	case (previous.Kind == sqltext.Quoted || strings.HasPrefix(previous.Text, "'")) && (offset < previous.End() || previous.Unclosed):
 		i--
 		typing.Typed, _, _ = catalog.CutQuoted(text[previous.Start:offset])
 		typing.Quote, typing.Start = previous.Text[:1], previous.Start
@@ -68,18 +75,27 @@ func (f *Finder) TypingAt(policy catalog.Policy, text string, offset int) (Typin
 		// The quote may have swallowed what follows the cursor.
 		rest := cutPiece(policy, text, typing.End, nil)
 		tokens = append(tokens[:i], rest.tokens...)
-	case offset < previous.End(), previous.Unclosed, previous.Kind == sqltext.Number && offset == previous.End(),
+	case offset < previous.End(), previous.Unclosed, previous.Kind != sqltext.Punctuation && offset == previous.End(),
 		i == 0 || endsInComment(policy, text[previous.End():offset]):
 		return Typing{}, false
 	}
 	tokens = slices.Insert(tokens, i, sqltext.Token{Kind: sqltext.Quoted, Start: typing.Start, Text: cursorText})
-	for _, reference := range parse(policy, tokens).References {
+	references := parse(policy, tokens).References
+	for _, reference := range references {
 		if part := slices.IndexFunc(reference.Parts, isCursor); part >= 0 {
 			typing.NamePart = NamePart{reference, part}
-			return typing, true
+			break
 		}
 	}
-	return Typing{}, false
+	if len(typing.Parts) == 1 && typing.Role == Value && !typing.Scope.ColumnsOnly {
+		// Outside a query the parser takes names for values that can only be columns, as after DROP.
+		typing.ExpectsValue, typing.Counterpart = levelAfter(tokens[:i]).verb != "", counterpartAfter(tokens[:i], references)
+	}
+	var mayBeName bool
+	if typing.Keywords, mayBeName = keywordsAfter(policy, tokens[:i], typing.ExpectsValue); !mayBeName || typing.Quote == "'" {
+		typing.NamePart, typing.ExpectsValue = NamePart{}, false
+	}
+	return typing, typing.Parts != nil || typing.Counterpart != nil || len(typing.Keywords) > 0 && typing.Quote == ""
 }
 
 // cursorText stands for the name being typed. The scanner yields no such token.

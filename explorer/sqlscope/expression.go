@@ -35,7 +35,18 @@ func (p *parser) columns(s span, of ...*FromItem) {
 
 // assigned records the columns that a statement writes to.
 func (p *parser) assigned(s span, of ...*FromItem) {
-	p.expression(s, &Scope{FromItems: of, ColumnsOnly: true, IsAssigned: true})
+	scope := &Scope{FromItems: of, ColumnsOnly: true, IsAssigned: true}
+	if p.is(s.from, "(") && p.isGroup(s.from) && p.next(s.from) == s.to {
+		s = p.inside(s.from)
+	}
+	for !s.isEmpty() {
+		item, first := span{s.from, p.findAny(s, ",")}, len(p.References)
+		p.expression(item, scope)
+		if first < len(p.References) && p.isName(item.from) && (item.from+1 == item.to || p.is(item.from+1, "[")) {
+			p.References[first].IsTarget = true
+		}
+		s = s.after(item.to)
+	}
 }
 
 func (p *parser) referToValue(s span, parts sqltext.Tokens, scope *Scope) {

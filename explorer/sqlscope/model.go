@@ -46,6 +46,8 @@ type Reference struct {
 	Condition *FromItem
 	// Arguments is how many a Call has.
 	Arguments int
+	// IsTarget marks a name that can only be a column which the statement writes to.
+	IsTarget bool
 	// Doubtful marks a name that may be right although the catalog lacks it.
 	Doubtful bool
 }

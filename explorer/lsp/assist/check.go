@@ -29,8 +29,8 @@ type Problem struct {
 	Message    string
 }
 
-// Check finds the unknown tables and unknown qualified columns of a file. In
-// any doubt it stays silent. It fails only when ctx ends.
+// Check finds the unknown tables of a file, and the unknown columns that are qualified
+// or written to. In any doubt it stays silent. It fails only when ctx ends.
 func (s *Schema) Check(ctx context.Context, text string) ([]Problem, error) {
 	db := s.Snapshot.Database(s.Database)
 	if db == nil || !db.Complete() || len(text) > largestFile {
@@ -87,6 +87,8 @@ func (c *checker) check(statement *sqlscope.Statement) []Problem {
 		case reference.Doubtful, slices.ContainsFunc(parts, isLong):
 		case reference.Role == sqlscope.Table:
 			message = c.checkTable(parts)
+		case reference.IsTarget:
+			message = c.checkColumn(reference, resolver)
 		// A lambda's parameter may hide a table's alias.
 		case reference.Role == sqlscope.Value && len(parts) > 1 && (!c.isLoose() || !bare[catalog.Lower(first.Ident().Text)]):
 			message, first = c.checkColumn(reference, resolver), last
@@ -177,7 +179,10 @@ func (c *checker) mayBeFile(name catalog.Name) bool {
 func (c *checker) checkColumn(reference sqlscope.Reference, resolver *sqlbind.Resolver) string {
 	parts := reference.Parts
 	qualifier, name := parts[:len(parts)-1], parts[len(parts)-1].Ident()
-	items := c.binder().ItemsNamed(reference.Scope, qualifier)
+	items := reference.Scope.FromItems
+	if !reference.IsTarget {
+		items = c.binder().ItemsNamed(reference.Scope, qualifier)
+	}
 	if len(items) == 0 || c.System.HasColumn(name.Text) || c.defined[catalog.Lower(name.Text)] {
 		return ""
 	}
@@ -187,12 +192,15 @@ func (c *checker) checkColumn(reference sqlscope.Reference, resolver *sqlbind.Re
 			return ""
 		}
 	}
-	if c.mayBeField(reference, resolver) || c.mayBeObject(parts) {
+	if !reference.IsTarget && (c.mayBeField(reference, resolver) || c.mayBeObject(parts)) {
 		return ""
 	}
 	owner := items[0].Name.Text
 	if object := c.relation(items[0].Table); object != nil {
 		owner = display.QualifiedName(c.Policy, object.Ref)
+	}
+	if reference.IsTarget && len(items) > 1 {
+		owner += " or the tables beside it"
 	}
 	return display.Line(fmt.Sprintf("no column %s in %s", c.quoted(name), owner))
 }

@@ -28,6 +28,9 @@ const (
 	Routine
 	Namespace
 	Join
+	Label
+	Keyword
+	BuiltIn
 )
 
 // Candidate is one way to finish a name.
@@ -40,12 +43,16 @@ type Candidate struct {
 }
 
 // Complete returns the best candidates in order, and whether there are more.
-// Names that begin with what was typed come before those that only contain it.
+// Names that begin with what was typed come before those that only contain it, and the engine's own words last.
 func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Candidate, more bool) {
 	c := &completion{Schema: s, columns: s.binder().Resolver(), typing: typing, typed: strings.ToLower(typing.Typed), names: names, related: map[catalog.Ref]bool{}}
 	qualifier := typing.Parts[:typing.Part]
 	isLast := typing.Part == len(typing.Parts)-1
+	if typing.Counterpart != nil {
+		c.addLabels(typing.Counterpart)
+	}
 	switch {
+	case typing.Parts == nil:
 	case typing.Role == sqlscope.Table && len(qualifier) == 0:
 		if isLast {
 			c.addJoins()
@@ -64,7 +71,7 @@ func (s *Schema) Complete(typing sqlscope.Typing, names *Names) (candidates []Ca
 			c.addMembers(qualifier, func(list *nameList) []entry { return list.routines })
 		}
 	}
-	candidates = slices.Concat(c.beginning, c.containing)
+	candidates = slices.Concat(c.beginning, c.containing, c.builtIns())
 	return candidates[:min(len(candidates), maxCandidates)], len(candidates) > maxCandidates
 }
 

@@ -20,7 +20,9 @@ func complete(schema *assist.Schema, marked string) (sql []string, more bool) {
 	}
 	candidates, more := schema.Complete(typing, new(assist.Names))
 	for _, candidate := range candidates {
-		sql = append(sql, candidate.SQL)
+		if candidate.Kind != assist.Keyword {
+			sql = append(sql, candidate.SQL)
+		}
 	}
 	return sql, more
 }

@@ -115,6 +115,7 @@ func TestOnlyWhatTheEngineRefusesIsFlagged(t *testing.T) {
 			CREATE TYPE mood AS ENUM ('ok');
 			CREATE TABLE places (id int, address address);
 			CREATE TABLE "Mixed Case" ("Id" int);
+			CREATE TABLE lists (n int, items int[]);
 			CREATE SCHEMA sales CREATE TABLE targets (amount int);
 			CREATE SEQUENCE counter;
 			CREATE FUNCTION doubled(orders) RETURNS numeric LANGUAGE sql AS 'SELECT $1.total * 2';

@@ -16,3 +16,4 @@ DELETE o, i FROM orders o JOIN order_items i ON i.order_id = o.id;
 DELETE FROM o, i.* USING orders o JOIN order_items i ON i.order_id = o.id;
 DELETE QUICK FROM orders WHERE orders.id > 1 ORDER BY orders.id LIMIT 1;
 SHOW COLUMNS FROM orders; SHOW TABLES FROM mysql; DESCRIBE orders;
+UPDATE orders o JOIN (SELECT 1 AS one) d ON d.one = o.id SET total := one, status = one; REPLACE products (id, products.sku) VALUE (1, 'a'); INSERT INTO products () SELECT 9, 'a', 1;

@@ -56,3 +56,4 @@ CREATE UNIQUE INDEX by_status ON ONLY orders USING btree (lower(status), id) WHE
 TRUNCATE TABLE ONLY order_items, products RESTART IDENTITY;
 COMMENT ON COLUMN orders.id IS 'x'; ANALYZE VERBOSE orders; LOCK TABLE orders IN SHARE MODE;
 EXPLAIN (ANALYZE, FORMAT JSON) UPDATE orders o SET total = o.total;
+UPDATE lists SET items[n] = 1, items[n:n] = '{2}'; INSERT INTO lists (items[1], n) VALUES (1, 1); INSERT INTO places (address.city, id) VALUES ('a', 1);

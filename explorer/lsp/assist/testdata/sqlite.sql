@@ -17,3 +17,4 @@ CREATE TRIGGER t AFTER UPDATE OF total ON orders BEGIN SELECT CASE WHEN new.id T
 CREATE TABLE child (id REFERENCES not_yet (id)); CREATE TABLE 'quoted' (n); SELECT q.n FROM quoted q, child;
 CREATE VIRTUAL TABLE docs USING fts5(title); SELECT d.title FROM docs d, docs_idx;
 CREATE TEMP VIEW v AS SELECT 1 AS n; SELECT v.n FROM temp.v;
+INSERT INTO products (rowid, 'sku') VALUES (7, 'a') ON CONFLICT (id) DO UPDATE SET (sku, price) = (1, 2) ON CONFLICT DO NOTHING; UPDATE products SET oid = 8; INSERT INTO notes (notes) VALUES ('rebuild');
