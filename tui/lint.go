@@ -72,7 +72,7 @@ func (l *lintList) isPending() bool {
 // shown is how many lines a group takes.
 func (l *lintList) shown(group lint.Group) int {
 	if l.unfolded[group.Rule] {
-		return 1 + len(group.Findings)
+		return 1 + group.Len()
 	}
 	return 1
 }
@@ -117,7 +117,7 @@ func (l *lintList) open(m *model) tea.Cmd {
 	case group.Rule == "":
 		return m.dismiss()
 	case below > 0:
-		m.goTo(l.connIndex, group.Findings[below-1].Place)
+		m.goTo(l.connIndex, group.At(below-1).Place)
 		return m.dismiss()
 	case l.unfolded[group.Rule]:
 		l.step(m, -1)
@@ -179,7 +179,7 @@ func (l *lintList) draw(_ *model, room image.Point) panel {
 	group, below := l.lineAt(l.at.cursor)
 	text := group.Rule.Harm()
 	if below > 0 {
-		text = group.Findings[below-1].Message
+		text = group.At(below - 1).Message
 	}
 	label, reason := paint.Muted.Text(string(group.Rule)), make([]paint.Line, reasonLines)
 	if lines := paint.Plain.Wrap(text, width); copy(reason, lines) < len(lines) {
@@ -193,12 +193,12 @@ func (l *lintList) draw(_ *model, room image.Point) panel {
 func (l *lintList) entry(place int) paint.Line {
 	group, below := l.lineAt(place)
 	if below > 0 {
-		finding := group.Findings[below-1]
+		finding := group.At(below - 1)
 		return paint.Join(paint.Space(2*indent), paint.Words(paint.Plain.Text(display.ShortName(finding.Relation(), l.home)), paint.Type.Text(finding.Subject())))
 	}
 	glyph := "▸"
 	if l.unfolded[group.Rule] {
 		glyph = "▾"
 	}
-	return paint.Words(paint.Muted.Text(glyph), paint.Strong.Text(group.Rule.Title()), paint.Muted.Text(detail.Number(len(group.Findings))))
+	return paint.Words(paint.Muted.Text(glyph), paint.Strong.Text(group.Rule.Title()), paint.Muted.Text(detail.Number(group.Len())))
 }

@@ -87,7 +87,8 @@ func (f *rulesFlag) Set(typed string) error {
 func (p *page) findings(policy catalog.Policy, found lookup.Lint, hasSeveralDatabases bool) error {
 	for _, group := range found.Groups {
 		p.line(p.styled(yellow.Bold(), string(group.Rule)) + "  " + p.styled(faint, group.Rule.Harm()))
-		for _, finding := range group.Findings {
+		for i := range group.Len() {
+			finding := group.At(i)
 			name := display.QualifiedName(policy, finding.Ref)
 			if hasSeveralDatabases && policy.Qualifier == catalog.BySchema {
 				name = display.Line(finding.Database) + "." + name
@@ -108,8 +109,8 @@ func (p *page) findingsAsJSON(found lookup.Lint) error {
 	p.WriteString("{\n  \"findings\": [")
 	separator, end := "\n    ", "]"
 	for _, group := range found.Groups {
-		for _, finding := range group.Findings {
-			encoded, err := display.JSON(finding, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
+		for i := range group.Len() {
+			encoded, err := display.JSON(group.At(i), jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
 			if err != nil {
 				return err
 			}

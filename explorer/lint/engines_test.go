@@ -57,7 +57,8 @@ func texts(db *sql.DB, query string) (found []string) {
 func findings(t *testing.T, c lookup.Catalog) (lines []string, found lookup.Lint) {
 	found = must(c.Lint(t.Context(), lint.Rules()))
 	for _, group := range found.Groups {
-		for _, f := range group.Findings {
+		for i := range group.Len() {
+			f := group.At(i)
 			lines = append(lines, strings.TrimSpace(string(f.Rule)+" "+f.Name+" "+f.Part))
 		}
 	}
@@ -82,7 +83,8 @@ func holdToComments(t *testing.T, c lookup.Catalog, script string) []string {
 	agree(t, want, got)
 	agree(t, nil, found.Gaps.Lines())
 	for _, group := range found.Groups {
-		for _, finding := range group.Findings {
+		for i := range group.Len() {
+			finding := group.At(i)
 			own := must(c.Findings(must(c.Snapshot.Describe(finding.Ref))))
 			if !slices.ContainsFunc(own, func(f lint.Finding) bool {
 				return f.Place == finding.Place && strings.HasPrefix(finding.Message, f.Message)
@@ -103,8 +105,8 @@ func TestPostgres(t *testing.T) {
 
 	_, found := findings(t, c)
 	var messages []string
-	for _, f := range found.Groups[0].Findings {
-		if f.Name == "each_1" || f.Name == "broken" {
+	for i := range found.Groups[0].Len() {
+		if f := found.Groups[0].At(i); f.Name == "each_1" || f.Name == "broken" {
 			messages = append(messages, f.Message)
 		}
 	}
@@ -154,10 +156,11 @@ func TestSQLite(t *testing.T) {
 	t.Run("a table that is not read", func(t *testing.T) {
 		ref := catalog.Ref{Database: "main", Schema: "main", Kind: catalog.Table, Name: "bare"}
 		c.LintMemo = new(lint.Memo)
-		before, first := findings(t, c)
-		if _, again := findings(t, c); &again.Groups[0].Findings[0] != &first.Groups[0].Findings[0] {
-			t.Error("the same schema was linted twice")
-		}
+		before, _ := findings(t, c)
+		c.Flaws.IndexesKeys = true // Only a second run would notice.
+		again, _ := findings(t, c)
+		agree(t, before, again)
+		c.Flaws.IndexesKeys = false
 		c.Snapshot = snapshottest.Undescribed(c.Snapshot, ref)
 		after, found := findings(t, c)
 		agree(t, before, append(after, "unindexed-foreign-key bare"))

@@ -10,7 +10,6 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
-	"schematree/explorer/display"
 	"schematree/metacache"
 )
 
@@ -23,49 +22,6 @@ type Linter struct {
 	Coverage catalog.Coverage
 }
 
-// Finding is one flaw.
-type Finding struct {
-	Rule Rule `json:"rule"`
-	catalog.Place
-	Columns []string `json:"columns"`
-	// Message is the reason, and is safe to show.
-	Message string `json:"message"`
-}
-
-// Subject names what is flawed within the object, and is safe to show: "(customer_id)", "orders_by_day" or "".
-func (f Finding) Subject() string {
-	if f.PartKind == catalog.PartForeignKey && (f.Rule != DuplicateForeignKey || f.Part == "") {
-		return listed(f.Columns)
-	}
-	return display.Line(f.Part)
-}
-
-func listed(columns []string) string {
-	return "(" + display.List(columns) + ")"
-}
-
-// Group is the findings of one rule, in the order of their objects.
-type Group struct {
-	Rule     Rule
-	Findings []Finding
-}
-
-// Report is what was found in some databases.
-type Report struct {
-	// Groups are in the order of Rules, and none is empty.
-	Groups []Group
-	// Partial holds the objects that were passed over, wholly or in part, as their details are not all known.
-	Partial []catalog.Ref
-}
-
-// Count is the number of findings.
-func (r Report) Count() (count int) {
-	for _, group := range r.Groups {
-		count += len(group.Findings)
-	}
-	return count
-}
-
 // Of returns the findings of one object. It decodes little besides the tables that its keys refer to.
 func (l Linter) Of(object *catalog.Description) (findings []Finding, err error) {
 	r := l.newRun(l.Snapshot.Database(object.Object.Ref.Database))
@@ -76,7 +32,7 @@ func (l Linter) Of(object *catalog.Description) (findings []Finding, err error) 
 
 // All returns the findings of some databases. What several partitions of a table share is reported once.
 func (l Linter) All(ctx context.Context, databases []*metacache.Database) (Report, error) {
-	c := collector{byRule: map[Rule][]Finding{}, shared: map[partitionFlaw]*repeats{}}
+	c := collector{byRule: map[Rule][]*entry{}, shared: map[partitionFlaw]*repeats{}}
 	var report Report
 	for _, db := range databases {
 		r := l.newRun(db)

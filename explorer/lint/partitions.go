@@ -42,7 +42,7 @@ func (r *run) lacksSomewhere(table *catalog.Details, has func(*catalog.Details) 
 
 // collector gathers findings, and keeps only the first of those that partitions of one table share.
 type collector struct {
-	byRule map[Rule][]Finding
+	byRule map[Rule][]*entry
 	shared map[partitionFlaw]*repeats
 }
 
@@ -52,32 +52,33 @@ type partitionFlaw struct {
 	likeness string
 }
 
-// repeats counts the other partitions that have the finding at a place in its rule's list.
+// repeats counts the other partitions that have a finding.
 type repeats struct {
-	place, others int
-	latest        catalog.Ref
+	entry         *entry
+	others        int
+	first, latest catalog.Ref
 }
 
 func (c *collector) add(on *subject, finding Finding, likeness string) {
-	findings := c.byRule[finding.Rule]
+	added := entryOf(finding)
 	if on.root != on.ref {
 		flaw := partitionFlaw{on.root, finding.Rule, likeness}
-		if first := c.shared[flaw]; first == nil {
-			c.shared[flaw] = &repeats{place: len(findings), latest: on.ref}
-		} else if findings[first.place].Ref != on.ref {
-			if first.latest != on.ref {
-				first.others, first.latest = first.others+1, on.ref
+		if seen := c.shared[flaw]; seen == nil {
+			c.shared[flaw] = &repeats{entry: added, first: on.ref, latest: on.ref}
+		} else if seen.first != on.ref {
+			if seen.latest != on.ref {
+				seen.others, seen.latest = seen.others+1, on.ref
 			}
 			return
 		}
 	}
-	c.byRule[finding.Rule] = append(findings, finding)
+	c.byRule[finding.Rule] = append(c.byRule[finding.Rule], added)
 }
 
 func (c *collector) groups() (groups []Group) {
-	for flaw, first := range c.shared {
-		if finding := &c.byRule[flaw.rule][first.place]; first.others > 0 {
-			finding.Message += "; likewise in " + display.Count(first.others, "other partition") + " of " + display.ShortName(flaw.root.Relation(), finding.Ref)
+	for flaw, seen := range c.shared {
+		if seen.others > 0 {
+			seen.entry.message += "; likewise in " + display.Count(seen.others, "other partition") + " of " + display.ShortName(flaw.root.Relation(), seen.first)
 		}
 	}
 	for _, rule := range Rules() {
