@@ -167,7 +167,11 @@ func (l *lintList) draw(_ *model, room image.Point) panel {
 		box.addText(paint.Warning, l.err.Error())
 		return box.shrink()
 	case len(l.found.Groups) == 0:
-		box.addText(paint.Plain, "no flaw was found")
+		text := "no flaw was found"
+		if len(l.found.Gaps) > 0 {
+			text += " in what could be checked"
+		}
+		box.addText(paint.Plain, text)
 		box.Body = append(box.Body, l.caveats(room)...)
 		return box.shrink()
 	}

@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"database/sql"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -98,9 +99,9 @@ func holdToComments(t *testing.T, c lookup.Catalog, script string) []string {
 
 func TestPostgres(t *testing.T) {
 	server, script := servers.ForTest(t, servers.PostgresOptions{}.Start), fixture("postgres")
-	url := server.URL("postgres")
-	db := open(t, "pgx", url, script)
-	c := catalogOf(t, postgres.Dialect{}, url)
+	target := server.URL("postgres")
+	db := open(t, "pgx", target, script)
+	c := catalogOf(t, postgres.Dialect{}, target)
 	agree(t, texts(db, fixture("findings")), holdToComments(t, c, script))
 
 	_, found := findings(t, c)
@@ -117,7 +118,7 @@ func TestPostgres(t *testing.T) {
 
 	t.Run("a role that may not see indexes", func(t *testing.T) {
 		must(db.Exec("CREATE ROLE blind; REVOKE SELECT ON pg_index FROM PUBLIC; ALTER ROLE CURRENT_USER SET role = blind"))
-		got, found := findings(t, catalogOf(t, postgres.Dialect{}, url))
+		got, found := findings(t, catalogOf(t, postgres.Dialect{}, target))
 		agree(t, []string{"row-security-off bare"}, got)
 		if gaps := found.Gaps.Of(lookup.Withheld).Lines(); !strings.Contains(strings.Join(gaps, "\n"), "pg_index") {
 			t.Errorf("the gaps are %q", gaps)
@@ -127,7 +128,21 @@ func TestPostgres(t *testing.T) {
 
 func TestMySQL(t *testing.T) {
 	server, script := servers.ForTest(t, servers.MySQLOptions{}.Start), fixture("mysql")
-	holdToComments(t, catalogOf(t, mysql.Dialect{}, server.URL(server.NewDatabase(t, script))), script)
+	name := server.NewDatabase(t, script)
+	holdToComments(t, catalogOf(t, mysql.Dialect{}, server.URL(name)), script)
+
+	t.Run("a user who may see some columns", func(t *testing.T) {
+		db := must(server.Connect(name))
+		defer db.Close()
+		must(db.Exec(`CREATE USER partly; GRANT SELECT (a, c) ON r TO partly; GRANT SELECT (p) ON automatic TO partly; GRANT INSERT ON p TO partly`))
+		target := must(url.Parse(server.URL(name)))
+		target.User = url.User("partly")
+		got, found := findings(t, catalogOf(t, mysql.Dialect{}, target.String()))
+		agree(t, nil, got)
+		if len(found.Gaps.Of(lookup.Withheld)) == 0 {
+			t.Error("no gap is told")
+		}
+	})
 }
 
 func TestDuckDB(t *testing.T) {

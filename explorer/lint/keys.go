@@ -61,7 +61,7 @@ func (s *subject) duplicateKeys() {
 			continue
 		}
 		earlier := &s.keys[at]
-		message := cmp.Or(display.Line(earlier.Name), "another key") + " is also " + display.ForeignKey(s.ref, *key).Text
+		message := cmp.Or(display.Line(key.Name), "a key") + " repeats " + cmp.Or(display.Line(earlier.Name), "another") + ": " + display.ForeignKey(s.ref, *key).Text
 		if !slices.Equal(display.KeyNotes(*key), display.KeyNotes(*earlier)) {
 			message += ", with other clauses"
 		}
