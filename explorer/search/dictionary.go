@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -76,7 +77,8 @@ func (n *interner) id(spelled string) textID {
 	id, known := n.ids[spelled]
 	if !known {
 		id = textID(len(n.starts) - 1)
-		n.ids[spelled] = id
+		// A text may share its memory with a whole page, which the key would keep.
+		n.ids[strings.Clone(spelled)] = id
 		n.spelled = append(n.spelled, spelled...)
 		n.starts = append(n.starts, uint32(len(n.spelled)))
 	}

@@ -67,15 +67,15 @@ func (r *searchRun) findNested(ctx context.Context, place uint32) {
 	}
 }
 
-// nestedRank matches a field as a column is matched, and a label as a part is.
+// nestedRank matches a field as a column is matched, and a label as a part is, after that of a named enum.
 func (r *searchRun) nestedRank(n nested, p *pattern) rank {
 	switch name := n.path[len(n.path)-1]; {
 	case n.kind == catalog.PartField:
 		return p.nameCost(name).rank() + partClass
 	case r.query.hasKinds():
-		return partRank(n.kind, p.nameCost(name))
+		return partRank(n.kind, p.nameCost(name)) + penaltyUnit
 	default:
-		return partRank(n.kind, p.unbrokenCost(name))
+		return partRank(n.kind, p.unbrokenCost(name)) + penaltyUnit
 	}
 }
 

@@ -94,6 +94,9 @@ func (r *searchRun) findParts(ctx context.Context, place uint32, all *parts) {
 	for i, names := range r.query.interpretations {
 		matchers[i] = r.newPartMatcher(ctx, d, all, names[0])
 	}
+	if !slices.ContainsFunc(matchers, func(m partMatcher) bool { return m.isAsked || m.inRests != nil || m.joints != nil }) {
+		return
+	}
 	for i, p := range all.list {
 		if i%checkEvery == 0 && ctx.Err() != nil {
 			return

@@ -162,23 +162,29 @@ func (t *Table[V]) ScanMentioning(tags []Tag, visit func(*V)) error {
 	return nil
 }
 
-// Scan visits every row in order. It leaves the cache of decoded pages as it is.
+// Scan visits every row in order, while the next page is being decoded. It leaves the cache of decoded pages as it is.
 func (t *Table[V]) Scan(visit func(*V) error) error {
 	pages, err := t.pages()
-	if err != nil {
+	if err != nil || len(pages) == 0 {
 		return err
 	}
-	rows := cursor[V]{table: t, pages: pages}
-	for {
-		row, err := rows.peek()
-		if row == nil {
-			return err
+	var ahead sync.WaitGroup
+	// Once Scan has returned, the payload's file may be closed.
+	defer ahead.Wait()
+	next, err := t.rowsOf(&pages[0])
+	for p := 1; err == nil && p <= len(pages); p++ {
+		rows := next
+		if p < len(pages) {
+			ahead.Go(func() { next, err = t.rowsOf(&pages[p]) })
 		}
-		if err := visit(row); err != nil {
-			return err
+		for i := range rows {
+			if err := visit(&rows[i]); err != nil {
+				return err
+			}
 		}
-		rows.skip()
+		ahead.Wait()
 	}
+	return err
 }
 
 func (t *Table[V]) cachedRows(p *page) ([]V, error) {
