@@ -38,6 +38,9 @@ func (o offer) mark() paint.Line {
 
 func (m *model) togglePin() tea.Cmd {
 	ref, isObject := m.selectedObject()
+	if m.focused() == &m.list {
+		ref, isObject = m.list.selected()
+	}
 	if !isObject {
 		m.flash = paint.Muted.Text("move to a table or another object to pin it")
 		return nil

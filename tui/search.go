@@ -201,7 +201,10 @@ func (b *searchBox) find(ctx context.Context, sources []searched, query string) 
 		if f.Corrected != "" && !slices.Contains(result.corrected, f.Corrected) {
 			result.corrected = append(result.corrected, f.Corrected)
 		}
-		result.total, result.gaps = result.total+f.Total, append(result.gaps, f.Gaps...)
+		result.total += f.Total
+		if f.InDDL || f.Total == 0 && query != "" {
+			result.gaps = append(result.gaps, f.Gaps...)
+		}
 	}
 	for rank := range mostHits {
 		for i, f := range found {
@@ -258,7 +261,7 @@ func (b *searchBox) edit(m *model, msg tea.Msg) tea.Cmd {
 
 func (b *searchBox) move(m *model, by int) {
 	b.at.cursor += by
-	b.at.keepCursorInView(len(b.result.hits), m.overlayRoom().Y-searchHead-len(b.correction()))
+	b.at.keepCursorInView(len(b.result.hits), m.overlayRoom().Y-searchHead-len(b.caveats()))
 }
 
 func (b *searchBox) open(m *model) tea.Cmd {

@@ -30,6 +30,15 @@ func TestEachNameLeadsToItsPlace(t *testing.T) {
 	})
 }
 
+func TestASearchOfDDLSaysWhatItCouldNotRead(t *testing.T) {
+	inWorld(t, func(w *world) {
+		broken := fake.Object(ref(catalog.View, "broken"))
+		broken.Details.Error = "no such table: gone"
+		w.Put(broken)
+		w.launch().press("/in:ddl gone").sees("nothing matches", "public.broken:").press("ctrl+u", "orders").misses("public.broken:")
+	})
+}
+
 func TestTheFieldsOfAStructUnfoldAndAreFound(t *testing.T) {
 	inWorld(t, func(w *world) {
 		parcels := fake.Object(table("parcels"), "id", "ship_to")

@@ -33,13 +33,14 @@ func (b *searchBox) draw(m *model, room image.Point) panel {
 		p.addText(paint.Warning, b.result.err.Error())
 	case len(hits) > 0:
 		p.Subtitle = paint.Muted.Text(detail.Number(b.at.cursor+1) + " of " + detail.Number(b.result.total))
-		p.Body = append(p.Body, b.correction()...)
+		p.Body = append(p.Body, b.caveats()...)
 		at, height := b.at, room.Y-len(p.Body)
 		at.keepCursorInView(len(hits), height)
 		lines := b.drawHits(m, hits[at.top:min(at.top+height, len(hits))], room.X-2*margin)
 		p.menu(at, len(hits), func(place int) paint.Line { return lines[place-at.top] })
 	case b.result.query != "":
 		p.addText(paint.Muted, "nothing matches")
+		p.Body = append(p.Body, b.caveats()...)
 	}
 	if b.filter == "" && b.result.query == "" && b.result.err == nil && !b.awaitsIndex {
 		b.addExamples(m, &p)
@@ -51,12 +52,19 @@ func (b *searchBox) draw(m *model, room image.Point) panel {
 	return p
 }
 
-// correction is a line above the hits, if they are those of another name.
-func (b *searchBox) correction() []paint.Line {
-	if len(b.result.corrected) == 0 {
-		return nil
+// caveats go above the hits. They say if those are of another name, and what could not be searched.
+func (b *searchBox) caveats() []paint.Line {
+	var lines []paint.Line
+	if names := b.result.corrected; len(names) > 0 {
+		lines = append(lines, paint.Warning.Text("no such name; showing "+display.List(names)))
 	}
-	return paint.Indent(margin, []paint.Line{paint.Warning.Text("no such name; showing " + display.List(b.result.corrected))})
+	if gaps := b.result.gaps; len(gaps) > 0 {
+		lines = append(lines, paint.Warning.Text(gaps[0].String()))
+	}
+	if len(b.result.gaps) > 1 {
+		lines = append(lines, paint.Warning.Text("more is unread; `schematree search` lists it"))
+	}
+	return paint.Indent(margin, lines)
 }
 
 // addExamples adds as many as there is room for below the pins and recent tables.
@@ -90,9 +98,6 @@ func (b *searchBox) unindexed(m *model) paint.Line {
 			}
 			notes = append(notes, style.Text(index.Unindexed().String()))
 		}
-	}
-	if gaps := b.result.gaps; len(gaps) > 0 {
-		notes = append(notes, paint.Warning.Text("not all of the DDL is known of "+display.Count(len(gaps), "object")))
 	}
 	return paint.Between(dot(), notes...)
 }

@@ -62,20 +62,24 @@ func (a *app) printMatches(p *page, policy catalog.Policy, results search.Result
 		}
 		p.table("", rows)
 	}
-	if results.Corrected != "" {
-		p.notices = append(p.notices, "showing the matches of "+display.Line(results.Corrected)+" instead")
-	}
 	if rest := results.Total - len(results.Matches); rest > 0 {
 		p.notices = append(p.notices, display.Count(rest, "further result")+" not shown; --limit 0 prints all")
 	}
-	if results.Total > 0 {
+	switch {
+	case results.Corrected != "":
+		p.notices = append(p.notices, "no such name; showing "+display.Line(results.Corrected))
+	case results.Total == 0:
+		p.notices = append(p.notices, "nothing matches")
+	default:
 		return nil
 	}
-	p.notices = append(p.notices, "nothing matches")
 	if others := unindexed.String(); others != "" && len(p.gaps.Unread()) == 0 {
 		p.notices = append(p.notices, others+"; --all-databases searches them too")
 	}
-	return ErrNegative
+	if results.Total == 0 {
+		return ErrNegative
+	}
+	return nil
 }
 
 func lineNumber(match search.Match) string {

@@ -24,14 +24,24 @@ type Matches struct {
 	search.Results
 	// Unindexed also names the databases that were never opened, which are no gap.
 	Unindexed search.Unindexed
-	// Gaps are the objects whose DDL could not be searched in full.
+	// Gaps are what the role may not see, and the objects whose DDL could not be searched in full.
 	Gaps Gaps
+}
+
+// concernParts is false once a table or a column is found, whose finder need not be told of unknown keys and triggers.
+func (m Matches) concernParts() bool {
+	return m.InDDL || !m.AreConvincing() || m.Corrected != "" || m.Matches[0].PartKind != ""
 }
 
 // Find searches an index of the catalog's snapshot. A limit of 0 is none.
 func (c Catalog) Find(ctx context.Context, index *search.Index, query string, limit int) (Matches, error) {
 	results, err := index.WithDDL(c.DDL).Search(ctx, query, limit)
 	matches := Matches{Results: results, Unindexed: index.Unindexed()}
+	aspects := []catalog.Aspect{catalog.AspectComments}
+	if matches.concernParts() {
+		aspects = append(aspects, catalog.AspectConstraints, catalog.AspectIndexes, catalog.AspectTriggers, catalog.AspectPolicies)
+	}
+	matches.Gaps = slices.Concat(c.withheldObjects(c.Snapshot.Databases, catalog.Name{}), withheldIn(c.Snapshot.Databases, aspects...))
 	for i := range results.Partial {
 		matches.Gaps = append(matches.Gaps, c.detailGaps(results.Partial[i].Ref, &results.Partial[i]).Of(Blocked, Withheld, Undescribable)...)
 	}
@@ -60,16 +70,11 @@ func (s *Searcher) Search(ctx context.Context, conn *explorer.Connection, query 
 			return err
 		}
 		basis.databases = c.Snapshot.Databases
-		// Whoever found a table or a column is not told of the keys and triggers that are unknown.
-		needed, aspects := withDetails, []catalog.Aspect{catalog.AspectComments}
-		if matches.InDDL || matches.Total == 0 || matches.Matches[0].PartKind != "" {
+		needed := withDetails
+		if matches.concernParts() {
 			needed |= withLinks
-			aspects = append(aspects, catalog.AspectConstraints, catalog.AspectIndexes, catalog.AspectTriggers, catalog.AspectPolicies)
 		}
-		basis.Gaps = slices.Concat(
-			c.unreadIn(c.Snapshot.Prefetched(), needed),
-			c.withheldObjects(basis.databases, catalog.Name{}), withheldIn(basis.databases, aspects...), matches.Gaps,
-		)
+		basis.Gaps = slices.Concat(c.unreadIn(c.Snapshot.Prefetched(), needed), matches.Gaps)
 		return nil
 	})
 	return matches, basis, err

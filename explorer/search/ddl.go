@@ -59,6 +59,6 @@ func (m Match) withLine(before, after string, length int) Match {
 	m.Line = head + strings.TrimRight(tail, " \t\r")
 	matched := make(matchedBytes, len(m.Line))
 	matched.set(len(head), length)
-	m.Excerpt = excerpt(m.Line, matched)
+	m.Excerpt = excerpt(m.Line, matched, lineContext)
 	return m
 }

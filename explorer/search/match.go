@@ -132,7 +132,7 @@ func (x *Index) toMatch(h hit, q *query) Match {
 	case isOwn:
 		names = names[1:]
 	}
-	m.Comment, m.Label, m.Excerpt = comment.spelled, label(names, parts), excerpt(comment.spelled, inComment)
+	m.Comment, m.Label, m.Excerpt = comment.spelled, label(names, parts), excerpt(comment.spelled, inComment, commentContext)
 	if m.Kind.IsRoutine() && h.column == noColumn {
 		m.Label = m.Label.with("("+m.Signature+")", nil)
 	}
@@ -168,8 +168,13 @@ func label(names []string, parts interpretation) (h Highlighted) {
 	return h
 }
 
-func excerpt(comment string, matched matchedBytes) (h Highlighted) {
-	const contextBytes = 30
+// How many bytes an excerpt keeps before its match.
+const (
+	commentContext = 30
+	lineContext    = 120
+)
+
+func excerpt(comment string, matched matchedBytes, contextBytes int) (h Highlighted) {
 	comment = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(comment)
 	if first := slices.Index(matched, true); first > contextBytes {
 		start := first

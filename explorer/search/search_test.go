@@ -223,7 +223,7 @@ func TestTheIndexSaysWhatItLacks(t *testing.T) {
 		"":                              {whole, false},
 		"nothing is indexed yet":        {metacache.New(false), true},
 		"not indexed yet: database crm": {others, false},
-		"not indexed yet: 1 schema, the columns of 1 object": {partial, true},
+		"not indexed yet: 1 schema, all but the names of 1 object": {partial, true},
 	} {
 		if got := build(t, c.snapshot, nil).Unindexed(); got.String() != want || got.Partial != c.partial {
 			t.Errorf("got %q (%+v), want %q", got, got.Partial, want)

@@ -17,7 +17,7 @@ type Unindexed struct {
 	Schemas int `json:"schemas,omitempty"`
 	// DatabaseLists counts the databases whose schemas are all listed, but not their objects outside those.
 	DatabaseLists int `json:"database_lists,omitempty"`
-	// Objects counts those that lack their columns.
+	// Objects counts those that lack their details.
 	Objects int `json:"objects,omitempty"`
 	// Keys counts the databases that lack nothing but some of their foreign keys.
 	Keys int `json:"keys,omitempty"`
@@ -53,8 +53,8 @@ func unindexedOf(snapshot *metacache.Snapshot) Unindexed {
 	return u
 }
 
-// String is a line such as "not indexed yet: database crm, the columns of 12
-// objects", or empty if nothing is missing.
+// String is a line such as "not indexed yet: database crm, all but the names of
+// 12 objects", or empty if nothing is missing.
 func (u Unindexed) String() string {
 	const mostNamed = 3
 	var parts []string
@@ -75,7 +75,7 @@ func (u Unindexed) String() string {
 		parts = append(parts, "what is outside the schemas of "+display.Count(u.DatabaseLists, "database"))
 	}
 	if u.Objects > 0 {
-		parts = append(parts, "the columns of "+display.Count(u.Objects, "object"))
+		parts = append(parts, "all but the names of "+display.Count(u.Objects, "object"))
 	}
 	if u.Keys > 0 {
 		parts = append(parts, "the foreign keys of "+display.Count(u.Keys, "database"))
