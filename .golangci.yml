@@ -41,6 +41,7 @@ linters:
             - "**/dialects/**"
             - "!**/dialecttest/incremental.go" # The conformance suite refreshes a real cache.
             - "!**/dialecttest/dumps.go" # It holds scripts and diffs against the engines' dumps.
+            - "!**/dialecttest/rows.go" # It pages and hops as the explorer does.
             - "!**/dialecttest/fake/server.go" # It readies the cache's compressors for synctest.
             - "!**/mysql/withheld_test.go" # It takes what the server withholds as far as the editor and a diff.
             - "!**/mysql/script_test.go" # It replays whole scripts, and compares what they make.
@@ -69,6 +70,7 @@ linters:
             - "**/explorer/dump/**"
             - "**/explorer/lint/**"
             - "**/explorer/ddl/**"
+            - "**/explorer/rows/**"
             - "**/tui/*.go"
             - "!$test"
           deny:

@@ -52,6 +52,7 @@ type Traits struct {
 	Canonical func(sql string) string
 	System    SystemNames
 	Drops     DropRules
+	Rows      RowRules
 	Flaws     FlawRules
 	// Batch is the most objects to ask for in one call. Zero means no limit.
 	Batch int

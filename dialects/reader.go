@@ -28,8 +28,6 @@ type Reader interface {
 	// Links reads the relationships that start at relations of one database. Each
 	// relation that is not gone has an entry, even if it has no relationships.
 	Links(ctx context.Context, relations []catalog.Ref) ([]catalog.Links, error)
-	// Preview reads the first PreviewRows rows of the given columns.
-	Preview(ctx context.Context, relation catalog.Ref, columns []catalog.Column) ([][]Cell, error)
 	Close() error
 }
 
@@ -49,30 +47,4 @@ type SizeReader interface {
 	// Sizes gives those of one database. It reads no rows, and may leave out a table
 	// that is locked, or of which nothing is known.
 	Sizes(ctx context.Context, database string) ([]catalog.Size, error)
-}
-
-// The bounds of a preview.
-const (
-	PreviewRows = 100
-	// PreviewWidth is the most characters of one value that leave the engine.
-	PreviewWidth = 200
-)
-
-// Cell is one value of a preview, as the engine prints it.
-type Cell struct {
-	Text string
-	Null bool
-	// Cut says that the value goes on past Text.
-	Cut bool
-}
-
-// NewCell makes a cell of a value that the engine cut to PreviewWidth+1 characters. Nil is NULL.
-func NewCell(value *string) Cell {
-	if value == nil {
-		return Cell{Null: true}
-	}
-	if runes := []rune(*value); len(runes) > PreviewWidth {
-		return Cell{Text: string(runes[:PreviewWidth]), Cut: true}
-	}
-	return Cell{Text: *value}
 }

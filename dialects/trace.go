@@ -24,3 +24,16 @@ func (t Tracer) Begin(database, sql string) (end func(error)) {
 		}
 	}
 }
+
+// WithoutErrorTexts is a tracer for statements whose errors may quote rows, or values that they are compared with.
+func (t Tracer) WithoutErrorTexts() Tracer {
+	if t == nil {
+		return nil
+	}
+	return func(s Statement) {
+		if s.Err != nil {
+			s.Err = NewError(ClassOf(s.Err), "failed; the message is left out, as it may quote a value", "")
+		}
+		t(s)
+	}
+}

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
@@ -201,10 +203,23 @@ func TestTwoConnectionsShareNoMemory(t *testing.T) {
 
 func TestAPreviewIsTimeLimited(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		w.stall(is(fake.Preview))
-		if _, err := w.open().Preview(t.Context(), orders, nil); err == nil || err.Error() != "the preview took longer than 15s" {
+		w.stall(is(fake.Rows))
+		if _, err := w.open().Rows(t.Context(), dialects.RowQuery{Relation: orders}); err == nil || err.Error() != "the preview took longer than 15s" {
 			t.Errorf("got %v", err)
 		}
 		want(t, "sessions", w.Sessions(), 0)
+	})
+}
+
+func TestTheLogHasNoTextOfAnErrorInReadingRows(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		var logged []error
+		c := w.openWith(explorer.Options{Trace: func(s dialects.Statement) { logged = append(logged, s.Err) }})
+		w.Fail(dialects.NewError(dialects.Failed, `invalid input "ann@example.com"`, ""), fake.Rows)
+		_, err := c.Rows(t.Context(), dialects.RowQuery{Relation: orders})
+		want(t, "what the user is told", err.Error(), `invalid input "ann@example.com"`)
+		if text := fmt.Sprint(logged); strings.Contains(text, "ann@") || !strings.Contains(text, "failed") {
+			t.Errorf("logged %s", text)
+		}
 	})
 }

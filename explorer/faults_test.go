@@ -99,7 +99,7 @@ func TestARefusedPasswordIsNeverRetried(t *testing.T) {
 		c.Start()
 		pass(time.Hour)
 		c.CheckIfDue()
-		_, err := c.Preview(t.Context(), orders, nil)
+		_, err := c.Rows(t.Context(), dialects.RowQuery{Relation: orders})
 		synctest.Wait()
 		want(t, "logins", w.count(fake.Open), 1)
 		want(t, "class", dialects.ClassOf(err), dialects.BadPassword)
@@ -216,7 +216,7 @@ func TestAWrongPasswordIsSentOnceThoughAPreviewOverlapsTheLogin(t *testing.T) {
 			return errPassword
 		})
 		c := w.start()
-		_, _ = c.Preview(t.Context(), orders, nil)
+		_, _ = c.Rows(t.Context(), dialects.RowQuery{Relation: orders})
 		pass(time.Minute)
 		want(t, "logins", w.count(fake.Open), 1)
 	})

@@ -133,22 +133,25 @@ func (c *Connection) LoadDetails(ctx context.Context, refs []catalog.Ref) error 
 	})
 }
 
-// Preview reads the first rows of a table or view, on a connection of its own.
-// They are not kept anywhere.
-func (c *Connection) Preview(ctx context.Context, ref catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
+// Rows reads a page of a table or view, on a connection of its own. Nothing of it is cached or logged.
+func (c *Connection) Rows(ctx context.Context, query dialects.RowQuery) (page dialects.RowPage, err error) {
 	if c.options.Offline {
-		return nil, errors.New("rows are never cached, and the connection is offline")
+		return page, errors.New("rows are never cached, and the connection is offline")
 	}
 	tooSlow := &dialects.Error{Class: dialects.TimedOut, Cause: fmt.Sprintf("the preview took longer than %s", previewTimeout)}
 	err = c.runBeside(ctx, func(ctx context.Context) error {
-		own := c.login.NewReader(session.Primary)
+		own := c.login.NewRowReader()
 		defer own.Hold()()
 		return own.Use(ctx, func(ctx context.Context, reader dialects.Reader) (err error) {
 			ctx, cancel := context.WithTimeoutCause(ctx, previewTimeout, tooSlow)
 			defer cancel()
-			rows, err = reader.Preview(ctx, ref, columns)
+			rowReader, readsRows := reader.(dialects.RowReader)
+			if !readsRows {
+				return errors.New("this source holds no rows")
+			}
+			page, err = rowReader.Rows(ctx, query)
 			return session.OrCause(ctx, err)
 		})
 	})
-	return rows, err
+	return page, err
 }

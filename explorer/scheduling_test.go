@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
 	"schematree/explorer"
@@ -82,7 +83,7 @@ func TestCloseAndCancelEndEveryRead(t *testing.T) {
 	for name, end := range map[string]func(*explorer.Connection){"close": (*explorer.Connection).Close, "cancel": (*explorer.Connection).Cancel} {
 		inWorld(t, func(t *testing.T, w *world) {
 			w.cached().Put(fake.Object(orders, "altered"))
-			release := w.stall(func(call fake.Call) bool { return call.Method == fake.Details || call.Method == fake.Preview })
+			release := w.stall(func(call fake.Call) bool { return call.Method == fake.Details || call.Method == fake.Rows })
 			c, ended := w.open(), make(chan error, 3)
 			for range 2 {
 				go func() {
@@ -91,7 +92,7 @@ func TestCloseAndCancelEndEveryRead(t *testing.T) {
 				}()
 			}
 			go func() {
-				_, err := c.Preview(t.Context(), orders, nil)
+				_, err := c.Rows(t.Context(), dialects.RowQuery{Relation: orders})
 				ended <- err
 			}()
 			synctest.Wait()

@@ -34,6 +34,8 @@ func shots() []shot {
 		{"tree", []step{launch, toOrders}},
 		{"search", []step{launch, {"/cust", "orders.customer_id"}}},
 		{"relations", []step{launch, toOrders, {"3", "│ orders ├"}}},
+		{"list", []step{launch, {"sls", "↓in"}}},
+		{"rows", []step{launch, {"/customers" + terminaltest.Enter + "p" + terminaltest.Tab + "j" + terminaltest.Enter + "lll" + terminaltest.Enter + "ll", "customers › orders"}}},
 		{"ddl", []step{launch, toOrders, {"4", "CREATE TABLE"}}},
 	}
 }

@@ -63,6 +63,8 @@ const (
 	historyAction    = "history"
 	cancelAction     = "cancel"
 	helpAction       = "help"
+	suspendAction    = "suspend"
+	copyDDLAction    = "copy_ddl"
 	quitAction       = "quit"
 )
 
@@ -88,7 +90,7 @@ func topics() []topic {
 			{"bottom", keys("G", "end"), "To the bottom", overOverlays, moveBy(+farthest)},
 			{openAction, keys("enter"), "Unfold, or follow a reference", whileTyping, (*model).open},
 			{"fold_all", keys("Z"), "Fold all tables, and then all schemas", inPanes, (*model).foldAll},
-			{backAction, keys("backspace", "ctrl+o"), "Jump back", inPanes, (*model).jumpBack},
+			{backAction, keys("backspace", "ctrl+o"), "Go back", inPanes, (*model).back},
 		}},
 		{"Look", []action{
 			{paneAction, keys("tab", "shift+tab"), "Switch pane", whileTyping, (*model).switchPane},
@@ -99,20 +101,21 @@ func topics() []topic {
 			{"indexes", keys("2"), "Indexes", inPanes, showTab(detail.Indexes)},
 			{"relations", keys("3"), "Relations", inPanes, showTab(detail.Relations)},
 			{"ddl", keys("4"), "DDL", inPanes, showTab(detail.DDL)},
-			{previewAction, keys("p", "5"), "Preview the first rows", inPanes, (*model).startPreview},
+			{previewAction, keys("p", "5"), "Rows", inPanes, (*model).startWalk},
+			{"record", keys("o"), "Open the row as a record", inPanes, (*model).openRecord},
 		}},
 		{"Find", []action{
 			{searchAction, keys("/"), "Search everything", inPanes, (*model).openSearch},
 			{pinAction, keys("m"), "Pin for the empty search box", inPanes, (*model).togglePin},
-			{sortAction, keys("s"), "List the tables; there, sort by a column", inPanes, (*model).sort},
-			{filterAction, keys("f"), "Narrow the list of tables", inPanes, (*model).narrow},
+			{sortAction, keys("s"), "List the tables; sort them, or rows", inPanes, (*model).sort},
+			{filterAction, keys("f"), "Filter the tables, or rows", inPanes, (*model).filter},
 			{joinAction, keys("J"), "Join path to another table", inPanes, (*model).openJoin},
 			{usesAction, keys("u"), "What uses this", inPanes, (*model).openUses},
 			{lintAction, keys("L"), "Lint: flaws of the schema", inPanes, (*model).openLint},
 			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
 			{closeAction, keys("x"), "Close this connection", inPanes, (*model).closeConnection},
-			{copyAction, keys("y"), "Copy the name, or a join path", overOverlays, (*model).copyName},
-			{"copy_ddl", keys("Y"), "Copy the DDL", inPanes, (*model).copyDDL},
+			{copyAction, keys("y"), "Copy the name, value or join", overOverlays, (*model).copyName},
+			{copyDDLAction, keys("Y"), "Copy the DDL, or the rows' SELECT", inPanes, (*model).copyDDL},
 		}},
 		{"Changes", []action{
 			{nextChangeAction, keys("n"), "Next change", overOverlays, stepChange(+1)},
@@ -126,7 +129,7 @@ func topics() []topic {
 		{"General", []action{
 			{cancelAction, keys("esc"), "Cancel, close or dismiss", whileTyping, (*model).cancel},
 			{helpAction, keys("?"), "Help", overOverlays, (*model).toggleHelp},
-			{"suspend", keys("ctrl+z"), "Suspend", whileTyping, func(*model) tea.Cmd { return tea.Suspend }},
+			{suspendAction, keys("ctrl+z"), "Suspend", whileTyping, func(*model) tea.Cmd { return tea.Suspend }},
 			{quitAction, keys("q"), "Quit", overOverlays, func(*model) tea.Cmd { return tea.Quit }},
 		}},
 	}

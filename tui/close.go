@@ -29,7 +29,7 @@ func (m *model) closeConnection() tea.Cmd {
 		return func(m *model) tea.Cmd {
 			m.sessions, m.tree, m.focus = rest, pane, inTree
 			m.show(data)
-			m.detail.preview.drop()
+			m.walk.drop()
 			m.list.drop()
 			m.overlays = slices.DeleteFunc(m.overlays, s.isAskedFor)
 			m.closing.Go(s.connection.Close)

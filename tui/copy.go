@@ -18,7 +18,13 @@ func (m *model) copyName() tea.Cmd {
 		}
 		return nil
 	}
-	name := m.quotedName()
+	if m.focus == inDetail && m.widget() != nil {
+		return m.widget().copyName(m)
+	}
+	return m.copyQuoted(m.quotedName())
+}
+
+func (m *model) copyQuoted(name string) tea.Cmd {
 	if name == "" {
 		m.flash = paint.Muted.Text("no name to copy here")
 		return nil
@@ -38,11 +44,6 @@ func (m *model) quotedName() string {
 			names[i] = policy.Quote(name)
 		}
 		return strings.Join(names, ".")
-	case m.focused() == &m.list:
-		if ref, isObject := m.list.selected(); isObject {
-			return policy.QualifyRef(ref)
-		}
-		return ""
 	case m.selectedColumn() != "":
 		return policy.Quote(m.selectedColumn())
 	case row.Link != nil:
@@ -59,6 +60,9 @@ func (m *model) quotedName() string {
 }
 
 func (m *model) copyDDL() tea.Cmd {
+	if m.widget() == &m.walk && m.walk.current() != nil {
+		return m.walk.copySelect(m)
+	}
 	page := m.view.page
 	if page.Description == nil {
 		m.flash = paint.Muted.Text("no DDL to copy here")

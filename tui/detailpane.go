@@ -14,9 +14,8 @@ import (
 // detailPane is where the user is in the page that is showing.
 type detailPane struct {
 	// tab is the one last chosen. A page that lacks it shows its first.
-	tab     detail.Tab
-	at      textView
-	preview preview
+	tab detail.Tab
+	at  textView
 	// sought is the place that the next page is to show, and marked its line counted from one.
 	sought *catalog.Place
 	marked int
@@ -31,7 +30,6 @@ func (d *detailPane) viewLoaded(before, next viewData) {
 	isNew := before.page == nil || before.page.Node != next.page.Node
 	if isNew {
 		d.at, d.marked = textView{}, 0
-		d.preview.drop()
 	} else if before.page.Tab != next.page.Tab {
 		d.at, d.marked = textView{}, 0
 	}
@@ -55,14 +53,6 @@ func (d *detailPane) reveal(view viewData) {
 	d.sought = nil
 }
 
-// content is the page's lines, of which the first few may be pinned above the rest.
-func (d *detailPane) content(m *model) (pinned, lines []paint.Line) {
-	if page := m.view.page; page.Tab != detail.Data || page.Description == nil {
-		return nil, page.Lines
-	}
-	return d.preview.content(m)
-}
-
 // tabLines is the height of the tabs, which have a gap below them if there is room.
 func tabLines(page *detail.Page, inside image.Point) int {
 	const roomy = 10
@@ -82,8 +72,7 @@ func bodyHeight(page *detail.Page, inside image.Point) int {
 
 // scrollSize is how many lines scroll, and how many of them show at once.
 func (d *detailPane) scrollSize(m *model) (length, height int) {
-	pinned, lines := d.content(m)
-	return len(lines), max(bodyHeight(m.view.page, m.view.sizes.detail)-len(pinned), 1)
+	return len(m.view.page.Lines), bodyHeight(m.view.page, m.view.sizes.detail)
 }
 
 // move has a cursor where there is something to open, and scrolls elsewhere.
@@ -115,14 +104,10 @@ func (d *detailPane) step(m *model, by int) {
 		d.side = clamp(d.side+by, 0, len(spots)-1)
 		return
 	}
-	pinned, lines := d.content(m)
-	d.at.pan(by, slices.Concat(pinned, lines), m.view.sizes.detail.X)
+	d.at.pan(by, m.view.page.Lines, m.view.sizes.detail.X)
 }
 
 func (d *detailPane) open(m *model) tea.Cmd {
-	if m.view.page.Tab == detail.Data {
-		return m.startPreview()
-	}
 	if spot, isOnSpot := d.spot(m.view.page); isOnSpot {
 		m.jump(spot.Node)
 	} else if destination, hasTarget := m.view.page.Links[d.at.cursor]; hasTarget {
@@ -195,8 +180,8 @@ func (d *detailPane) draw(m *model, size image.Point) []paint.Line {
 	box := paint.Box{Title: page.Title, Subtitle: page.Subtitle, Focused: m.hasFocus(inDetail)}
 	box.Body = []paint.Line{drawTabs(page, inside.X), nil}[:tabLines(page, inside)]
 
-	if m.showsList() {
-		m.list.drawIn(m, &box, inside.X)
+	if body := m.widget(); body != nil {
+		body.drawIn(m, &box, inside.X)
 		return box.Draw(size)
 	}
 
@@ -208,7 +193,7 @@ func (d *detailPane) draw(m *model, size image.Point) []paint.Line {
 	} else if d.marked == d.at.cursor+1 {
 		background = paint.InactiveCursor
 	}
-	pinned, lines := d.content(m)
+	lines := page.Lines
 	if spot, isOnSpot := d.spot(page); isOnSpot && box.Focused {
 		lines = slices.Clone(lines)
 		line := lines[d.at.cursor]
@@ -216,9 +201,8 @@ func (d *detailPane) draw(m *model, size image.Point) []paint.Line {
 	}
 	length, height := d.scrollSize(m)
 	at := d.at
-	at.isGrid = len(pinned) > 0
 	at.scroll(0, length, height)
-	box.Body = slices.Concat(box.Body, textView{left: at.left}.draw(pinned, inside.X, len(pinned), paint.NoBackground), at.draw(lines, inside.X, height, background))
+	box.Body = append(box.Body, at.draw(lines, inside.X, height, background)...)
 	box.Scroll = paint.Scroll{Top: at.top, Shown: height, Total: length}
 	return box.Draw(size)
 }

@@ -34,6 +34,11 @@ func (f *field) text() string {
 	return f.input.Value()
 }
 
+func (f *field) set(text string) {
+	f.input.SetValue(text)
+	f.input.CursorEnd()
+}
+
 // edit reports whether the text has changed.
 func (f *field) edit(msg tea.Msg) bool {
 	before := f.text()

@@ -50,24 +50,27 @@ func (m *model) hints() []paint.Line {
 		return hint(action, does)
 	}
 	ref, isObject := m.selectedObject()
-	isList, hasRows := m.focused() == &m.list, isObject && ref.Kind.IsRelation()
+	hasRows := isObject && ref.Kind.IsRelation()
 	pane := hint(paneAction, [...]string{inTree: "details", inDetail: "tree"}[m.focus])
-	hints := []paint.Line{hint(searchAction, "search")}
-	if isList {
-		hints = m.list.hints(m)
+	if body := m.widget(); body != nil && m.focus == inDetail {
+		return append(body.hints(m), pane, hintIf(len(m.view.page.Tabs) > 1, nextTabAction, "tabs"), hint(searchAction, "search"), hint(helpAction, "help"))
 	}
-	if !m.layout().isSplit() || isList {
+	hints := []paint.Line{hint(searchAction, "search")}
+	if m.widget() == &m.walk && m.walk.current() != nil {
+		return append(hints, hint(paneAction, "walk the rows"), hint(filterAction, "filter"), hint(nextTabAction, "tabs"), hint(helpAction, "help"))
+	}
+	if !m.layout().isSplit() {
 		hints, pane = append(hints, pane), nil
 	}
 	return append(hints,
-		hintIf(!isList && (!hasRows || m.focus == inDetail), openAction, "open"),
+		hintIf(!hasRows || m.focus == inDetail, openAction, "open"),
 		hintIf(len(m.tree.backStack) > 0, backAction, "back"),
 		hintIf(m.view.row.Level == tree.AtConnection, closeAction, "close"),
 		hintIf(m.view.row.Level == tree.AtConnection, compareAction, "compare"),
 		hintIf(len(m.view.page.Tabs) > 1, nextTabAction, "tabs"),
 		hintIf(hasRows, previewAction, "rows"), hintIf(hasRows, joinAction, "join"), hintIf(isObject, usesAction, "uses"),
-		hintIf(!isList, sortAction, "tables"),
-		pane, hintIf(m.focus == inDetail && m.layout().isSplit(), zoomAction, "zoom"), hint(lintAction, "lint"),
+		hint(sortAction, "tables"), hint(lintAction, "lint"),
+		pane, hintIf(m.focus == inDetail && m.layout().isSplit(), zoomAction, "zoom"),
 		hintIf(len(m.sessions) > 1 && m.view.row.Level != tree.AtConnection, compareAction, "compare"),
 		hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"), hint(quitAction, "quit"), hint(helpAction, "help"))
 }

@@ -44,8 +44,6 @@ func clamp(n, lowest, highest int) int {
 type textView struct {
 	list
 	left int
-	// isGrid cuts lines at the edge with no ellipsis, which every one of them would have.
-	isGrid bool
 }
 
 // sideStep is how many cells one key scrolls sideways.
@@ -56,11 +54,7 @@ func (s *textView) pan(steps int, lines []paint.Line, width int) {
 }
 
 func (s textView) draw(lines []paint.Line, width, height int, background paint.Background) []paint.Line {
-	right := s.left + width
-	if s.isGrid {
-		right -= 2 * margin
-	}
 	return s.list.draw(len(lines), width, height, background, func(place int) paint.Line {
-		return lines[place].Slice(s.left, right)
+		return lines[place].Slice(s.left, s.left+width)
 	})
 }

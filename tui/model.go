@@ -27,6 +27,7 @@ type model struct {
 	tree     treePane
 	detail   detailPane
 	list     objectList
+	walk     walk
 	// overlays are stacked, and the last one has the keys.
 	overlays []overlay
 	focus    pane
@@ -73,6 +74,13 @@ func (m *model) queueStep(step callback) tea.Cmd {
 	return nil
 }
 
+// queuedInput is the rest of what a key does, which waits for a list or for rows as the next key would.
+type queuedInput callback
+
+func (m *model) queueInput(rest queuedInput) {
+	m.typedAhead = slices.Insert(m.typedAhead, 0, tea.Msg(rest))
+}
+
 // newModel loads the first view itself, so that the first frame has the tables.
 func newModel(ctx context.Context, options Options, terminal terminal) *model {
 	m := &model{
@@ -107,6 +115,7 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	commands := []tea.Cmd{m.receive(msg), m.reload(), m.loadList(), m.findLikelyKeys()}
 	commands = append(commands, m.drainInput()...)
+	commands = append(commands, m.readAhead())
 	return m, tea.Batch(append(commands, m.scheduleTick())...)
 }
 
@@ -117,6 +126,10 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 	case tea.KeyPressMsg:
 		if msg.String() == interruptKey {
 			return tea.Quit
+		}
+		if m.keys.is(msg, cancelAction) && m.walk.isAwaited() {
+			// It must not wait behind the keys that wait for the read.
+			m.typedAhead = slices.DeleteFunc(m.typedAhead, func(msg tea.Msg) bool { _, isStep := msg.(callback); return !isStep })
 		}
 		m.typedAhead = append(m.typedAhead, msg)
 	case tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
@@ -140,8 +153,11 @@ func (m *model) isReadyFor(msg tea.Msg) bool {
 	_, isStep := msg.(callback)
 	top, isAsync := m.overlay().(asyncOverlay)
 	isBlocked := isAsync && top.isPending() && !isStep && !m.isEditing(msg) && !m.keys.is(msg, cancelAction)
-	awaitsList := m.focus == inDetail && m.showsList() && !m.list.isLoaded && !m.keys.is(msg, cancelAction)
-	return !m.view.loading && !isBlocked && !awaitsList
+	_, isQueued := msg.(queuedInput)
+	isLeaving := m.keys.is(msg, cancelAction) || m.keys.is(msg, quitAction) || m.keys.is(msg, suspendAction)
+	isWidgetBusy := m.showsList() && !m.list.isLoaded || m.walk.isAwaited() || m.walk.current() != nil && m.walk.current().wanted != 0
+	awaitsWidget := isWidgetBusy && (isQueued || m.focus == inDetail && m.widget() != nil && m.overlay() == nil && !isStep && !isLeaving)
+	return !m.view.loading && !isBlocked && !awaitsWidget
 }
 
 func (m *model) input(msg tea.Msg) tea.Cmd {
@@ -151,6 +167,8 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 	}
 	switch msg := msg.(type) {
 	case callback:
+		return msg(m)
+	case queuedInput:
 		return msg(m)
 	case tea.KeyPressMsg:
 		if action := m.keys.find(msg); action != nil && (m.overlay() == nil || action.context >= overOverlays) {

@@ -67,8 +67,8 @@ func (m *model) clickDetail(cell image.Point) tea.Cmd {
 		m.chooseTab(tab)
 	}
 	line := cell.Y - tabLines(page, inside)
-	if m.showsList() {
-		return m.list.click(m, image.Pt(cell.X, line))
+	if body := m.widget(); body != nil && line >= 0 {
+		return body.click(m, image.Pt(cell.X, line))
 	}
 	if line < 0 || !page.HasCursor() {
 		return nil
@@ -111,8 +111,10 @@ func (m *model) wheel(mouse tea.Mouse) {
 		m.step(by / wheelStep)
 	case m.overlay() != nil:
 		m.overlay().move(m, by)
-	case ok && found == inDetail && m.showsList() && !isSideways:
-		m.list.scroll(m, by)
+	case ok && found == inDetail && m.widget() != nil && isSideways:
+		m.widget().step(m, by/wheelStep)
+	case ok && found == inDetail && m.widget() != nil:
+		m.widget().scroll(m, by)
 	case ok && found == inDetail && isSideways:
 		m.detail.step(m, by/wheelStep)
 	case ok && found == inDetail:

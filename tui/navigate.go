@@ -1,6 +1,13 @@
 package tui
 
-import tea "charm.land/bubbletea/v2"
+import (
+	"image"
+
+	tea "charm.land/bubbletea/v2"
+
+	"schematree/tui/detail"
+	"schematree/tui/paint"
+)
 
 // pane names one of the two panes.
 type pane uint8
@@ -23,12 +30,58 @@ type sideways interface {
 	step(m *model, by int)
 }
 
+// widget is the body of a page that has a life of its own: a list of objects, or rows.
+type widget interface {
+	navigable
+	sideways
+	scroll(m *model, by int)
+	// click takes a cell below the tabs.
+	click(m *model, cell image.Point) tea.Cmd
+	sort(m *model) tea.Cmd
+	filter(m *model) tea.Cmd
+	copyName(m *model) tea.Cmd
+	hints(m *model) []paint.Line
+	// drawIn adds the widget to the page's box.
+	drawIn(m *model, box *paint.Box, width int)
+}
+
+// widget returns nil for a page of plain lines.
+func (m *model) widget() widget {
+	switch page := m.view.page; {
+	case page.Tab == detail.List:
+		return &m.list
+	case page.Tab == detail.Data && page.Description != nil:
+		return &m.walk
+	default:
+		return nil
+	}
+}
+
+// widgetOrList is where keys go that sort or filter.
+func (m *model) widgetOrList() widget {
+	if m.widget() == nil {
+		return &m.list
+	}
+	return m.widget()
+}
+
+func (m *model) sort() tea.Cmd   { return m.widgetOrList().sort(m) }
+func (m *model) filter() tea.Cmd { return m.widgetOrList().filter(m) }
+
+// back retraces a step of the rows that show, or else a jump in the tree.
+func (m *model) back() tea.Cmd {
+	if m.widget() == &m.walk && m.walk.back() {
+		return nil
+	}
+	return m.jumpBack()
+}
+
 func (m *model) focused() navigable {
 	switch {
 	case m.overlay() != nil:
 		return m.overlay()
-	case m.focus == inDetail && m.showsList():
-		return &m.list
+	case m.focus == inDetail && m.widget() != nil:
+		return m.widget()
 	case m.focus == inDetail:
 		return &m.detail
 	default:
@@ -66,8 +119,8 @@ func (m *model) step(by int) tea.Cmd {
 }
 
 func (m *model) switchPane() tea.Cmd {
-	if form, isForm := m.overlay().(*profileForm); isForm {
-		form.switchField()
+	if top, takesTab := m.overlay().(tabHandler); takesTab {
+		top.tab()
 	} else if m.overlay() == nil {
 		m.focus = inDetail - m.focus
 	}

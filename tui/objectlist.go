@@ -105,8 +105,8 @@ func (l *objectList) sortBy(column lookup.ListColumn) {
 }
 
 // sort sorts the list that has the focus by the cursor's column. From elsewhere it goes to a list, the largest tables first.
-func (m *model) sort() tea.Cmd {
-	if l := &m.list; m.focused() == l {
+func (l *objectList) sort(m *model) tea.Cmd {
+	if m.focused() == l {
 		l.sortBy(l.nearest(l.column))
 	} else if m.focusList() {
 		l.order.By, l.order.Reversed, l.column = lookup.BySize, false, lookup.BySize
@@ -115,17 +115,21 @@ func (m *model) sort() tea.Cmd {
 	return nil
 }
 
-// narrow has the user type what the list's names must hold.
-func (m *model) narrow() tea.Cmd {
+// filter has the user type what the list's names must hold.
+func (l *objectList) filter(m *model) tea.Cmd {
 	if m.focusList() {
-		return m.queueStep(func(m *model) tea.Cmd {
-			m.push(&narrowPrompt{list: &m.list, query: newField("part of a name")})
-			m.list.order.Query = ""
-			m.list.rearrange()
+		m.queueInput(func(m *model) tea.Cmd {
+			m.push(&narrowPrompt{list: l, query: newField("part of a name")})
+			l.narrowTo("")
 			return nil
 		})
 	}
 	return nil
+}
+
+func (l *objectList) narrowTo(query string) {
+	l.order.Query = query
+	l.rearrange()
 }
 
 // focusList goes to the list that is showing, or else to that of the cursor's schema.
@@ -182,7 +186,15 @@ func (l *objectList) open(m *model) tea.Cmd {
 	return nil
 }
 
-// click takes a cell below the tabs. A click on a heading sorts.
+func (l *objectList) copyName(m *model) tea.Cmd {
+	name := ""
+	if ref, isObject := l.selected(); isObject {
+		name = m.session().traits.Policy.QualifyRef(ref)
+	}
+	return m.copyQuoted(name)
+}
+
+// click sorts by a heading.
 func (l *objectList) click(m *model, cell image.Point) tea.Cmd {
 	if !l.isLoaded {
 		return nil
@@ -207,7 +219,6 @@ func (l *objectList) hints(m *model) []paint.Line {
 	return []paint.Line{hint(openAction, "open"), m.keys.pairHint(leftAction, rightAction, "column"), hint(sortAction, "sort"), hint(filterAction, "narrow")}
 }
 
-// drawIn adds the list to the page's box.
 func (l *objectList) drawIn(m *model, box *paint.Box, width int) {
 	switch {
 	case !l.isLoaded || l.node != m.view.page.Node:
@@ -224,6 +235,9 @@ func (l *objectList) drawIn(m *model, box *paint.Box, width int) {
 	at.keepCursorInView(len(l.shown), height)
 	box.Body = append(box.Body, paint.Join(paint.Space(margin), layout.Header(order, cursor)))
 	box.Body = append(box.Body, at.draw(len(l.shown), width, height, background, func(place int) paint.Line { return layout.Line(l.shown[place], order.By) })...)
+	if len(l.shown) == 0 {
+		box.Body = append(box.Body, paint.Join(paint.Space(margin), paint.Muted.Text("no name matches")))
+	}
 	box.Scroll = paint.Scroll{Top: at.top, Shown: height, Total: len(l.shown)}
 	box.Footer = paint.Warning.Text(cmp.Or(l.listing.Gaps.Whys()...))
 	if l.order.By == lookup.BySize && order.By == lookup.ByKeysIn && box.Footer == nil {
@@ -243,8 +257,7 @@ type narrowPrompt struct {
 
 func (p *narrowPrompt) edit(_ *model, msg tea.Msg) tea.Cmd {
 	if p.query.edit(msg) {
-		p.list.order.Query = p.query.text()
-		p.list.rearrange()
+		p.list.narrowTo(p.query.text())
 	}
 	return nil
 }
@@ -259,8 +272,7 @@ func (p *narrowPrompt) open(m *model) tea.Cmd {
 }
 
 func (p *narrowPrompt) dismissed(*model) tea.Cmd {
-	p.list.order.Query = ""
-	p.list.rearrange()
+	p.list.narrowTo("")
 	return nil
 }
 

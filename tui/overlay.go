@@ -41,13 +41,19 @@ type dismissHandler interface {
 	dismissed(m *model) tea.Cmd
 }
 
+// tabHandler is an overlay with a use for the key that switches panes.
+type tabHandler interface {
+	tab()
+}
+
 // The model finds these interfaces by type assertion, so a wrong signature would otherwise compile.
 var (
-	_ = []dialog{(*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*passwordPrompt)(nil), (*history)(nil), (*changeList)(nil), (*compareMenu)(nil), (*usesList)(nil), (*lintList)(nil), (*pager)(nil)}
-	_ = []prompt{(*narrowPrompt)(nil)}
-	_ = []editor{(*narrowPrompt)(nil), (*searchBox)(nil), (*passwordPrompt)(nil), (*profileForm)(nil)}
+	_ = []tabHandler{(*profileForm)(nil), (*filterPrompt)(nil)}
+	_ = []dialog{(*scanWarning)(nil), (*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*passwordPrompt)(nil), (*history)(nil), (*changeList)(nil), (*compareMenu)(nil), (*usesList)(nil), (*lintList)(nil), (*pager)(nil)}
+	_ = []prompt{(*filterPrompt)(nil), (*narrowPrompt)(nil)}
+	_ = []editor{(*filterPrompt)(nil), (*narrowPrompt)(nil), (*searchBox)(nil), (*passwordPrompt)(nil), (*profileForm)(nil)}
 	_ = []asyncOverlay{(*changeList)(nil), (*searchBox)(nil), (*picker)(nil), (*profileForm)(nil), (*history)(nil), (*usesList)(nil), (*lintList)(nil), (*pager)(nil)}
-	_ = []dismissHandler{(*narrowPrompt)(nil), (*changeList)(nil), (*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
+	_ = []dismissHandler{(*filterPrompt)(nil), (*narrowPrompt)(nil), (*changeList)(nil), (*searchBox)(nil), (*picker)(nil), (*passwordPrompt)(nil)}
 )
 
 // panel is an overlay, drawn.

@@ -55,7 +55,7 @@ func (f *profileForm) edit(_ *model, msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (f *profileForm) switchField() {
+func (f *profileForm) tab() {
 	f.onTarget = !f.onTarget
 }
 

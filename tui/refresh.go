@@ -59,8 +59,8 @@ func (m *model) cancel() tea.Cmd {
 	switch {
 	case m.overlay() != nil:
 		return m.dismiss()
-	case m.detail.preview.isRunning():
-		m.detail.preview.drop()
+	case m.walk.isAwaited():
+		m.walk.cancel()
 		m.flash = paint.Muted.Text("preview cancelled")
 	case slices.ContainsFunc(m.sessions, (*session).isReading):
 		for _, s := range m.sessions {
@@ -69,8 +69,7 @@ func (m *model) cancel() tea.Cmd {
 		}
 		m.flash = paint.Muted.Text("cancelled")
 	case m.focused() == &m.list && m.list.order.Query != "":
-		m.list.order.Query = ""
-		m.list.rearrange()
+		m.list.narrowTo("")
 	case m.focus == inDetail || m.zoomed:
 		m.focus, m.zoomed = inTree, false
 	default:

@@ -118,7 +118,7 @@ func TestEscapeCancelsAReadAndAPreview(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.stall(fake.Databases)
 		u := w.launch().sees("loading…").press("esc").sees("cancelled").misses("loading")
-		w.stall(fake.Preview)
+		w.stall(fake.Rows)
 		u.press("R").press("p").sees("reading…").press("esc").sees("preview cancelled")
 		if open := w.Sessions(); open > 0 {
 			t.Errorf("%d sessions are still open", open)

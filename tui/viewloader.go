@@ -114,6 +114,9 @@ func (m *model) show(next viewData) {
 	m.tree.viewLoaded(next)
 	m.noteVisit(next)
 	m.detail.viewLoaded(before, next)
+	if before.page != nil && before.page.Node != next.page.Node {
+		m.walk.drop()
+	}
 }
 
 func (r viewRequest) load() viewData {

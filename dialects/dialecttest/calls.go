@@ -12,11 +12,11 @@ import (
 )
 
 func previewBounds(s *Session) {
-	start := strings.Repeat("é", dialects.PreviewWidth)
+	start := strings.Repeat("é", PreviewWidth)
 	row := []dialects.Cell{{Text: "42"}, {Null: true}, {}, {Text: start}, {Text: start, Cut: true}}
-	Equal(s.t, "rows", s.Preview(s.Ref(catalog.Table, "ct_rows")), slices.Repeat([][]dialects.Cell{row}, dialects.PreviewRows))
+	Equal(s.t, "rows", s.Preview(s.Ref(catalog.Table, "ct_rows")), slices.Repeat([][]dialects.Cell{row}, PreviewRows))
 
-	rows, err := s.Reader.Preview(s.t.Context(), s.Ref(catalog.Table, "ct_rows"), []catalog.Column{{Name: "ct_absent", Type: "integer"}})
+	rows, err := Preview(s.t.Context(), s.Reader, s.Ref(catalog.Table, "ct_rows"), []catalog.Column{{Name: "ct_absent", Type: "integer"}})
 	if !isClassed(err) {
 		s.t.Errorf("a column that has gone gave %v and %v, want an error", rows, err)
 	}
@@ -34,7 +34,7 @@ func endedContext(s *Session) {
 		"Objects":     func(r dialects.Reader) (any, error) { return r.Objects(ctx, catalog.Selection{Database: s.Database}) },
 		"Details":     func(r dialects.Reader) (any, error) { return r.Details(ctx, []catalog.Ref{ref}) },
 		"Links":       func(r dialects.Reader) (any, error) { return r.Links(ctx, []catalog.Ref{ref}) },
-		"Preview":     func(r dialects.Reader) (any, error) { return r.Preview(ctx, ref, table.Details.Columns) },
+		"Preview":     func(r dialects.Reader) (any, error) { return Preview(ctx, r, ref, table.Details.Columns) },
 	} {
 		if _, err := call(Open(s.t, s.db).Reader); !isClassed(err) {
 			s.t.Errorf("%s gave %#v, want a *dialects.Error", name, err)
@@ -47,7 +47,7 @@ func slowPreview(s *Session, endless string) {
 	view := s.Describe(s.Ref(catalog.View, "ct_endless"))
 	ctx, cancel := context.WithTimeout(s.t.Context(), 400*time.Millisecond)
 	defer cancel()
-	_, err := s.Reader.Preview(ctx, view.Object.Ref, view.Details.Columns)
+	_, err := Preview(ctx, s.Reader, view.Object.Ref, view.Details.Columns)
 	if !isClassed(err) || dialects.ClassOf(err) != dialects.TimedOut {
 		s.t.Errorf("got %#v, want a time-out", err)
 	}
@@ -66,7 +66,7 @@ func tracing(s *Session) {
 	}) {
 		s.t.Error("the preview was not traced")
 	}
-	_, err := s.Reader.Preview(s.t.Context(), s.Ref(catalog.Table, "ct_absent"), []catalog.Column{{Name: "n", Type: "integer"}})
+	_, err := Preview(s.t.Context(), s.Reader, s.Ref(catalog.Table, "ct_absent"), []catalog.Column{{Name: "n", Type: "integer"}})
 	if err == nil || !slices.ContainsFunc(s.Statements(), func(statement dialects.Statement) bool { return isClassed(statement.Err) }) {
 		s.t.Errorf("the failure %v was not traced", err)
 	}

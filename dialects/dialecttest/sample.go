@@ -3,15 +3,13 @@ package dialecttest
 import (
 	"fmt"
 	"strings"
-
-	"schematree/dialects"
 )
 
 // awkward holds names that break quoting, patterns, splitting on dots, and trimming.
 var awkward = []string{"ct_a.b", "ct_%", "ct_q\"u'o`t]e", "ct_Mixed Case", "ct_日本語", "ct_;--/*", `ct_back\slash`, "ct_?$1", " ct_lead"}
 
 // longText takes more bytes than characters.
-var longText = strings.Repeat("é", dialects.PreviewWidth+50)
+var longText = strings.Repeat("é", PreviewWidth+50)
 
 // sample returns SQL that every engine accepts.
 func (s *Session) sample() []string {
@@ -27,9 +25,9 @@ func (s *Session) sample() []string {
 		`CREATE VIEW ct_top AS SELECT code FROM ct_pairs`,
 		`CREATE TABLE ct_rows (n INTEGER, absent INTEGER, blank VARCHAR(5), fits VARCHAR(500), cut VARCHAR(500))`,
 	}
-	rows := make([]string, dialects.PreviewRows+20)
+	rows := make([]string, PreviewRows+20)
 	for i := range rows {
-		rows[i] = fmt.Sprintf("(42, NULL, '', '%s', '%s')", strings.Repeat("é", dialects.PreviewWidth), longText)
+		rows[i] = fmt.Sprintf("(42, NULL, '', '%s', '%s')", strings.Repeat("é", PreviewWidth), longText)
 	}
 	statements = append(statements, "INSERT INTO ct_rows VALUES "+strings.Join(rows, ", "))
 	for _, name := range awkward {

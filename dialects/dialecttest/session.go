@@ -1,6 +1,7 @@
 package dialecttest
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"testing"
@@ -145,10 +146,25 @@ func (s *Session) Describe(ref catalog.Ref) catalog.Description {
 	return catalog.Description{}
 }
 
+// The bounds of a Preview.
+const (
+	PreviewRows  = 100
+	PreviewWidth = 200
+)
+
+// Preview reads some columns of the first rows of a relation, in no order.
+func Preview(ctx context.Context, reader dialects.Reader, ref catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
+	page, err := reader.(dialects.RowReader).Rows(ctx, dialects.RowQuery{Relation: ref, Columns: columns, Width: PreviewWidth, Limit: PreviewRows, AcceptsSample: true})
+	for _, row := range page.Rows {
+		rows = append(rows, row.Cells)
+	}
+	return rows, err
+}
+
 // Preview reads the first rows of a relation.
 func (s *Session) Preview(ref catalog.Ref) [][]dialects.Cell {
 	s.t.Helper()
-	rows, err := s.Reader.Preview(s.t.Context(), ref, s.Describe(ref).Details.Columns)
+	rows, err := Preview(s.t.Context(), s.Reader, ref, s.Describe(ref).Details.Columns)
 	s.must(err)
 	return rows
 }

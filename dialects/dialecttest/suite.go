@@ -29,6 +29,8 @@ type Engine struct {
 	EveryClause string
 	// NeverRead names the objects of EveryClause and Seed that hold something which no script can carry.
 	NeverRead []string
+	// KeyTypes are those by which rows are followed and paged.
+	KeyTypes []KeyType
 	// NewAlone, if set, is New on a server of its own. The slow checks then run side by side.
 	NewAlone func(*testing.T) Database
 }
@@ -83,6 +85,17 @@ func Run(t *testing.T, engine Engine) {
 			t.Run(check.name, func(t *testing.T) { check.run(Open(t, db)) })
 		}
 		t.Run("a slow preview can be cancelled", func(t *testing.T) { slowPreview(Open(t, db), engine.Endless) })
+	})
+
+	t.Run("rows", func(t *testing.T) {
+		db := engine.New(t)
+		t.Run("filters are bound, and add up", func(t *testing.T) { rowFilters(Open(t, db)) })
+		t.Run("pages follow each other in order, both ways", func(t *testing.T) { rowOrder(Open(t, db)) })
+		t.Run("inserts make no page skip or repeat a row", func(t *testing.T) { pagingUnderInserts(Open(t, db)) })
+		t.Run("a value that was cut can be had whole", func(t *testing.T) { wholeValues(Open(t, db)) })
+		for i, key := range engine.KeyTypes {
+			t.Run("a hop by "+key.Type, func(t *testing.T) { rowHops(Open(t, db), i, key) })
+		}
 	})
 
 	t.Run("changing", func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	_ "embed"
 	"fmt"
+	"strings"
 	"testing"
 
 	"schematree/dialects/dialecttest"
@@ -43,6 +44,7 @@ var everyClause string
 
 func TestConformance(t *testing.T) {
 	dialecttest.Run(t, dialecttest.Engine{
+		KeyTypes:    keyTypes(),
 		New:         func(t *testing.T) dialecttest.Database { return create(t, "SELECT 1") },
 		Showcase:    showcase,
 		EveryClause: everyClause,
@@ -114,4 +116,20 @@ func create(t *testing.T, script string) dialecttest.Database {
 func open(t *testing.T, script string) *dialecttest.Session {
 	t.Helper()
 	return dialecttest.Open(t, create(t, script))
+}
+
+func keyTypes() []dialecttest.KeyType {
+	return []dialecttest.KeyType{
+		{Type: `BIGINT`, Values: []string{`9007199254740992`, `9007199254740993`}, Typed: `9007199254740992`, Misfit: `1x`},
+		{Type: `DECIMAL(38, 10)`, Values: []string{`1234567890123456789012345.0000000001`, `1234567890123456789012345.0000000002`}, Typed: `1234567890123456789012345.0000000001`, Misfit: `ten`},
+		{Type: `UUID`, Values: []string{`'00000000-0000-4000-8000-00000000000a'`, `'00000000-0000-4000-8000-00000000000b'`}, Typed: `00000000-0000-4000-8000-00000000000A`, Misfit: `nope`},
+		{Type: `VARCHAR`, Values: []string{`'a'''`, "'" + strings.Repeat("x", 300) + "1'", "'" + strings.Repeat("x", 300) + "2'"}, Typed: `a'`},
+		{Type: `DOUBLE`, Values: []string{`0.3`, `0.30000000000000004`}, Typed: `0.3`, Misfit: `many`},
+		{Type: `FLOAT`, Values: []string{`0.1`, `0.10000001`}, Typed: `0.1`},
+		{Type: `TIMESTAMP`, Values: []string{`'2026-10-25 00:30:00.000001'`, `'2026-10-25 00:30:00.000002'`}, Typed: `2026-10-25 00:30:00.000001`, Misfit: `soon`},
+		{Type: `TIMESTAMPTZ`, Values: []string{`'2026-10-25 02:30:00+02'`, `'2026-10-25 02:30:00+01'`}, Typed: `2026-10-25 00:30:00+00`},
+		{Type: `BLOB`, Values: []string{`'\x00'`, `'\x00\x00'`, `'\xff'`}, Typed: `\x00`},
+		{Type: `ENUM('z', 'a')`, Values: []string{`'z'`, `'a'`}, Typed: `z`, Misfit: `b`},
+		{Type: `HUGEINT`, Values: []string{`170141183460469231731687303715884105726`, `170141183460469231731687303715884105727`}, Typed: `170141183460469231731687303715884105726`, Misfit: `1.5`},
+	}
 }

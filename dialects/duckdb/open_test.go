@@ -52,7 +52,7 @@ func openThen(t *testing.T, path string, step func()) dialects.Reader {
 }
 
 func previewOf(ctx context.Context, reader dialects.Reader, view string) ([][]dialects.Cell, error) {
-	return reader.Preview(ctx, in("main", view).As(catalog.View), []catalog.Column{{Name: "n"}})
+	return dialecttest.Preview(ctx, reader, in("main", view).As(catalog.View), []catalog.Column{{Name: "n"}})
 }
 
 func TestWriterGetsInDuringAReadAndCannotTearIt(t *testing.T) {

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"schematree/dialects"
@@ -22,6 +23,7 @@ func TestConformance(t *testing.T) {
 	must(t, server.CreateDatabase("far", "CREATE TABLE t0 (c0 INT PRIMARY KEY); CREATE TABLE t1 (C0 INT PRIMARY KEY)"))
 	t.Cleanup(func() { must(t, server.Exec("", "SET foreign_key_checks = 0; DROP DATABASE far")) })
 	engine := dialecttest.Engine{
+		KeyTypes: keyTypes(),
 		New: func(t *testing.T) dialecttest.Database {
 			db := databaseAs(t, server, servers.MySQLRoot, server.NewDatabase(t))
 			db.Target = either[dialects.Target](server, db.Target, withoutMariaDBKinds{db.Target})
@@ -125,4 +127,24 @@ var mySQLSteps = []string{
 	"CREATE INDEX i{5|6} ON t# ((c0 + #))",
 	"ALTER TABLE t# {ADD CONSTRAINT e# CHECK (c1 <> #) NOT ENFORCED|ALTER CHECK e# ENFORCED}",
 	"ALTER TABLE t# ALTER INDEX {i#|k#|c1} {VISIBLE|INVISIBLE}",
+}
+
+func keyTypes() []dialecttest.KeyType {
+	return []dialecttest.KeyType{
+		{Type: `BIGINT`, Values: []string{`9007199254740992`, `9007199254740993`}, Typed: `9007199254740992`, Misfit: `1x`},
+		{Type: `DECIMAL(38, 10)`, Values: []string{`1234567890123456789012345.0000000001`, `1234567890123456789012345.0000000002`}, Typed: `1234567890123456789012345.0000000001`, Misfit: `ten`},
+		{Type: `BIGINT UNSIGNED`, Values: []string{`18446744073709551614`, `18446744073709551615`}, Typed: `18446744073709551614`},
+		{Type: `VARCHAR(400)`, Values: []string{`'a'''`, "'" + strings.Repeat("x", 300) + "1'", "'" + strings.Repeat("x", 300) + "2'"}, Typed: `a'`},
+		{Type: `DOUBLE`, Values: []string{`0.3`, `0.30000000000000004`}, Typed: `0.3`, Misfit: `many`},
+		{Type: `FLOAT`, Values: []string{`0.1`, `0.10000001`}, Typed: `0.1`},
+		{Type: `DATETIME(6)`, Values: []string{`'2026-10-25 00:30:00.000001'`, `'2026-10-25 00:30:00.000002'`}, Typed: `2026-10-25 00:30:00.000001`, Misfit: `soon`},
+		{Type: `TIMESTAMP(6)`, Values: []string{`'2026-10-25 00:30:00.000001'`, `'2026-10-25 00:30:00.000002'`}, Typed: `2026-10-25 00:30:00.000001`, Misfit: `soon`},
+		{Type: `BINARY(16)`, Values: []string{`0x0000000000004000800000000000000a`, `0x0000000000004000800000000000000b`}, Typed: `0x0000000000004000800000000000000a`},
+		{Type: `VARBINARY(4)`, Values: []string{`0x00`, `0x0000`, `0xff`}, Typed: `0x00`},
+		{Type: `ENUM('z', '1', 'a')`, Values: []string{`'z'`, `'1'`, `'a'`}, Typed: `z`, Misfit: `b`},
+		{Type: `SET('z', 'a')`, Values: []string{`'a'`, `'z'`}, Typed: `a`},
+		{Type: `BIT(9)`, Values: []string{`b'1'`, `b'100000000'`}, Typed: `b'1'`, Misfit: `one`},
+		{Type: `VARCHAR(5) CHARSET latin1`, Values: []string{`'é'`, `'z'`}, Typed: `é`, Misfit: `日`},
+		{Type: `TIME(1)`, Values: []string{`'-01:00:00'`, `'100:00:00.5'`}, Typed: `-01:00:00`, Misfit: `late`},
+	}
 }

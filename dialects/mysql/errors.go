@@ -28,6 +28,8 @@ const (
 	shuttingDown           code = 1053
 	unknownSystemTable     code = 1109
 	tableFull              code = 1114
+	mixedCollations        code = 1267
+	unconvertible          code = 3988
 	tableDenied            code = 1142
 	columnDenied           code = 1143
 	unknownTable           code = 1146

@@ -78,7 +78,7 @@ func TestAPasswordThatStopsWorkingIsReportedAsExpired(t *testing.T) {
 	must(t, server.Exec("", "ALTER USER rotated@'%' IDENTIFIED BY 'second', rotated@localhost IDENTIFIED BY 'second'"))
 	// A preview ends the session, so the next call logs in again.
 	described := table(root, "t")
-	_, err := reader.Preview(t.Context(), described.Object.Ref, described.Details.Columns)
+	_, err := dialecttest.Preview(t.Context(), reader, described.Object.Ref, described.Details.Columns)
 	must(t, err)
 	_, err = reader.Databases(t.Context())
 	wantClass(t, err, dialects.BadPassword)

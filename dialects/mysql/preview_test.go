@@ -18,7 +18,7 @@ import (
 )
 
 func previewView(ctx context.Context, s *dialecttest.Session, view string) error {
-	_, err := s.Reader.Preview(ctx, s.Ref(catalog.View, view), []catalog.Column{{Name: "n"}})
+	_, err := dialecttest.Preview(ctx, s.Reader, s.Ref(catalog.View, view), []catalog.Column{{Name: "n"}})
 	return err
 }
 
@@ -37,7 +37,7 @@ type suspendable struct {
 }
 
 func (c suspendable) Write(query []byte) (int, error) {
-	if bytes.Contains(query, []byte(fmt.Sprint("LIMIT ", dialects.PreviewRows))) {
+	if bytes.Contains(query, []byte(fmt.Sprint("LIMIT ", dialecttest.PreviewRows))) {
 		c.suspended.Store(true)
 	}
 	return c.Conn.Write(query)
@@ -65,7 +65,7 @@ func previewSuspended(t *testing.T, s *dialecttest.Session, ref catalog.Ref) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_, _ = reader.Preview(t.Context(), ref, columns)
+		_, _ = dialecttest.Preview(t.Context(), reader, ref, columns)
 		_ = reader.Close()
 	}()
 	t.Cleanup(func() { <-done })
@@ -157,7 +157,7 @@ func TestDescribingAViewRunsNoFunctionThatWrites(t *testing.T) {
 		}
 	}
 	dialecttest.Equal(t, "rows written", valueOf(t, s, "SELECT count(*) FROM plain"), "0")
-	_, err := s.Reader.Preview(t.Context(), s.Ref(catalog.View, "adds"), nil)
+	_, err := dialecttest.Preview(t.Context(), s.Reader, s.Ref(catalog.View, "adds"), nil)
 	wantCause(t, err, "columns are not known")
 }
 

@@ -41,7 +41,7 @@ func TestReadsDoNotQueueBehindAWaitingMigration(t *testing.T) {
 	dialecttest.Equal(t, "blocked", during[0].Details.Blocked, !shared.Get(t).MariaDB)
 	during[0].Details, _ = catalog.Comparable(&during[0].Details, &before[0].Details)
 	dialecttest.Equal(t, "objects", during, before)
-	_, err := s.Reader.Preview(t.Context(), before[0].Object.Ref, before[0].Details.Columns)
+	_, err := dialecttest.Preview(t.Context(), s.Reader, before[0].Object.Ref, before[0].Details.Columns)
 	wantClass(t, err, dialects.TimedOut)
 }
 
@@ -62,12 +62,12 @@ func TestAPreviewCannotWriteOrRunOn(t *testing.T) {
 	s := open(t, digits, "CREATE VIEW slow AS "+endless,
 		"CREATE FUNCTION wipe() RETURNS INT BEGIN DELETE FROM digits; RETURN 1; END", "CREATE VIEW trap AS SELECT wipe() AS n")
 	preview := func(ctx context.Context, view string) error {
-		_, err := s.Reader.Preview(ctx, s.Ref(catalog.View, view), []catalog.Column{{Name: "n"}})
+		_, err := dialecttest.Preview(ctx, s.Reader, s.Ref(catalog.View, view), []catalog.Column{{Name: "n"}})
 		return err
 	}
 	wantClass(t, preview(t.Context(), "trap"), dialects.Failed)
 	wantClass(t, preview(t.Context(), "slow"), dialects.TimedOut)
-	dialecttest.Equal(t, "rows", len(s.Preview(s.Ref(catalog.Table, "digits"))), dialects.PreviewRows)
+	dialecttest.Equal(t, "rows", len(s.Preview(s.Ref(catalog.Table, "digits"))), dialecttest.PreviewRows)
 
 	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 	defer cancel()

@@ -2,6 +2,7 @@ package postgres_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"schematree/dialects/dialecttest"
@@ -129,7 +130,8 @@ var undone = []dialecttest.Change{
 func TestConformance(t *testing.T) {
 	t.Parallel()
 	dialecttest.Run(t, dialecttest.Engine{
-		New: func(t *testing.T) dialecttest.Database { return newDatabase(t).Database },
+		KeyTypes: keyTypes(),
+		New:      func(t *testing.T) dialecttest.Database { return newDatabase(t).Database },
 		// The reader takes other paths while no transaction ends anywhere on the server.
 		NewAlone: func(t *testing.T) dialecttest.Database {
 			db := newDatabaseOn(t, servers.ForTest(t, startServer))
@@ -145,4 +147,22 @@ func TestConformance(t *testing.T) {
 		Undone:      undone,
 		EveryClause: readFile(t, "testdata/clauses.sql"),
 	})
+}
+
+func keyTypes() []dialecttest.KeyType {
+	return []dialecttest.KeyType{
+		{Type: `BIGINT`, Values: []string{`9007199254740992`, `9007199254740993`}, Typed: `9007199254740992`, Misfit: `1x`},
+		{Type: `DECIMAL(38, 10)`, Values: []string{`1234567890123456789012345.0000000001`, `1234567890123456789012345.0000000002`}, Typed: `1234567890123456789012345.0000000001`, Misfit: `ten`},
+		{Type: `UUID`, Values: []string{`'00000000-0000-4000-8000-00000000000a'`, `'00000000-0000-4000-8000-00000000000b'`}, Typed: `00000000-0000-4000-8000-00000000000A`, Misfit: `nope`},
+		{Type: `text`, Values: []string{`'a'''`, "'" + strings.Repeat("x", 300) + "1'", "'" + strings.Repeat("x", 300) + "2'"}, Typed: `a'`},
+		{Type: `float8`, Values: []string{`0.3`, `0.30000000000000004`}, Typed: `0.3`, Misfit: `many`},
+		{Type: `float4`, Values: []string{`0.1`, `0.10000001`}, Typed: `0.1`},
+		{Type: `timestamp`, Values: []string{`'2026-10-25 00:30:00.000001'`, `'2026-10-25 00:30:00.000002'`}, Typed: `2026-10-25 00:30:00.000001`, Misfit: `soon`},
+		{Type: `timestamptz`, Values: []string{`'2026-10-25 02:30:00+02'`, `'2026-10-25 02:30:00+01'`}, Typed: `2026-10-25 00:30:00+00`, Misfit: `soon`},
+		{Type: `bytea`, Values: []string{`'\x00'`, `'\x0000'`, `'\xff'`}, Typed: `\x00`, Misfit: `\xz`},
+		{Type: `char(3)`, Values: []string{`'a'`, `'ab'`}, Typed: `a`},
+		{Type: `bit(2)`, Values: []string{`B'01'`, `B'10'`}, Typed: `01`},
+		{Type: `int[]`, Values: []string{`'{1}'`, `'{1,NULL}'`}, Typed: `{1}`, Misfit: `1`},
+		{Type: `information_schema.cardinal_number`, Values: []string{`1`, `2`}, Typed: `1`},
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"schematree/dialects"
 	"schematree/dialects/catalog"
 	"schematree/dialects/internal/embedded"
+	"schematree/dialects/internal/sqlrows"
 	"schematree/dialects/sqltext"
 )
 
@@ -64,6 +65,7 @@ func (Dialect) Traits() dialects.Traits {
 		Kinds:  allKinds, CreationOrder: creationOrder, Canonical: canonical,
 		Parts:        []catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.AspectPolicies, catalog.AspectMembership, catalog.AspectSettings},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
+		Rows:         dialects.RowRules{Literal: rowLiteral},
 		Drops:        dropRules,
 		Flaws:        flawRules,
 		System: dialects.SystemNames{
@@ -81,5 +83,5 @@ func (Dialect) Traits() dialects.Traits {
 func (Dialect) ReaderVersion() string { return readerVersion() }
 
 var readerVersion = sync.OnceValue(func() string {
-	return embedded.Version([]fs.FS{ownCode, sqltext.Code})
+	return embedded.Version([]fs.FS{ownCode, sqlrows.Code, sqltext.Code})
 })

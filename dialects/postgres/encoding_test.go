@@ -60,7 +60,7 @@ func TestBytesThatAreNoCharacterCostOnlyThemselves(t *testing.T) {
 			links, err := db.open().Reader.Links(t.Context(), []catalog.Ref{table})
 			dialecttest.Must(t, err)
 			dialecttest.Equal(t, "key", links[0].ForeignKeys[0].TargetColumns, []string{"c" + text})
-			rows, err := db.open().Reader.Preview(t.Context(), table, details[0].Columns)
+			rows, err := dialecttest.Preview(t.Context(), db.open().Reader, table, details[0].Columns)
 			dialecttest.Must(t, err)
 			dialecttest.Equal(t, "rows by name", rows, [][]dialects.Cell{{{Text: text}}})
 
@@ -68,7 +68,7 @@ func TestBytesThatAreNoCharacterCostOnlyThemselves(t *testing.T) {
 			rows, err = db.preview(t.Context(), pooled.open().Reader, "spoilt")
 			dialecttest.Must(t, err)
 			dialecttest.Equal(t, "rows", rows, [][]dialects.Cell{{{Text: text}}, {{Text: test.read}}})
-			dialecttest.Equal(t, "long value", s.Preview(s.Ref(catalog.Table, "plain")), [][]dialects.Cell{{dialects.NewCell(new(strings.Repeat(test.read, 300)))}})
+			dialecttest.Equal(t, "long value", s.Preview(s.Ref(catalog.Table, "plain")), [][]dialects.Cell{{dialects.NewCell(new(strings.Repeat(test.read, 300)), dialecttest.PreviewWidth)}})
 			dialecttest.Equal(t, "objects", len(s.All()), 5)
 		})
 	}

@@ -69,7 +69,7 @@ func TestLockedTablesGiveNamesColumnsAndKeysWithoutWaiting(t *testing.T) {
 	if slices.ContainsFunc(s.Statements(), func(statement dialects.Statement) bool { return statement.Err != nil }) {
 		t.Error("a statement waited for a lock")
 	}
-	_, err := s.Reader.Preview(t.Context(), s.Ref(catalog.Table, "plan"), nil)
+	_, err := dialecttest.Preview(t.Context(), s.Reader, s.Ref(catalog.Table, "plan"), nil)
 	wantError(t, err, dialects.TimedOut, "lock")
 
 	migration("ROLLBACK")
@@ -105,7 +105,7 @@ func TestReaderIsNamedLimitedReadOnlyAndIdleBetweenCalls(t *testing.T) {
 	s.ReadMarkers(catalog.DatabaseVersion{})
 	s.All()
 	dialecttest.Equal(t, "limits", s.Preview(s.Ref(catalog.View, "limits")), [][]dialects.Cell{{{Text: "1500ms 250ms 5s off"}}})
-	_, err := s.Reader.Preview(t.Context(), s.Ref(catalog.View, "writing"), []catalog.Column{{Name: "nextval"}})
+	_, err := dialecttest.Preview(t.Context(), s.Reader, s.Ref(catalog.View, "writing"), []catalog.Column{{Name: "nextval"}})
 	if err == nil || !strings.Contains(err.Error(), "read-only") {
 		t.Errorf("a preview that writes gave %v", err)
 	}

@@ -28,7 +28,9 @@ func TestServerIsKnownAfterAnyCallAtNoExtraRoundTrip(t *testing.T) {
 		"Objects":     func(r dialects.Reader) (any, error) { return r.Objects(ctx, catalog.Selection{Database: db.name}) },
 		"Details":     func(r dialects.Reader) (any, error) { return r.Details(ctx, refs) },
 		"Links":       func(r dialects.Reader) (any, error) { return r.Links(ctx, refs) },
-		"Preview":     func(r dialects.Reader) (any, error) { return r.Preview(ctx, refs[0], []catalog.Column{{Name: "a"}}) },
+		"Preview": func(r dialects.Reader) (any, error) {
+			return dialecttest.Preview(ctx, r, refs[0], []catalog.Column{{Name: "a"}})
+		},
 	} {
 		sent := 0
 		reader, err := db.Target.Open(ctx, dialects.Access{Trace: func(dialects.Statement) { sent++ }})

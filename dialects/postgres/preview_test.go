@@ -21,7 +21,7 @@ import (
 
 // preview reads the column c of a relation in public.
 func (db database) preview(ctx context.Context, reader dialects.Reader, name string) ([][]dialects.Cell, error) {
-	return reader.Preview(ctx, catalog.Ref{Database: db.name, Schema: "public", Kind: catalog.View, Name: name}, []catalog.Column{{Name: "c"}})
+	return dialecttest.Preview(ctx, reader, catalog.Ref{Database: db.name, Schema: "public", Kind: catalog.View, Name: name}, []catalog.Column{{Name: "c"}})
 }
 
 // pooled returns the same database behind PgBouncer, and a session of another client there.
@@ -161,7 +161,7 @@ func TestSuspendedPreviewHoldsUpNoWriterForTwoSeconds(t *testing.T) {
 			go func() {
 				defer reader.Close()
 				// The rows are larger than a socket's buffers.
-				_, _ = reader.Preview(t.Context(), catalog.Ref{Database: db.name, Schema: "public", Name: "wide"}, slices.Repeat([]catalog.Column{{Name: "c"}}, 60))
+				_, _ = dialecttest.Preview(t.Context(), reader, catalog.Ref{Database: db.name, Schema: "public", Name: "wide"}, slices.Repeat([]catalog.Column{{Name: "c"}}, 60))
 			}()
 			writer := db.session()
 			db.await(test.state)

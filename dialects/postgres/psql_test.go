@@ -240,7 +240,7 @@ func ourLogin(t *testing.T, text string) (outcome, error) {
 	}
 	defer reader.Close()
 	view := catalog.Ref{Database: "postgres", Schema: "public", Kind: catalog.View, Name: "session"}
-	rows, err := reader.Preview(t.Context(), view, []catalog.Column{{Name: "outcome"}})
+	rows, err := dialecttest.Preview(t.Context(), reader, view, []catalog.Column{{Name: "outcome"}})
 	dialecttest.Must(t, err)
 	return outcome(rows[0][0].Text), nil
 }

@@ -77,8 +77,8 @@ func (r retrying) Links(ctx context.Context, relations []catalog.Ref) ([]catalog
 	return retry(ctx, r.reader, databaseOf(relations), func() ([]catalog.Links, error) { return r.reader.Links(ctx, relations) })
 }
 
-func (r retrying) Preview(ctx context.Context, relation catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error) {
-	return retry(ctx, r.reader, relation.Database, func() ([][]dialects.Cell, error) { return r.reader.Preview(ctx, relation, columns) })
+func (r retrying) Rows(ctx context.Context, q dialects.RowQuery) (dialects.RowPage, error) {
+	return retry(ctx, r.reader, q.Relation.Database, func() (dialects.RowPage, error) { return r.reader.Rows(ctx, q) })
 }
 
 func databaseOf(refs []catalog.Ref) string {

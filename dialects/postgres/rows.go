@@ -12,38 +12,12 @@ import (
 // leafLocks is the most locks that a query of leaves takes.
 const leafLocks = 200
 
-// readRows is the one way to a user's rows. It takes a bounded number of locks for
-// a bounded time, and leaves nothing behind. build makes a query for addConfined,
-// out of a FROM item that has the given columns.
-func (r *reader) readRows(ctx context.Context, relation catalog.Relation, columns []string, build func(from string) string, scan func(*row)) error {
-	source, err := r.rowSource(ctx, relation)
-	if err != nil {
-		return r.target.readError(ctx, err)
-	}
-	var p pipeline
-	p.begin()
-	// A view's functions may rely on the session's search path.
-	if path := r.target.settings[keySearchPath]; path != "" {
-		p.add(query("search_path"), nil, []byte(path))
-	}
-	hasRows := false
-	p.addUserQuery(build(source.from(columns)), func(row *row) {
-		hasRows = true
-		scan(row)
-	})
-	p.rollback()
-	err = r.send(ctx, relation.Database, &p)
-	switch {
-	case err == nil && !hasRows && source.isPartial:
-		return source.refusal()
-	case hasCode(err, undefinedTable, undefinedColumn, unknownSchema):
-		return dialects.NewError(dialects.Missing, serverMessage(err), "refresh the schema")
-	case isLacking(err):
-		return dialects.NewError(dialects.Failed, serverMessage(err), "")
-	case hasCode(err, queryCanceled) && ctx.Err() == nil:
-		return dialects.NewError(dialects.TimedOut, fmt.Sprintf("the query was stopped after %v, since it keeps migrations waiting", holdTimeout), "look at the tables that it reads")
-	}
-	return r.target.readError(ctx, err)
+// probe has fill queue queries of the catalogs, whose settings the rest of the transaction is spared.
+func (p *pipeline) probe(fill func()) {
+	p.add("SAVEPOINT probe", nil)
+	p.pin(probing)
+	fill()
+	p.add("ROLLBACK TO probe", nil)
 }
 
 // addUserQuery is addConfined for code that may take advisory locks, which no rollback frees.
@@ -63,59 +37,57 @@ func (p *pipeline) addUserQuery(sql string, scan func(*row)) {
 // rowSource is where a relation's rows are read from.
 type rowSource struct {
 	relation catalog.Relation
-	// allowedLocks is how many locks one query may take on this server.
-	allowedLocks int64
+	id       oid
+	// hasLeaves says that the relation is a table whose rows may be taken from its partitions or children.
+	hasLeaves bool
+	// locks is how many a query of it would take, and allowedLocks how many one may on this server.
+	locks, allowedLocks int64
 	// leaves, unless empty, are read without their children, and instead of the relation.
 	leaves []catalog.Relation
 	// isPartial says that tables with rows may be missing from leaves.
 	isPartial bool
 }
 
-// rowSource counts the locks that a query would take, one for every partition and every index.
-func (r *reader) rowSource(ctx context.Context, relation catalog.Relation) (*rowSource, error) {
-	s := &rowSource{relation: relation}
-	var id oid
-	var hasLeaves bool
-	var locks int64
-	err := r.read(ctx, relation.Database, probing, func(p *pipeline) {
-		p.add(query("row_locks"), func(row *row) {
-			id, hasLeaves, locks, s.allowedLocks = row.oid(), row.bool(), row.int(), row.int()
-		}, []byte(relation.Schema), []byte(relation.Name))
-	})
-	if err != nil || locks <= s.allowedLocks {
-		return s, err
-	}
-	if !hasLeaves {
-		return nil, s.refusal()
+// queueLocks counts one lock for every partition and every index.
+func (s *rowSource) queueLocks(p *pipeline) {
+	p.add(query("row_locks"), func(row *row) {
+		s.id, s.hasLeaves, s.locks, s.allowedLocks = row.oid(), row.bool(), row.int(), row.int()
+	}, []byte(s.relation.Schema), []byte(s.relation.Name))
+}
+
+// chooseLeaves finds a few tables to read, if the relation would take too many locks. It runs in the open transaction.
+func (r *reader) chooseLeaves(ctx context.Context, s *rowSource) error {
+	if s.locks <= s.allowedLocks || !s.hasLeaves {
+		return nil
 	}
 	// The table itself is read too, so that the role needs its privilege.
-	s.leaves, locks = []catalog.Relation{relation}, 0
-	return s, r.read(ctx, relation.Database, probing, func(p *pipeline) {
+	s.leaves = []catalog.Relation{s.relation}
+	var locks int64
+	var p pipeline
+	p.probe(func() {
 		p.add(query("leaves"), func(row *row) {
-			leaf, isReadable, cost := row.relation(relation.Database), row.bool(), row.int()
+			leaf, isReadable, cost := row.relation(s.relation.Database), row.bool(), row.int()
 			locks += cost
 			if isReadable && locks < min(leafLocks, s.allowedLocks) {
 				s.leaves = append(s.leaves, leaf)
 			} else {
 				s.isPartial = true
 			}
-		}, number(int64(id)), number(leafLocks))
+		}, number(int64(s.id)), number(leafLocks))
 	})
+	return r.send(ctx, s.relation.Database, &p)
 }
 
-func (s *rowSource) from(columns []string) string {
+// from is a FROM item that has a list of columns.
+func (s *rowSource) from(columns string) string {
 	if len(s.leaves) == 0 {
 		return policy.Qualify(s.relation)
 	}
-	quoted := make([]string, len(columns))
-	for i, column := range columns {
-		quoted[i] = policy.AlwaysQuote(column)
-	}
 	branches := make([]string, len(s.leaves))
 	for i, leaf := range s.leaves {
-		branches[i] = "SELECT " + strings.Join(quoted, ", ") + " FROM ONLY " + policy.Qualify(leaf)
+		branches[i] = "SELECT " + columns + " FROM ONLY " + policy.Qualify(leaf)
 	}
-	return "(" + strings.Join(branches, " UNION ALL ") + ") AS leaves"
+	return "(" + strings.Join(branches, " UNION ALL ") + ")"
 }
 
 func (s *rowSource) refusal() error {

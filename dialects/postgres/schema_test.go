@@ -162,7 +162,7 @@ func TestCatalogReadsTheSameForEveryRoleAndItsSettings(t *testing.T) {
 	dialecttest.Equal(t, "search path", other.Schemas().SearchPath, []string{"lab"})
 	dialecttest.Equal(t, "objects", other.All(), db.open().All())
 
-	_, err := other.Reader.Preview(t.Context(), catalog.Ref{Database: db.name, Schema: "public", Name: "bin"}, nil)
+	_, err := dialecttest.Preview(t.Context(), other.Reader, catalog.Ref{Database: db.name, Schema: "public", Name: "bin"}, nil)
 	wantError(t, err, dialects.Denied, "bin")
 }
 

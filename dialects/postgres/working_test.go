@@ -69,7 +69,7 @@ func TestStatementOnADeadLinkIsNotWorking(t *testing.T) {
 			defer resume()
 			inBackground(t, func(ctx context.Context) {
 				defer reader.Close()
-				_, _ = reader.Preview(ctx, catalog.Ref{Database: db.name, Schema: "public", Name: "slow"}, slices.Repeat([]catalog.Column{{Name: test.columns}}, 60))
+				_, _ = dialecttest.Preview(ctx, reader, catalog.Ref{Database: db.name, Schema: "public", Name: "slow"}, slices.Repeat([]catalog.Column{{Name: test.columns}}, 60))
 			})
 			db.await("application_name = 'schematree' AND " + test.state)
 			dialecttest.Equal(t, "working", isWorking(t, reader), false)

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"database/sql"
 	_ "embed"
+	"strings"
 	"testing"
 
 	"schematree/dialects/dialecttest"
@@ -15,7 +16,8 @@ var everyClause string
 
 func TestConformance(t *testing.T) {
 	dialecttest.Run(t, dialecttest.Engine{
-		New: func(t *testing.T) dialecttest.Database { return create(t, "VACUUM") },
+		KeyTypes: keyTypes(),
+		New:      func(t *testing.T) dialecttest.Database { return create(t, "VACUUM") },
 		Showcase: `
 			CREATE VIRTUAL TABLE notes USING fts4(body);
 			CREATE TABLE counted (id INTEGER PRIMARY KEY AUTOINCREMENT);
@@ -82,4 +84,17 @@ func create(t *testing.T, script string) dialecttest.Database {
 func open(t *testing.T, script string) *dialecttest.Session {
 	t.Helper()
 	return dialecttest.Open(t, create(t, script))
+}
+
+func keyTypes() []dialecttest.KeyType {
+	return []dialecttest.KeyType{
+		{Type: `BIGINT`, Values: []string{`9007199254740992`, `9007199254740993`}, Typed: `9007199254740992`, Misfit: `1x`},
+		{Type: `TEXT`, Values: []string{`'a'''`, "'" + strings.Repeat("x", 300) + "1'", "'" + strings.Repeat("x", 300) + "2'"}, Typed: `a'`},
+		{Type: `REAL`, Values: []string{`0.3`, `0.30000000000000004`}, Typed: `0.3`, Misfit: `many`},
+		{Type: `BLOB`, Values: []string{`x'00'`, `x'0000'`, `x'ff'`}, Typed: `x'00'`},
+		{Type: `DATETIME`, Values: []string{`'2026-10-25 00:30:00'`, `'2026-10-25T00:30:00Z'`}, Typed: `2026-10-25 00:30:00`},
+		{Type: `UUID`, Values: []string{`'00000000-0000-4000-8000-00000000000a'`, `'00000000-0000-4000-8000-00000000000b'`}, Typed: `00000000-0000-4000-8000-00000000000a`},
+		{Type: `DECIMAL(10, 2)`, Values: []string{`1.1`, `1.11`, `2`}, Typed: `1.10`, Misfit: `ten`},
+		{Type: `BLOB `, Values: []string{`1`, `1.5`, `'1'`, `x'31'`}, Typed: `1`},
+	}
 }

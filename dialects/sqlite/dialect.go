@@ -69,6 +69,7 @@ func (Dialect) Traits() dialects.Traits {
 		// A module makes tables of its own, and fails if they are there.
 		CreationOrder: []catalog.Kind{catalog.VirtualTable, catalog.Table},
 		Canonical:     canonical,
+		Rows:          dialects.RowRules{RowID: "rowid", Literal: rowLiteral},
 		Drops:         dialects.DropRules{Effect: dropEffect},
 		Flaws:         flawRules,
 		System:        system,
@@ -84,7 +85,7 @@ func (d Dialect) Parse(text string) (dialects.Target, error) {
 		AcceptsEmpty: true,
 		BusyTimeout:  2 * time.Second,
 		Load:         load,
-		Preview:      preview,
+		Rows:         readRows,
 	}, text, "sqlite3", "file")
 	if err != nil {
 		return nil, err

@@ -100,7 +100,7 @@ func TestLogInExclusiveModeIsReadInPlace(t *testing.T) {
 			reader := openTraced(t, files.Target(t, path), func(dialects.Statement) {
 				dialecttest.Equal(t, "copies", dialecttest.Siblings(t, scratch), nil)
 			})
-			rows, err := reader.Preview(t.Context(), relationNamed("logged").As(catalog.Table), []catalog.Column{{Name: "n"}})
+			rows, err := dialecttest.Preview(t.Context(), reader, relationNamed("logged").As(catalog.Table), []catalog.Column{{Name: "n"}})
 			dialecttest.Must(t, err)
 			dialecttest.Equal(t, "rows", rows, [][]dialects.Cell{{{Text: "1"}}})
 			dialecttest.Equal(t, "objects", names(openPath(t, path)), []string{"logged"})
@@ -229,7 +229,7 @@ func TestSlowPreviewLetsWritersIn(t *testing.T) {
 			defer previews.Wait()
 			defer cancel()
 			previews.Go(func() {
-				_, _ = reader.Preview(ctx, relationNamed("slow").As(catalog.View), []catalog.Column{{Name: "n"}})
+				_, _ = dialecttest.Preview(ctx, reader, relationNamed("slow").As(catalog.View), []catalog.Column{{Name: "n"}})
 			})
 			time.Sleep(200 * time.Millisecond)
 
@@ -246,7 +246,7 @@ func TestEndlessSortIsStoppedBeforeItFillsDiskOrMemory(t *testing.T) {
 		WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT n FROM up GROUP BY hex(zeroblob(50000)) || n`)
 	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Second)
 	defer cancel()
-	_, err := openTraced(t, db.Target, nil).Preview(ctx, relationNamed("sorted").As(catalog.View), []catalog.Column{{Name: "n"}})
+	_, err := dialecttest.Preview(ctx, openTraced(t, db.Target, nil), relationNamed("sorted").As(catalog.View), []catalog.Column{{Name: "n"}})
 	dialecttest.WantError(t, err, dialects.Failed, "512 MiB")
 }
 
@@ -262,7 +262,7 @@ func TestPreviewOfAViewThatWritesChangesNothing(t *testing.T) {
 			CREATE VIEW saves AS SELECT writefile(`+sqltext.Literal(path+".out")+`, 'x') AS n`)
 		before, reader := dialecttest.Images(t, path), openTraced(t, files.Target(t, path), nil)
 		for _, view := range []string{"merges", "analyses", "loads", "saves"} {
-			if rows, _ := reader.Preview(t.Context(), relationNamed(view).As(catalog.View), []catalog.Column{{Name: "n"}}); len(rows) > 0 {
+			if rows, _ := dialecttest.Preview(t.Context(), reader, relationNamed(view).As(catalog.View), []catalog.Column{{Name: "n"}}); len(rows) > 0 {
 				t.Errorf("%s gave %v", view, rows)
 			}
 		}

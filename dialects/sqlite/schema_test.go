@@ -131,7 +131,7 @@ func TestPreviewShowsValuesAsStored(t *testing.T) {
 		INSERT INTO t VALUES ('2025-01-02 03:04', 2, x'00ff', zeroblob(100000), 0.5)`)
 	dialecttest.Equal(t, "row", s.Preview(s.Ref(catalog.Table, "t"))[0], []dialects.Cell{
 		{Text: "2025-01-02 03:04"}, {Text: "2"}, {Text: "x'00FF'"},
-		{Text: "x'" + strings.Repeat("0", dialects.PreviewWidth-2), Cut: true}, {Text: "0.5"},
+		{Text: "x'" + strings.Repeat("0", dialecttest.PreviewWidth-2), Cut: true}, {Text: "0.5"},
 	})
 }
 
@@ -166,7 +166,7 @@ func TestViewsOfTheShellsRarerFunctionsAreDescribed(t *testing.T) {
 	view := s.Describe(s.Ref(catalog.View, "v"))
 	dialecttest.Equal(t, "error", view.Details.Error, "")
 	dialecttest.Equal(t, "columns", len(view.Details.Columns), 3)
-	if _, err := s.Reader.Preview(t.Context(), view.Object.Ref, view.Details.Columns); err == nil || !strings.Contains(err.Error(), "sqlite3 shell") {
+	if _, err := dialecttest.Preview(t.Context(), s.Reader, view.Object.Ref, view.Details.Columns); err == nil || !strings.Contains(err.Error(), "sqlite3 shell") {
 		t.Errorf("the preview gave %v", err)
 	}
 }

@@ -61,10 +61,7 @@ func (l ListLayout) Header(order lookup.Arrangement, cursor lookup.ListColumn) p
 		if column == cursor {
 			label = label.In(paint.Active)
 		}
-		arrow := paint.Accent.Text("↓")
-		if order.Reversed == (column != lookup.ByName) {
-			arrow = paint.Accent.Text("↑")
-		}
+		arrow := sortArrow(order.Reversed == (column == lookup.ByName))
 		switch {
 		case column != order.By:
 			return label

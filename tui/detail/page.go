@@ -26,7 +26,7 @@ const (
 	Indexes   Tab = "Indexes"
 	Relations Tab = "Relations"
 	DDL       Tab = "DDL"
-	// Data is left blank, for the caller to fill with a Grid.
+	// Data is left blank, for the caller to fill with a Grid or a Record.
 	Data Tab = "Data"
 	// About stands in for Columns where the object has no rows.
 	About Tab = "About"
@@ -172,7 +172,11 @@ func (w *writer) heading(title string, count int) {
 
 func (w *writer) rule(label paint.Line) {
 	w.blankLine()
-	w.add(paint.Words(label, paint.Rule.Repeat("─", w.width-label.Width()-1)))
+	w.add(ruled(label, w.width))
+}
+
+func ruled(label paint.Line, width int) paint.Line {
+	return paint.Words(label, paint.Rule.Repeat("─", width-label.Width()-1))
 }
 
 // link makes every line from the given index on open the link's target, if it has one.

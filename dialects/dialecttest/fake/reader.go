@@ -140,15 +140,17 @@ func (r sizeReader) Sizes(ctx context.Context, name string) ([]catalog.Size, err
 	})
 }
 
-func (r *reader) Preview(ctx context.Context, ref catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error) {
-	return query(ctx, r, Call{Method: Preview, Database: ref.Database, Refs: []catalog.Ref{ref}}, func(*database) [][]dialects.Cell {
-		rows := make([][]dialects.Cell, previewRows)
+// Rows gives the same few rows to every query.
+func (r *reader) Rows(ctx context.Context, q dialects.RowQuery) (dialects.RowPage, error) {
+	return query(ctx, r, Call{Method: Rows, Database: q.Relation.Database, Refs: []catalog.Ref{q.Relation}}, func(*database) dialects.RowPage {
+		rows := make([]dialects.Row, previewRows)
 		for i := range rows {
-			for _, column := range columns {
-				rows[i] = append(rows[i], dialects.Cell{Text: fmt.Sprint(column.Name, " ", i+1)})
+			for _, column := range q.Columns {
+				rows[i].Cells = append(rows[i].Cells, dialects.Cell{Text: fmt.Sprint(column.Name, " ", i+1)})
 			}
+			rows[i].Keys = slices.Repeat([]dialects.Value{{Form: dialects.Integer, Text: fmt.Sprint(i + 1)}}, len(q.Keys))
 		}
-		return rows
+		return dialects.RowPage{Rows: rows}
 	})
 }
 

@@ -33,7 +33,7 @@ const (
 	Details     Method = "Details"
 	Links       Method = "Links"
 	Sizes       Method = "Sizes"
-	Preview     Method = "Preview"
+	Rows        Method = "Rows"
 	Probe       Method = "Probe"
 )
 

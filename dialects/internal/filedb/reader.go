@@ -142,19 +142,19 @@ func pick[T any](ctx context.Context, r *reader, refs []catalog.Ref, part func(*
 	return parts, nil
 }
 
-func (r *reader) Preview(ctx context.Context, relation catalog.Ref, columns []catalog.Column) (rows [][]dialects.Cell, err error) {
-	if len(columns) == 0 {
-		return nil, nil
+func (r *reader) Rows(ctx context.Context, query dialects.RowQuery) (page dialects.RowPage, err error) {
+	if len(query.Columns) == 0 {
+		return page, nil
 	}
 	err = r.target.retryWhileBusy(ctx, r.trace, func(attempt Attempt) (err error) {
 		attempt.State, _, err = attempt.awaitClockTick(ctx)
 		if err != nil {
 			return err
 		}
-		rows, err = r.target.engine.Preview(ctx, attempt, relation, columns)
+		page, err = r.target.engine.Rows(ctx, attempt, query)
 		return err
 	})
-	return rows, err
+	return page, err
 }
 
 func (r *reader) Close() error {

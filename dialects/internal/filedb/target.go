@@ -25,8 +25,8 @@ type Engine struct {
 	BusyTimeout time.Duration
 	// Load reads the whole catalog. It may give the marker alone if that equals known.
 	Load func(ctx context.Context, attempt Attempt, known catalog.Marker) (*Contents, error)
-	// Preview is dialects.Reader's.
-	Preview func(ctx context.Context, attempt Attempt, relation catalog.Ref, columns []catalog.Column) ([][]dialects.Cell, error)
+	// Rows is dialects.RowReader's.
+	Rows func(ctx context.Context, attempt Attempt, query dialects.RowQuery) (dialects.RowPage, error)
 }
 
 // Attempt is one try at reading a file, which is closed again before it ends.

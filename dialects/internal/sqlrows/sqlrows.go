@@ -1,4 +1,4 @@
-// Package sqlrows runs traced statements through database/sql.
+// Package sqlrows runs traced statements through database/sql, and writes those that read a page of rows.
 package sqlrows
 
 import (
@@ -47,26 +47,6 @@ func (s Session) Exec(ctx context.Context, statement string, args ...any) error 
 		_, err := s.Querier.ExecContext(ctx, statement, args...)
 		return err
 	})
-}
-
-// Cells runs a preview, whose values are text already cut to PreviewWidth+1 characters.
-func (s Session) Cells(ctx context.Context, query string, columns int) ([][]dialects.Cell, error) {
-	values, dest := make([]*string, columns), make([]any, columns)
-	for i := range values {
-		dest[i] = &values[i]
-	}
-	var rows [][]dialects.Cell
-	err := s.Each(ctx, query, nil, dest, func() {
-		row := make([]dialects.Cell, columns)
-		for i, value := range values {
-			row[i] = dialects.NewCell(value)
-		}
-		rows = append(rows, row)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return rows, nil
 }
 
 func (s Session) traced(ctx context.Context, statement string, run func() error) error {

@@ -93,26 +93,26 @@ func (l *Login) access(ctx context.Context) (access dialects.Access, err error) 
 	return access, nil
 }
 
-func (l *Login) open(ctx context.Context, role Role, received func()) (dialects.Reader, error) {
+func (l *Login) open(ctx context.Context, role Role, adapt func(*dialects.Access)) (dialects.Reader, error) {
 	if role == Primary {
 		if l.turn.Acquire(ctx, 1) != nil {
 			return nil, context.Cause(ctx)
 		}
 		defer l.turn.Release(1)
 	}
-	reader, err := l.tryOpen(ctx, received)
+	reader, err := l.tryOpen(ctx, adapt)
 	if class := dialects.ClassOf(err); class == dialects.BadPassword || class == dialects.Refused && role == Primary {
 		l.setRefusal(err)
 	}
 	return reader, err
 }
 
-func (l *Login) tryOpen(ctx context.Context, received func()) (dialects.Reader, error) {
+func (l *Login) tryOpen(ctx context.Context, adapt func(*dialects.Access)) (dialects.Reader, error) {
 	access, err := l.access(ctx)
 	if err != nil {
 		return nil, err
 	}
-	access.Received = received
+	adapt(&access)
 	ctx, cancel := context.WithTimeoutCause(ctx, connectTimeout, l.timeoutError(connectTimeout))
 	defer cancel()
 	reader, err := l.target.Open(ctx, access)

@@ -33,7 +33,9 @@ const (
 type SharedReader struct {
 	login *Login
 	role  Role
-	turn  *semaphore.Weighted
+	// isForRows keeps the texts of its errors out of the log.
+	isForRows bool
+	turn      *semaphore.Weighted
 	// reader belongs to whoever has the turn. It is nil while closed.
 	reader dialects.Reader
 	// received has a value once bytes have arrived, until the watch for silence takes it.
@@ -46,6 +48,13 @@ type SharedReader struct {
 // NewReader returns a reader that is not open yet.
 func (l *Login) NewReader(role Role) *SharedReader {
 	return &SharedReader{login: l, role: role, turn: semaphore.NewWeighted(1), received: make(chan struct{}, 1)}
+}
+
+// NewRowReader is NewReader for statements that read rows.
+func (l *Login) NewRowReader() *SharedReader {
+	r := l.NewReader(Primary)
+	r.isForRows = true
+	return r
 }
 
 // Hold keeps the reader open between calls. Only a holder may use it.
@@ -99,13 +108,20 @@ func (r *SharedReader) inTurn(ctx context.Context, use func() error) error {
 	}
 	defer r.turn.Release(1)
 	if r.reader == nil {
-		reader, err := r.login.open(ctx, r.role, r.noteBytes)
+		reader, err := r.login.open(ctx, r.role, r.adapt)
 		if err != nil {
 			return &loginError{err}
 		}
 		r.reader = reader
 	}
 	return use()
+}
+
+func (r *SharedReader) adapt(access *dialects.Access) {
+	access.Received = r.noteBytes
+	if r.isForRows {
+		access.Trace = access.Trace.WithoutErrorTexts()
+	}
 }
 
 func (r *SharedReader) closeReader() {
