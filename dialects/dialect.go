@@ -39,6 +39,8 @@ type Traits struct {
 	// Title is the engine for people: "PostgreSQL".
 	Title  string
 	Policy catalog.Policy
+	// DefaultSchema is where unqualified names are looked for, if nothing says otherwise.
+	DefaultSchema string
 	// Kinds is every kind the reader can report, in the order of the tree.
 	Kinds []catalog.Kind
 	// DefaultKinds are a schema's type groups that show even when empty.
@@ -126,7 +128,7 @@ type Address struct {
 	Port int    `cbor:"2,keyasint,omitempty" json:"port,omitempty"`
 	// Database is empty if the target names none; then all are prefetched.
 	Database string `cbor:"3,keyasint,omitempty" json:"database,omitempty"`
-	// File is absolute, with links resolved. The other fields are empty when it is set.
+	// File is absolute, with links resolved. The other fields but Session are empty when it is set.
 	File string `cbor:"4,keyasint,omitempty" json:"file,omitempty"`
 	User string `cbor:"5,keyasint,omitempty" json:"user,omitempty"`
 	// Session holds settings that change what is read, such as a role or a search path.

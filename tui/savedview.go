@@ -3,6 +3,7 @@ package tui
 import (
 	"github.com/go-json-experiment/json"
 
+	"schematree/dialects/catalog"
 	"schematree/explorer/display"
 	"schematree/explorer/tree"
 	"schematree/tui/detail"
@@ -21,13 +22,8 @@ type savedView struct {
 
 // decodeSavedView takes what it cannot read for a first visit.
 func decodeSavedView(saved []byte) savedView {
-	unescape := json.UnmarshalFunc(func(quoted []byte, text *string) error {
-		err := json.Unmarshal(quoted, text)
-		*text = display.UnescapeBytes(*text)
-		return err
-	})
 	var view savedView
-	if err := json.Unmarshal(saved, &view, json.WithUnmarshalers(unescape)); err != nil {
+	if err := json.Unmarshal(saved, &view, catalog.Unescaping); err != nil {
 		return savedView{}
 	}
 	return view

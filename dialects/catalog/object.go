@@ -36,6 +36,8 @@ type Schemas struct {
 	// SearchPath is where unqualified names are looked for. The first is the current schema.
 	SearchPath []string
 	Withheld   Withholdings
+	// NotCovered is what the dialect's reader looks for, and this source did not: a dump from an earlier release.
+	NotCovered Coverage
 	// Release is as much of the server's make or version as its dialect's rules for drops depend on.
 	Release string
 }

@@ -58,6 +58,36 @@ func (p Permissions) Sorted() Permissions {
 	return p
 }
 
+// InGrantingOrder returns sorted grants in an order in which they can be made again: each after those that allow its grantor to.
+func (p Permissions) InGrantingOrder() Permissions {
+	var made []Grant
+	lacksRight := func(g Grant) bool {
+		return g.By != "" && slices.ContainsFunc(g.Privileges, func(privilege string) bool {
+			return !slices.ContainsFunc(made, func(right Grant) bool {
+				covers := slices.Contains(right.Privileges, privilege) || slices.Contains(right.Privileges, AllPrivileges)
+				return right.To == g.By && right.Grantable && covers && (right.Column == "" || right.Column == g.Column)
+			})
+		})
+	}
+	waiting := slices.Clone(p.Grants)
+	take := func(isDue func(Grant) bool) (tookAny bool) {
+		before := len(waiting)
+		waiting = slices.DeleteFunc(waiting, func(g Grant) bool {
+			if !isDue(g) {
+				return false
+			}
+			made = append(made, g)
+			return true
+		})
+		return len(waiting) < before
+	}
+	take(func(g Grant) bool { return g.Revoked })
+	for hasMore := true; hasMore; {
+		hasMore = take(func(g Grant) bool { return !lacksRight(g) })
+	}
+	return Permissions{p.Owner, append(made, waiting...)}
+}
+
 // Stated returns p with only the grants that a statement of the schema makes.
 func (p Permissions) Stated() Permissions {
 	var stated []Grant

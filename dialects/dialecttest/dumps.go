@@ -7,9 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"schematree/dialects/snapshot"
 	"schematree/explorer"
 	"schematree/explorer/ddl"
 	"schematree/explorer/diff"
+	"schematree/explorer/dump"
 	"schematree/metacache"
 )
 
@@ -24,7 +26,7 @@ func replaysWhole(t *testing.T, engine Engine, script string) {
 // of it does, and that a diff finds both copies equal to the original.
 func RequireReplay(t *testing.T, original Database, empty func() Database, neverRead []string) {
 	t.Helper()
-	snapshot, text, replayed, restored := readWhole(t, original), ScriptOf(t, original), empty(), empty()
+	cached, text, replayed, restored := readWhole(t, original), ScriptOf(t, original), empty(), empty()
 	if err := replayed.Replay(text); err != nil {
 		saved := filepath.Join(t.ArtifactDir(), "script.sql")
 		Must(t, os.WriteFile(saved, []byte(text), 0o600))
@@ -34,8 +36,13 @@ func RequireReplay(t *testing.T, original Database, empty func() Database, never
 	Must(t, restored.Replay(dumpOf(t, original)))
 	Equal(t, "the dump of the replayed script", strings.Split(dumpOf(t, replayed), "\n"), strings.Split(dumpOf(t, restored), "\n"))
 
-	for _, db := range []Database{replayed, restored} {
-		result, err := diff.Targets(t.Context(), diff.Options{Traits: db.Target.Dialect().Traits()}, snapshot, readWhole(t, db))
+	dumped := throughDump(t, original)
+	replayedDump := empty()
+	Must(t, replayedDump.Replay(ScriptOf(t, dumped)))
+	Equal(t, "the dump of its dump", ownDumpOf(t, dumped), ownDumpOf(t, original))
+
+	for _, db := range []Database{replayed, restored, dumped, replayedDump} {
+		result, err := diff.Targets(t.Context(), diff.Options{Traits: db.Target.Dialect().Traits()}, cached, readWhole(t, db))
 		Must(t, err)
 		isUnexpected := func(unknown diff.Unknown) bool { return !slices.Contains(neverRead, unknown.Name) }
 		if result.Differs() || slices.ContainsFunc(result.Unknown, isUnexpected) {
@@ -60,6 +67,25 @@ func diffFollowsDump(t *testing.T, engine Engine) {
 		}
 		before, dumpBefore = after, dumpAfter
 	}
+}
+
+// ownDumpOf is what `schematree dump` prints.
+func ownDumpOf(t *testing.T, db Database) string {
+	t.Helper()
+	var text strings.Builder
+	_, err := dump.Write(t.Context(), &text, db.Target.Dialect().Traits().Name, readWhole(t, db), nil)
+	Must(t, err)
+	return text.String()
+}
+
+// throughDump returns a database's dump as a target.
+func throughDump(t *testing.T, db Database) Database {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "schema.json")
+	Must(t, os.WriteFile(path, []byte(ownDumpOf(t, db)), 0o600))
+	target, err := snapshot.Target(db.Target.Dialect(), path)
+	Must(t, err)
+	return Database{Target: target}
 }
 
 func dumpOf(t *testing.T, db Database) string {

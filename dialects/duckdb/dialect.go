@@ -71,6 +71,7 @@ func (Dialect) Traits() dialects.Traits {
 		// Statements spell out the types of columns, and name sequences in strings, so neither is found as a need.
 		CreationOrder: []catalog.Kind{catalog.Type, catalog.Sequence, catalog.Table, catalog.Macro},
 		Parts:         []catalog.Aspect{catalog.AspectSettings},
+		DefaultSchema: "main",
 		Rows:          dialects.RowRules{RowID: "rowid", Literal: rowLiteral},
 		Drops:         dialects.DropRules{Effect: dropEffect},
 		// Both ends of a key must have one type, and an index serves only all of its columns together.

@@ -69,6 +69,7 @@ func (Dialect) Traits() dialects.Traits {
 		// A module makes tables of its own, and fails if they are there.
 		CreationOrder: []catalog.Kind{catalog.VirtualTable, catalog.Table},
 		Canonical:     canonical,
+		DefaultSchema: "main",
 		Rows:          dialects.RowRules{RowID: "rowid", Literal: rowLiteral},
 		Drops:         dialects.DropRules{Effect: dropEffect},
 		Flaws:         flawRules,

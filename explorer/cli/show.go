@@ -10,8 +10,8 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/snapshot"
 	"schematree/explorer"
-	"schematree/explorer/dump"
 	"schematree/explorer/lint"
 	"schematree/explorer/lookup"
 	"schematree/explorer/usage"
@@ -71,7 +71,7 @@ func (k *kindFlag) Set(typed string) error {
 type reportRecord struct {
 	Database string `json:"database"`
 	Schema   string `json:"schema"`
-	dump.Record
+	snapshot.Record
 	Rows         int64             `json:"estimated_rows,omitempty"`
 	Bytes        int64             `json:"estimated_bytes,omitempty"`
 	EstimatedAt  time.Time         `json:"estimated_at,omitzero"`
@@ -96,7 +96,7 @@ type referenceRecord struct {
 
 func recordOf(o *lookup.ObjectReport, ddl string) reportRecord {
 	record := reportRecord{
-		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, Record: dump.RecordOf(&o.Description, o.IsDescribed),
+		Database: o.Object.Ref.Database, Schema: o.Object.Ref.Schema, Record: snapshot.RecordOf(&o.Description, o.IsDescribed),
 		Rows: o.Estimate.Rows, Bytes: o.Estimate.Bytes, Children: o.Children, InheritedBy: o.InheritedBy, Holders: o.Holders, Findings: o.Findings, DDL: ddl,
 	}
 	if record.Rows+record.Bytes > 0 {

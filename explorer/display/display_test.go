@@ -29,7 +29,7 @@ func TestNoTextCanDriveATerminal(t *testing.T) {
 		}
 		var got string
 		isPlain := utf8.ValidString(text) && !strings.Contains(text, "\x00")
-		if json.Unmarshal(escaped, &got) != nil || display.UnescapeBytes(got) != text || isPlain && got != text {
+		if json.Unmarshal(escaped, &got) != nil || catalog.UnescapeBytes(got) != text || isPlain && got != text {
 			t.Fatalf("%s does not mean %q", escaped, text)
 		}
 	})

@@ -2,18 +2,17 @@ package display
 
 import (
 	"bytes"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"schematree/dialects/catalog"
 )
 
 var (
@@ -21,8 +20,6 @@ var (
 	plainJSON = json.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.AllowInvalidUTF8(false))
 	// escapedJSON is slower, as it looks at every value.
 	escapedJSON = json.JoinOptions(plainJSON, jsontext.PreserveRawStrings(true), json.WithMarshalers(json.MarshalToFunc(marshalText)))
-
-	escapedByte = regexp.MustCompile("\x00[0-9a-f]{2}")
 )
 
 // JSON encodes a value so that it is safe to print, and so that no two texts become one.
@@ -55,7 +52,7 @@ func marshalText(encoder *jsontext.Encoder, pointer any) error {
 	if value.Kind() != reflect.String {
 		return errors.ErrUnsupported
 	}
-	quoted, err := jsontext.AppendQuote(nil, EscapeBytes(value.String()))
+	quoted, err := jsontext.AppendQuote(nil, catalog.EscapeBytes(value.String()))
 	if err != nil {
 		return err
 	}
@@ -68,28 +65,4 @@ func marshalText(encoder *jsontext.Encoder, pointer any) error {
 		}
 	}
 	return encoder.WriteValue(safe)
-}
-
-// EscapeBytes makes text valid UTF-8: each invalid byte becomes a NUL, which no
-// name can hold, and two hex digits. So does a NUL that two hex digits follow.
-func EscapeBytes(text string) string {
-	var valid strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 || r == 0 && escapedByte.MatchString(text[:min(len(text), 3)]) {
-			fmt.Fprintf(&valid, "\x00%02x", text[0])
-		} else {
-			valid.WriteRune(r)
-		}
-		text = text[size:]
-	}
-	return valid.String()
-}
-
-// UnescapeBytes undoes EscapeBytes.
-func UnescapeBytes(text string) string {
-	return escapedByte.ReplaceAllStringFunc(text, func(escape string) string {
-		decoded, _ := hex.DecodeString(escape[1:]) // The pattern admits only hex digits.
-		return string(decoded)
-	})
 }

@@ -10,6 +10,8 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/seeded"
+
+	"schematree/dialects/snapshot"
 )
 
 func TestADumpsLayoutChangesNoValue(t *testing.T) {
@@ -21,7 +23,7 @@ func TestADumpsLayoutChangesNoValue(t *testing.T) {
 		}
 		var out bytes.Buffer
 		w := newWriter(&out)
-		w.open(namespaceRecord{}, "objects")
+		w.open(snapshot.Namespace{}, "objects")
 		w.record(details)
 		w.record(details)
 		w.close()

@@ -95,7 +95,7 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	}
 	offer := func(title, command, name string) {
 		document, _ := protocol.Marshal(d.uri)
-		if argument, err := protocol.Marshal(display.EscapeBytes(name)); err == nil {
+		if argument, err := protocol.Marshal(catalog.EscapeBytes(name)); err == nil {
 			actions = append(actions, &protocol.Command{Title: display.Line(title), Command: command, Arguments: []protocol.LSPAny{document, argument}})
 		}
 	}
@@ -135,7 +135,7 @@ func (s *server) ExecuteCommand(_ context.Context, params *protocol.ExecuteComma
 	if len(params.Arguments) != 2 || protocol.Unmarshal(params.Arguments[0], &document) != nil || protocol.Unmarshal(params.Arguments[1], &name) != nil {
 		return nil, fmt.Errorf("%s takes a document's URI and a name", params.Command)
 	}
-	name = display.UnescapeBytes(name)
+	name = catalog.UnescapeBytes(name)
 	d := s.documents[document]
 	switch {
 	case d == nil:

@@ -84,7 +84,7 @@ func (w *Workspace) profileChoice(name string, r resolver) Choice {
 }
 
 func (w *Workspace) cachedSource(dialect dialects.Dialect, entry disk.Entry) (explorer.Source, error) {
-	target, err := dialect.Parse(entry.Label.Target)
+	target, err := cachedTarget(dialect, entry)
 	if err != nil {
 		return explorer.Source{}, err
 	}

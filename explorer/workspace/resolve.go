@@ -13,6 +13,7 @@ import (
 
 	"schematree/config"
 	"schematree/dialects"
+	"schematree/dialects/snapshot"
 	"schematree/metacache/disk"
 )
 
@@ -111,7 +112,7 @@ func (r resolver) file(name string) (dialects.Target, error) {
 	if r.offline || !exists {
 		for _, entry := range r.cached() {
 			if dialect := r.named(entry.Identity.Dialect); dialect != nil && entry.Identity.File == path {
-				return parseFile(dialect, path)
+				return cachedTarget(dialect, entry)
 			}
 		}
 	}
@@ -139,6 +140,29 @@ func (r resolver) named(name string) dialects.Dialect {
 	return nil
 }
 
+// cachedTarget returns the target that a cache was made of.
+func cachedTarget(dialect dialects.Dialect, entry disk.Entry) (dialects.Target, error) {
+	switch identity := entry.Identity; {
+	case identity.File == "":
+		return dialect.Parse(entry.Label.Target)
+	case identity.Session == snapshot.Form:
+		return snapshot.Target(dialect, identity.File)
+	default:
+		return parseFile(dialect, identity.File)
+	}
+}
+
+func (r resolver) dump(path string) (dialects.Target, error) {
+	engine, err := snapshot.EngineOf(path)
+	if err != nil {
+		return nil, err
+	}
+	if dialect := r.named(engine); dialect != nil {
+		return snapshot.Target(dialect, path)
+	}
+	return nil, invalid("use a later release", "%q is a dump of %q, which is no known engine", path, engine)
+}
+
 func parseFile(dialect dialects.Dialect, path string) (dialects.Target, error) {
 	return dialect.Parse(dialect.Traits().Name + ":" + path)
 }
@@ -151,6 +175,9 @@ func (r resolver) byHeader(path string) (dialects.Target, error) {
 	if header == "" {
 		return nil, invalid("check the path, or create the database first", "%q is empty", path)
 	}
+	if snapshot.MayBegin(header) {
+		return r.dump(path)
+	}
 	var titles []string
 	for _, dialect := range r.dialects {
 		if traits := dialect.Traits(); traits.Magic.Bytes != "" {
@@ -160,7 +187,7 @@ func (r resolver) byHeader(path string) (dialects.Target, error) {
 			titles = append(titles, traits.Title)
 		}
 	}
-	return nil, invalid("check the path; a dump or a compressed file must be restored first",
+	return nil, invalid("check the path; an SQL script or a compressed file must be restored first",
 		"%q is not a %s database, or is encrypted", path, strings.Join(titles, " or "))
 }
 

@@ -17,6 +17,10 @@ type Contents struct {
 	Database string
 	Schemas  catalog.Schemas
 	Objects  []*catalog.Description
+	// Denied, unless empty, is why the file lacks the database's catalog.
+	Denied string
+	// Others are the file's further databases.
+	Others []*Contents
 
 	byRef      map[catalog.Ref]*catalog.Description
 	hasMarkers bool
@@ -45,7 +49,9 @@ func (c *Contents) ensureMarkers() {
 }
 
 func (c *Contents) schemas() catalog.Schemas {
-	return catalog.Schemas{All: slices.Clone(c.Schemas.All), SearchPath: slices.Clone(c.Schemas.SearchPath)}
+	s := c.Schemas
+	s.All, s.SearchPath, s.Withheld = slices.Clone(s.All), slices.Clone(s.SearchPath), slices.Clone(s.Withheld)
+	return s
 }
 
 func (c *Contents) list(selection catalog.Selection) (objects []catalog.Object) {
@@ -58,9 +64,20 @@ func (c *Contents) list(selection catalog.Selection) (objects []catalog.Object) 
 	return objects
 }
 
-func (c *Contents) checkDatabase(database string) error {
-	if database == c.Database {
-		return nil
+func (c *Contents) all() []*Contents {
+	return append([]*Contents{c}, c.Others...)
+}
+
+// of returns the contents of one of the file's databases.
+func (c *Contents) of(database string) (*Contents, error) {
+	for _, contents := range c.all() {
+		switch {
+		case contents.Database != database:
+		case contents.Denied != "":
+			return nil, dialects.NewError(dialects.Denied, contents.Denied, "")
+		default:
+			return contents, nil
+		}
 	}
-	return &dialects.Error{Class: dialects.Missing, Cause: fmt.Sprintf("the file holds the database %q, not %q", c.Database, database)}
+	return nil, &dialects.Error{Class: dialects.Missing, Cause: fmt.Sprintf("the file holds the database %q, not %q", c.Database, database)}
 }

@@ -61,13 +61,13 @@ func (r *reader) load(ctx context.Context, attempt Attempt, known catalog.Marker
 
 func (r *reader) contents(ctx context.Context, database string) (*Contents, error) {
 	if r.pinned != nil && ctx.Err() == nil {
-		return r.pinned, r.pinned.checkDatabase(database)
+		return r.pinned.of(database)
 	}
 	contents, _, err := r.current(ctx, catalog.DatabaseVersion{})
 	if err != nil {
 		return nil, err
 	}
-	return contents, contents.checkDatabase(database)
+	return contents.of(database)
 }
 
 func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
@@ -75,27 +75,32 @@ func (r *reader) Databases(ctx context.Context) ([]catalog.Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []catalog.Database{{Name: contents.Database, Current: true}}, nil
+	var databases []catalog.Database
+	for _, c := range contents.all() {
+		databases = append(databases, catalog.Database{Name: c.Database, Current: c == contents, Denied: c.Denied})
+	}
+	return databases, nil
 }
 
 func (r *reader) ReadMarkers(ctx context.Context, database string, known catalog.DatabaseVersion) (catalog.Markers, error) {
 	r.pinned = nil
-	contents, changeToken, err := r.current(ctx, known)
+	file, changeToken, err := r.current(ctx, known)
 	if err != nil {
 		return catalog.Markers{}, err
 	}
 	markers := catalog.Markers{Version: catalog.DatabaseVersion{ChangeToken: changeToken, Marker: known.Marker}}
-	if contents == nil {
+	if file == nil {
 		return markers, nil
 	}
-	if err := contents.checkDatabase(database); err != nil {
+	contents, err := file.of(database)
+	if err != nil {
 		return catalog.Markers{}, err
 	}
 	contents.ensureMarkers()
 	markers.Version.Marker, markers.Schemas = contents.Marker, contents.schemas()
 	markers.Objects = contents.list(catalog.Selection{Database: database})
 	if markers.Version.Marker != known.Marker {
-		r.pinned = contents
+		r.pinned = file
 	}
 	return markers, nil
 }

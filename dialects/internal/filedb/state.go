@@ -138,7 +138,7 @@ func explainFile(path string, err error) error {
 func (t *Target) checkMagic(head []byte) error {
 	traits := t.engine.Dialect.Traits()
 	end := traits.Magic.Offset + len(traits.Magic.Bytes)
-	if len(head) == 0 && t.engine.AcceptsEmpty || len(head) >= end && string(head[traits.Magic.Offset:end]) == traits.Magic.Bytes {
+	if t.engine.Form != "" || len(head) == 0 && t.engine.AcceptsEmpty || len(head) >= end && string(head[traits.Magic.Offset:end]) == traits.Magic.Bytes {
 		return nil
 	}
 	return &dialects.Error{

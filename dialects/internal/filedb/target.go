@@ -17,6 +17,8 @@ import (
 // Engine is the part that differs between engines.
 type Engine struct {
 	Dialect dialects.Dialect
+	// Form, unless empty, says that the file is no database of the engine's own, but such a thing as a dump.
+	Form string
 	// Companions are the suffixes of the files beside a database that hold part of it.
 	Companions []string
 	// AcceptsEmpty says that a file of no bytes is a database.
@@ -64,10 +66,17 @@ func NewTarget(engine Engine, path string) (*Target, error) {
 func (t *Target) Dialect() dialects.Dialect { return t.engine.Dialect }
 
 // Address implements dialects.Target.
-func (t *Target) Address() dialects.Address { return dialects.Address{File: t.path} }
+func (t *Target) Address() dialects.Address {
+	return dialects.Address{File: t.path, Session: t.engine.Form}
+}
 
 // Redacted implements dialects.Target.
-func (t *Target) Redacted() string { return t.engine.Dialect.Traits().Name + ":" + t.path }
+func (t *Target) Redacted() string {
+	if t.engine.Form != "" {
+		return t.path
+	}
+	return t.engine.Dialect.Traits().Name + ":" + t.path
+}
 
 // Open implements dialects.Target. It looks at the file's header and takes no lock.
 func (t *Target) Open(ctx context.Context, access dialects.Access) (dialects.Reader, error) {

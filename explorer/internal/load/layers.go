@@ -41,7 +41,8 @@ func (r *layerReader) setSchemas(schemas catalog.Schemas) step {
 	schemas.All = slices.DeleteFunc(slices.Clone(schemas.All), func(s catalog.Schema) bool { return !r.worker.Settings.Allows(s.Name) })
 	return func(db *metacache.Database) (*metacache.Database, error) {
 		traits := r.worker.Settings.Traits
-		return db.WithOwnKinds(traits.Kinds).WithCoverage(traits.Coverage()).SetSchemas(schemas)
+		kinds := slices.DeleteFunc(slices.Clone(traits.Kinds), func(kind catalog.Kind) bool { return slices.Contains(schemas.NotCovered, kind.Aspect()) })
+		return db.WithOwnKinds(kinds).WithCoverage(traits.Coverage().Without(schemas.NotCovered)).SetSchemas(schemas)
 	}
 }
 
