@@ -112,28 +112,36 @@ func (p *page) table(indent string, rows [][]string) {
 	for _, row := range rows {
 		widths = append(widths, make([]int, max(len(row)-len(widths), 0))...)
 		for i, cell := range row {
-			widths[i] = max(widths[i], min(ansi.StringWidth(cell), widestPadding))
+			widths[i] = max(widths[i], min(widthOf(cell), widestPadding))
 		}
 	}
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
 			if widths[i] > 0 {
-				line.WriteString(cell + strings.Repeat(" ", max(widths[i]-ansi.StringWidth(cell), 0)+2))
+				line.WriteString(cell + strings.Repeat(" ", max(widths[i]-widthOf(cell), 0)+2))
 			}
 		}
 		p.line(strings.TrimRight(indent+line.String(), " "))
 	}
 }
 
+// widthOf spares plain ASCII, which most cells are, the search for graphemes.
+func widthOf(cell string) int {
+	if strings.ContainsFunc(cell, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return ansi.StringWidth(cell)
+	}
+	return len(cell)
+}
+
 // alignRight pads one column of a table's rows on the left.
 func alignRight(rows [][]string, column int) {
 	widest := 0
 	for _, row := range rows {
-		widest = max(widest, ansi.StringWidth(row[column]))
+		widest = max(widest, widthOf(row[column]))
 	}
 	for _, row := range rows {
-		row[column] = strings.Repeat(" ", widest-ansi.StringWidth(row[column])) + row[column]
+		row[column] = strings.Repeat(" ", widest-widthOf(row[column])) + row[column]
 	}
 }
 

@@ -4,7 +4,10 @@ package ddl
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
@@ -119,16 +122,48 @@ func (g *gatherer) gather(ctx context.Context, db *metacache.Database) error {
 		}
 	}
 	g.databases = append(g.databases, &node{ref: catalog.Ref{Database: db.Name}, Steps: g.dialect.DatabaseSteps(schemas)})
-	return db.Scan(func(object catalog.Description, isDescribed bool) error {
+
+	// Writing the statements is most of the work, so batches of objects are written side by side.
+	const batchSize = 200
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	var batches []*batch
+	var objects []catalog.Description
+	flush := func() {
+		next, taken := &batch{}, objects
+		batches, objects = append(batches, next), make([]catalog.Description, 0, batchSize)
+		workers.Go(func() error {
+			for _, object := range taken {
+				g.add(next, db, object)
+			}
+			return nil
+		})
+	}
+	err := db.Scan(func(object catalog.Description, isDescribed bool) error {
 		// Without its details, an object's statements would be wrong rather than short.
 		if ref := object.Object.Ref; isDescribed && !g.Omit.Omits(ref.Kind) && (db.IsOwn(ref) || g.wants(ref.Schema)) {
-			g.add(db, object)
+			objects = append(objects, object)
+		}
+		if len(objects) == batchSize {
+			flush()
 		}
 		return ctx.Err()
 	})
+	flush()
+	_ = workers.Wait() // None fails.
+	for _, b := range batches {
+		g.objects, g.partial = append(g.objects, b.objects...), append(g.partial, b.partial...)
+	}
+	return err
 }
 
-func (g *gatherer) add(db *metacache.Database, object catalog.Description) {
+// batch is what one worker has made of some adjacent objects.
+type batch struct {
+	objects []*node
+	partial []catalog.Description
+}
+
+func (g *gatherer) add(to *batch, db *metacache.Database, object catalog.Description) {
 	ref, details := object.Object.Ref, &object.Details
 	g.Omit.Apply(details)
 	steps := g.dialect.Steps(object)
@@ -140,7 +175,7 @@ func (g *gatherer) add(db *metacache.Database, object catalog.Description) {
 		extension := dialects.Need{Name: catalog.Relation{Database: ref.Database, Name: object.Object.Extension}, Kinds: []catalog.Kind{catalog.Extension}}
 		steps = dialects.Steps{Needs: []dialects.Need{extension}, Grant: steps.Grant}
 	case details.Blocked || details.IsPartial() || details.Omitted != "":
-		g.partial = append(g.partial, object)
+		to.partial = append(to.partial, object)
 	}
 	namesNothing := func(need dialects.Need) bool { return !g.names[catalog.Lower(need.Name.Name)] }
 	if slices.ContainsFunc(steps.Needs, func(need dialects.Need) bool { return need.MayBeIndex && need.Deferrable && namesNothing(need) }) {
@@ -151,7 +186,7 @@ func (g *gatherer) add(db *metacache.Database, object catalog.Description) {
 	if steps.Split != nil {
 		steps.Split = func() (declare, complete string) { return g.split(db, ref) }
 	}
-	g.objects = append(g.objects, &node{ref: ref, Steps: steps})
+	to.objects = append(to.objects, &node{ref: ref, Steps: steps})
 }
 
 // completedLast declares an object, and completes it once every index exists.

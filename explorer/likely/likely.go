@@ -37,6 +37,8 @@ const (
 	// mostTablesAcrossSchemas is the largest database in which keys are looked for between
 	// schemas. In a larger one, a question costs only as much as the schemas that it touches.
 	mostTablesAcrossSchemas = 1000
+	// mostTablesInSchema bounds what any question costs. A larger schema gets no guesses.
+	mostTablesInSchema = 20_000
 	// mostTablesAtOnce take a few milliseconds, which a screen can wait for.
 	mostTablesAtOnce = 1000
 )
@@ -169,7 +171,7 @@ func (k *Keys) At(ref catalog.Ref) (at Touching, err error) {
 		}
 	}
 	d := k.snapshot.Database(ref.Database)
-	if d == nil || !isGuessedAbout(ref.Kind) || !k.AreGuessed() {
+	if d == nil || !isGuessedAbout(ref.Kind) || !k.AreGuessed() || countTables(d.Schema(ref.Schema)) > mostTablesInSchema {
 		return at, nil
 	}
 	s := k.scopeOf(d, ref.Schema)

@@ -1,8 +1,10 @@
 package likely
 
 import (
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"schematree/dialects/catalog"
 	"schematree/metacache"
@@ -23,20 +25,14 @@ func guessIn(d *metacache.Database, scope scopeName) (*guesses, error) {
 		return nil, err
 	}
 	x := newIndex(tables)
-	var all []*guess
-	for _, t := range tables {
-		pair := x.pairedByTableName(t)
-		for i := range t.columns {
-			c := &t.columns[i]
-			g := pair[c]
-			if g == nil && x.mayRefer(t, c) {
-				g = x.guess(t, c)
-			}
-			if g != nil {
-				all = append(all, g)
-			}
-		}
+	shares := slices.Collect(slices.Chunk(tables, len(tables)/runtime.GOMAXPROCS(0)+1))
+	proposed := make([][]*guess, len(shares))
+	var workers sync.WaitGroup
+	for i, share := range shares {
+		workers.Go(func() { proposed[i] = x.guessFor(share) })
 	}
+	workers.Wait()
+	all := slices.Concat(proposed...)
 
 	bareLead := 0
 	for _, g := range all {
@@ -56,6 +52,23 @@ func guessIn(d *metacache.Database, scope scopeName) (*guesses, error) {
 		found.from[from], found.to[to] = append(found.from[from], key), append(found.to[to], key)
 	}
 	return found, nil
+}
+
+func (x *index) guessFor(tables []*table) (all []*guess) {
+	for _, t := range tables {
+		pair := x.pairedByTableName(t)
+		for i := range t.columns {
+			c := &t.columns[i]
+			g := pair[c]
+			if g == nil && x.mayRefer(t, c) {
+				g = x.guess(t, c)
+			}
+			if g != nil {
+				all = append(all, g)
+			}
+		}
+	}
+	return all
 }
 
 func (g *guess) key() *Key {

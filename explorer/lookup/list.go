@@ -19,8 +19,8 @@ type Entry struct {
 	// References and ReferencedBy count the declared foreign keys, and the next two the likely ones.
 	References         *int   `json:"references"`
 	ReferencedBy       *int   `json:"referenced_by"`
-	LikelyReferences   int    `json:"likely_references"`
-	LikelyReferencedBy int    `json:"likely_referenced_by"`
+	LikelyReferences   *int   `json:"likely_references"`
+	LikelyReferencedBy *int   `json:"likely_referenced_by"`
 	Comment            string `json:"comment"`
 }
 
@@ -100,6 +100,9 @@ func ifPositive(n int64) *int64 {
 	return &n
 }
 
+// mostGuessedAbout is the longest list whose likely keys are counted, as guessing takes longer than all the rest.
+const mostGuessedAbout = 2000
+
 // countKeys fills in all the counts of keys but References, which it sets to zero.
 func (c Catalog) countKeys(ctx context.Context, entries []*Entry) error {
 	var incoming []map[catalog.Relation]int
@@ -115,14 +118,16 @@ func (c Catalog) countKeys(ctx context.Context, entries []*Entry) error {
 	}
 	keys := c.likelyKeys()
 	for _, entry := range entries {
-		likely, err := keys.At(entry.Ref)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
 		entry.References, entry.ReferencedBy = new(0), new(0)
-		entry.LikelyReferences, entry.LikelyReferencedBy = len(likely.Outgoing), len(likely.Incoming)
 		for _, counts := range incoming {
 			*entry.ReferencedBy += counts[entry.Relation()]
+		}
+		if len(entries) <= mostGuessedAbout {
+			likely, err := keys.At(entry.Ref)
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			entry.LikelyReferences, entry.LikelyReferencedBy = new(len(likely.Outgoing)), new(len(likely.Incoming))
 		}
 	}
 	return nil

@@ -51,8 +51,9 @@ func (c ListColumn) Figure(e *Entry) string {
 	}
 }
 
-func keyCount(declared, likely int) string {
-	known, guessed := humanize.Comma(int64(declared)), humanize.Comma(int64(likely))+"?"
+func keyCount(declared int, guesses *int) string {
+	likely := max(orNegative(guesses), 0)
+	known, guessed := humanize.Comma(int64(declared)), humanize.Comma(likely)+"?"
 	switch {
 	case likely == 0:
 		return known
@@ -71,9 +72,9 @@ func (c ListColumn) weight(e *Entry) int64 {
 	case BySize:
 		return orNegative(e.Bytes)
 	case ByKeysIn:
-		return orNegative(e.ReferencedBy) + int64(e.LikelyReferencedBy)
+		return orNegative(e.ReferencedBy) + max(orNegative(e.LikelyReferencedBy), 0)
 	case ByKeysOut:
-		return orNegative(e.References) + int64(e.LikelyReferences)
+		return orNegative(e.References) + max(orNegative(e.LikelyReferences), 0)
 	default:
 		return orNegative(e.Columns)
 	}
