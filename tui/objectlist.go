@@ -239,14 +239,22 @@ func (l *objectList) drawIn(m *model, box *paint.Box, width int) {
 		box.Body = append(box.Body, paint.Join(paint.Space(margin), paint.Muted.Text("no name matches")))
 	}
 	box.Scroll = paint.Scroll{Top: at.top, Shown: height, Total: len(l.shown)}
-	box.Footer = paint.Warning.Text(cmp.Or(l.listing.Gaps.Whys()...))
-	if l.order.By == lookup.BySize && order.By == lookup.ByKeysIn && box.Footer == nil {
-		box.Footer = paint.Muted.Text("the engine has no sizes yet")
+	box.Footer = l.caption(cursor)
+}
+
+// caption says what the list lacks, or else what the cursor's column holds.
+func (l *objectList) caption(cursor lookup.ListColumn) paint.Line {
+	var narrowed, unsized paint.Line
+	if query := l.order.Query; query != "" {
+		narrowed = paint.Words(paint.Accent.Text(query), paint.Muted.Text(detail.Number(len(l.shown))+" of "+detail.Number(len(l.listing.Entries))))
 	}
-	if order.Query != "" {
-		count := detail.Number(len(l.shown)) + " of " + detail.Number(len(l.listing.Entries))
-		box.Footer = paint.Between(dot(), paint.Words(paint.Accent.Text(order.Query), paint.Muted.Text(count)), box.Footer)
+	if gap := cmp.Or(l.listing.Gaps.Whys()...); gap != "" || narrowed != nil {
+		return paint.Between(dot(), narrowed, paint.Warning.Text(gap))
 	}
+	if l.order.By == lookup.BySize && l.sorted().By == lookup.ByKeysIn {
+		unsized = paint.Muted.Text("no sizes yet")
+	}
+	return paint.Between(dot(), unsized, paint.Muted.Text(cursor.Meaning()))
 }
 
 // narrowPrompt narrows a list as the user types.

@@ -24,12 +24,21 @@ func (u *user) seesInOrder(names ...string) *user {
 func TestTheListShowsTheBiggestAndTheMostReferencedTables(t *testing.T) {
 	inWorld(t, func(w *world) {
 		u := w.launch().resize(80, 24).press("s").seesInOrder("orders", "big_orders", "customers").golden("list")
-		u.press("ls").seesInOrder("customers", "orders").press("s").seesInOrder("big_orders", "events")
+		u.press("ls").seesInOrder("customers", "orders").sees("keys that refer to it").press("s").seesInOrder("customers", "big_orders")
 		u.press("s", "j", "y")
 		if u.clipboard != "public.orders" {
 			t.Errorf("copied %q", u.clipboard)
 		}
 		u.press("enter").isOn("orders").press("backspace", "k", "enter").isOn("customers")
+	})
+}
+
+func TestExtensionsAreListedWithTheirVersions(t *testing.T) {
+	inWorld(t, func(w *world) {
+		geo := fake.Object(catalog.Ref{Database: "shop", Kind: catalog.Extension, Name: "geo"})
+		geo.Details.Options = []catalog.Option{{Name: catalog.ExtensionVersion, Value: "3.4"}}
+		w.Put(geo)
+		w.launch().press("Z", "j").sees("geo 3.4")
 	})
 }
 

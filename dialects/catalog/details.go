@@ -158,6 +158,9 @@ type OptionName string
 // engine keeps part of an object from the role, so that what is missing is not known.
 const Withheld OptionName = "withheld"
 
+// ExtensionVersion is the option that holds the installed version of an extension. It is not SQL.
+const ExtensionVersion OptionName = "version"
+
 // IsPartial reports whether the engine cannot, or will not, describe all of the object.
 func (d *Details) IsPartial() bool {
 	_, withheld := d.Option(Withheld)

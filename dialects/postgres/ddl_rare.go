@@ -34,7 +34,7 @@ func (s *script) rare() {
 	case catalog.EventTrigger, catalog.SecurityLabel, catalog.Subscription:
 		stage = &s.finish
 	}
-	version := s.option(optionVersion)
+	version := s.option(catalog.ExtensionVersion)
 	stage.add(cmp.Or(s.Definition, words("CREATE", s.noun, s.name, unread)),
 		when(version != "", "VERSION "+literal(version)), wrap("OPTIONS (", s.option(optionForeign), ")"))
 	s.own(stage)

@@ -54,8 +54,7 @@ const (
 
 	// optionOrderedArguments is the signature of an aggregate that has ORDER BY in it.
 	optionOrderedArguments catalog.OptionName = "ordered arguments"
-	// optionVersion, which is not SQL, and optionRequires are an extension's.
-	optionVersion  catalog.OptionName = "version"
+	// optionRequires is an extension's.
 	optionRequires catalog.OptionName = "requires"
 	// optionAppliesTo is the objects that default privileges are for, such as TABLES.
 	optionAppliesTo catalog.OptionName = "applies to"

@@ -22,6 +22,8 @@ type Entry struct {
 	LikelyReferences   *int   `json:"likely_references"`
 	LikelyReferencedBy *int   `json:"likely_referenced_by"`
 	Comment            string `json:"comment"`
+	// Version is that of an extension.
+	Version string `json:"-"`
 }
 
 // Listing is the objects of a scope, in the catalog's order.
@@ -31,7 +33,7 @@ type Listing struct {
 }
 
 // List returns the objects of a type group, or the tables and views of a schema or a database.
-// It leaves out those that the tree shows under a parent or an extension, and decodes no details.
+// It leaves out those that the tree shows under a parent or an extension, and decodes the details of extensions alone.
 func (c Catalog) List(ctx context.Context, scope catalog.Scope) (Listing, error) {
 	db := c.Snapshot.Database(scope.Ref.Database)
 	if db == nil {
@@ -58,6 +60,8 @@ func (c Catalog) List(ctx context.Context, scope catalog.Scope) (Listing, error)
 		listing.Entries = append(listing.Entries, entry)
 		if kind.IsRelation() {
 			relations[object.Ref] = entry
+		} else if kind == catalog.Extension && err == nil {
+			entry.Version, err = c.versionOf(object.Ref)
 		}
 		return cmp.Or(err, ctx.Err())
 	})
@@ -86,6 +90,15 @@ func (c Catalog) List(ctx context.Context, scope catalog.Scope) (Listing, error)
 		}
 		return nil
 	})
+}
+
+func (c Catalog) versionOf(extension catalog.Ref) (string, error) {
+	details, err := c.Snapshot.Details(extension)
+	if details == nil {
+		return "", err
+	}
+	version, _ := details.Option(catalog.ExtensionVersion)
+	return version, nil
 }
 
 // in narrows a scan to the schema of a scope.

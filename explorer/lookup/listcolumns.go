@@ -24,6 +24,13 @@ const (
 	ByColumns ListColumn = "cols"
 )
 
+// Meaning spells out a heading, or is empty if that says it all.
+func (c ListColumn) Meaning() string {
+	return map[ListColumn]string{
+		ByRows: "estimated rows", BySize: "estimated size", ByKeysIn: "keys that refer to it", ByKeysOut: "its foreign keys", ByColumns: "columns",
+	}[c]
+}
+
 // FiguresOf returns, in the order shown, the columns after the name for which some entry has a figure.
 func FiguresOf(entries []*Entry) []ListColumn {
 	return slices.DeleteFunc([]ListColumn{ByRows, BySize, ByKeysIn, ByKeysOut, ByColumns}, func(column ListColumn) bool {
@@ -40,8 +47,6 @@ func (c ListColumn) Figure(e *Entry) string {
 		return display.Rounded(*e.Rows)
 	case c == BySize:
 		return display.Bytes(*e.Bytes)
-	case e.Kind.IsView() && c.weight(e) == 0:
-		return ""
 	case c == ByKeysIn:
 		return keyCount(*e.ReferencedBy, e.LikelyReferencedBy)
 	case c == ByKeysOut:
@@ -64,20 +69,24 @@ func keyCount(declared int, guesses *int) string {
 	}
 }
 
-// weight is what a column of figures is sorted by. It is negative if that is not known.
-func (c ListColumn) weight(e *Entry) int64 {
+// weight is what a column of figures is sorted by. It is negative where the cell is empty.
+func (c ListColumn) weight(e *Entry) (weight int64) {
 	switch c {
 	case ByRows:
-		return orNegative(e.Rows)
+		weight = orNegative(e.Rows)
 	case BySize:
-		return orNegative(e.Bytes)
+		weight = orNegative(e.Bytes)
 	case ByKeysIn:
-		return orNegative(e.ReferencedBy) + max(orNegative(e.LikelyReferencedBy), 0)
+		weight = orNegative(e.ReferencedBy) + max(orNegative(e.LikelyReferencedBy), 0)
 	case ByKeysOut:
-		return orNegative(e.References) + max(orNegative(e.LikelyReferences), 0)
+		weight = orNegative(e.References) + max(orNegative(e.LikelyReferences), 0)
 	default:
-		return orNegative(e.Columns)
+		weight = orNegative(e.Columns)
 	}
+	if weight == 0 && e.Kind.IsView() {
+		return -1
+	}
+	return weight
 }
 
 func orNegative[N int | int64](n *N) int64 {

@@ -2,6 +2,7 @@ package detail
 
 import (
 	"slices"
+	"strings"
 
 	"schematree/explorer/display"
 	"schematree/explorer/lookup"
@@ -31,7 +32,7 @@ func NewListLayout(entries []*lookup.Entry) ListLayout {
 
 func cell(column lookup.ListColumn, entry *lookup.Entry) string {
 	if column == lookup.ByName {
-		return display.Name(entry.Ref)
+		return strings.TrimSuffix(display.Name(entry.Ref)+" "+entry.Version, " ")
 	}
 	return column.Figure(entry)
 }
