@@ -74,9 +74,44 @@ const interruptKey = "ctrl+c"
 // farthest is a move past either end of any list.
 const farthest = math.MaxInt32
 
+// topics begins with the keys that nobody would guess, as a small screen shows only the first few.
 func topics() []topic {
 	keys := func(keys ...string) []string { return keys }
 	return []topic{
+		{"Find", []action{
+			{searchAction, keys("/"), "Search everything", inPanes, (*model).openSearch},
+			{pinAction, keys("m"), "Pin for the empty search box", inPanes, (*model).togglePin},
+			{sortAction, keys("s"), "List the biggest tables; sort", inPanes, (*model).sort},
+			{filterAction, keys("f"), "Filter tables or rows", inPanes, (*model).filter},
+			{joinAction, keys("J"), "Join path to another table", inPanes, (*model).openJoin},
+			{usesAction, keys("u"), "What uses this", inPanes, (*model).openUses},
+			{lintAction, keys("L"), "Lint: missing indexes and keys", inPanes, (*model).openLint},
+			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
+			{closeAction, keys("x"), "Close this connection", inPanes, (*model).closeConnection},
+			{copyAction, keys("y"), "Copy the name, value or join", overOverlays, (*model).copyName},
+			{copyDDLAction, keys("Y"), "Copy the DDL or the SELECT", inPanes, (*model).copyDDL},
+		}},
+		{"Look", []action{
+			{paneAction, keys("tab", "shift+tab"), "Switch pane", whileTyping, (*model).switchPane},
+			{zoomAction, keys("z"), "Zoom the pane", inPanes, (*model).zoom},
+			{"previous_tab", keys("["), "Previous tab", inPanes, cycleTab(-1)},
+			{nextTabAction, keys("]"), "Next tab", inPanes, cycleTab(+1)},
+			{"columns", keys("1"), "Columns, keys and access", inPanes, showTab(detail.Columns)},
+			{"indexes", keys("2"), "Indexes", inPanes, showTab(detail.Indexes)},
+			{"relations", keys("3"), "Relations", inPanes, showTab(detail.Relations)},
+			{"ddl", keys("4"), "DDL", inPanes, showTab(detail.DDL)},
+			{previewAction, keys("p", "5"), "Rows", inPanes, (*model).startWalk},
+			{"record", keys("o"), "Open the row as a record", inPanes, (*model).openRecord},
+		}},
+		{"Changes", []action{
+			{nextChangeAction, keys("n"), "Next change", overOverlays, stepChange(+1)},
+			{"previous_change", keys("N"), "Previous change", overOverlays, stepChange(-1)},
+			{historyAction, keys("H"), "History of the schema", inPanes, (*model).openHistory},
+			{compareAction, keys("D"), "Compare two connections", inPanes, (*model).openCompare},
+			{rereadAction, keys("r"), "Read this node again", inPanes, (*model).reread},
+			{checkAction, keys("R"), "Check for changes", inPanes, (*model).check},
+			{"rebuild", keys("ctrl+r"), "Rebuild from empty", inPanes, (*model).rebuild},
+		}},
 		{"Move", []action{
 			{"up", keys("up", "k"), "Up", whileTyping, moveBy(-1)},
 			{downAction, keys("down", "j"), "Down", whileTyping, moveBy(+1)},
@@ -89,42 +124,8 @@ func topics() []topic {
 			{"top", keys("g", "home"), "To the top", overOverlays, moveBy(-farthest)},
 			{"bottom", keys("G", "end"), "To the bottom", overOverlays, moveBy(+farthest)},
 			{openAction, keys("enter"), "Unfold, or follow a reference", whileTyping, (*model).open},
-			{"fold_all", keys("Z"), "Fold all tables, and then all schemas", inPanes, (*model).foldAll},
+			{"fold_all", keys("Z"), "Fold all tables, then schemas", inPanes, (*model).foldAll},
 			{backAction, keys("backspace", "ctrl+o"), "Go back", inPanes, (*model).back},
-		}},
-		{"Look", []action{
-			{paneAction, keys("tab", "shift+tab"), "Switch pane", whileTyping, (*model).switchPane},
-			{zoomAction, keys("z"), "Zoom the pane", inPanes, (*model).zoom},
-			{"previous_tab", keys("["), "Previous tab", inPanes, cycleTab(-1)},
-			{nextTabAction, keys("]"), "Next tab", inPanes, cycleTab(+1)},
-			{"columns", keys("1"), "Columns and constraints", inPanes, showTab(detail.Columns)},
-			{"indexes", keys("2"), "Indexes", inPanes, showTab(detail.Indexes)},
-			{"relations", keys("3"), "Relations", inPanes, showTab(detail.Relations)},
-			{"ddl", keys("4"), "DDL", inPanes, showTab(detail.DDL)},
-			{previewAction, keys("p", "5"), "Rows", inPanes, (*model).startWalk},
-			{"record", keys("o"), "Open the row as a record", inPanes, (*model).openRecord},
-		}},
-		{"Find", []action{
-			{searchAction, keys("/"), "Search everything", inPanes, (*model).openSearch},
-			{pinAction, keys("m"), "Pin for the empty search box", inPanes, (*model).togglePin},
-			{sortAction, keys("s"), "List the tables; sort them, or rows", inPanes, (*model).sort},
-			{filterAction, keys("f"), "Filter the tables, or rows", inPanes, (*model).filter},
-			{joinAction, keys("J"), "Join path to another table", inPanes, (*model).openJoin},
-			{usesAction, keys("u"), "What uses this", inPanes, (*model).openUses},
-			{lintAction, keys("L"), "Lint: flaws of the schema", inPanes, (*model).openLint},
-			{pickerAction, keys("c"), "Connections and profiles", inPanes, (*model).openPicker},
-			{closeAction, keys("x"), "Close this connection", inPanes, (*model).closeConnection},
-			{copyAction, keys("y"), "Copy the name, value or join", overOverlays, (*model).copyName},
-			{copyDDLAction, keys("Y"), "Copy the DDL, or the rows' SELECT", inPanes, (*model).copyDDL},
-		}},
-		{"Changes", []action{
-			{nextChangeAction, keys("n"), "Next change", overOverlays, stepChange(+1)},
-			{"previous_change", keys("N"), "Previous change", overOverlays, stepChange(-1)},
-			{historyAction, keys("H"), "History of the schema", inPanes, (*model).openHistory},
-			{compareAction, keys("D"), "Compare with another connection", inPanes, (*model).openCompare},
-			{rereadAction, keys("r"), "Read this node again", inPanes, (*model).reread},
-			{checkAction, keys("R"), "Check for changes", inPanes, (*model).check},
-			{"rebuild", keys("ctrl+r"), "Rebuild from empty", inPanes, (*model).rebuild},
 		}},
 		{"General", []action{
 			{cancelAction, keys("esc"), "Cancel, close or dismiss", whileTyping, (*model).cancel},

@@ -41,9 +41,9 @@ func schemaChangeOf(changes []metacache.Change) *schemaChange {
 	return &schemaChange{summary: display.Changes(metacache.Summarize(changes)), changes: changes, marks: marks}
 }
 
-// explainChange compares the session's snapshot with the one that was on the screen before.
-func (s *session) explainChange(ctx context.Context, before *metacache.Snapshot) tea.Cmd {
-	after, first := s.state.Snapshot, &s.lastChange.changes[0]
+// explainChange compares the session's snapshot with the one that was on the screen before the read.
+func (s *session) explainChange(ctx context.Context) tea.Cmd {
+	before, after, first := s.beforeRead, s.state.Snapshot, &s.lastChange.changes[0]
 	return inBackground(func() callback {
 		differences := map[catalog.Scope]*diff.Difference{}
 		// If that fails, the objects keep their marks, and their parts get none.
@@ -78,7 +78,7 @@ func stepChange(by int) func(*model) tea.Cmd {
 	}
 }
 
-// visitChange goes round at either end. For what was dropped it goes to where that was.
+// visitChange goes round at either end. For what was dropped it goes to what held that, as a neighbour's page would be taken for its own.
 func (m *model) visitChange(by int) {
 	s := m.session()
 	last, count := &s.lastChange, len(s.lastChange.changes)
@@ -90,9 +90,13 @@ func (m *model) visitChange(by int) {
 	node := tree.NodeOf(m.view.row.ConnIndex, change.Scope)
 	name := strings.TrimSpace(node.Ref.Kind.Noun() + " " + display.ScopeName(s.traits.Policy, change.Scope))
 	m.flash = paint.Words(paint.Muted.Text(fmt.Sprintf("%d of %d", last.visited, count)), paint.Plain.Text(name), paint.Warning.Text(string(change.Type)))
-	if node.Level == tree.AtObject {
+	switch {
+	case change.Type == metacache.Dropped:
+		m.jump(node.Parent())
+	case node.Level == tree.AtObject:
+		m.tree.glanceAt(node)
 		m.goTo(node.ConnIndex, catalog.Place{Ref: node.Ref})
-	} else {
+	default:
 		m.jump(node)
 	}
 }

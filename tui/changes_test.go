@@ -5,6 +5,7 @@ import (
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest/fake"
+	"schematree/explorer"
 )
 
 func migrate(server *fake.Server) {
@@ -19,8 +20,33 @@ func TestAMigrationIsReviewedChangeByChange(t *testing.T) {
 		u := w.launch().press("n").sees("no change is marked")
 		migrate(w.Server)
 		u.press("R").press("n").isOn("customers").sees("1 of 3", "+ column email", "- column name").golden("review")
-		u.press("n").sees("2 of 3 table public.refunds dropped").press("n").isOn("zones").press("n").isOn("customers").press("N").isOn("zones")
+		u.press("n").sees("2 of 3 table public.refunds dropped", "Tables ─ in public").press("n").isOn("zones").misses("▾ customers").press("n").isOn("customers").press("N").isOn("zones")
 		u.press("N", "N", "esc").misses("+ column email")
+	})
+}
+
+func TestAChangeIsExplainedThoughItsResultShowedBeforeItWasAnnounced(t *testing.T) {
+	inWorld(t, func(w *world) {
+		u := w.launch()
+		s := u.session()
+		migrate(w.Server)
+		<-s.connection.Check()
+		saving := *s.connection.State()
+		saving.Progress.Stage = explorer.StageCheck
+		u.applyState(s, &saving, nil)
+		u.send().press("n").isOn("customers").sees("+ column email")
+	})
+}
+
+func TestASlowComparisonCanBeLeft(t *testing.T) {
+	inWorld(t, func(w *world) {
+		u := w.build(w.Server, w.crm()).start()
+		migrate(w.Server)
+		defer w.stall(fake.Details)()
+		u.press("D", "j").sees("comparing…").press("esc").misses("comparing…")
+		if !u.press("D", "q").hasQuit {
+			t.Error("q does not quit")
+		}
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -50,9 +51,11 @@ func (c *compareMenu) hints(m *model) []paint.Line {
 
 func (c *compareMenu) draw(_ *model, room image.Point) panel {
 	box := panel{inside: room, Box: paint.Box{Title: paint.Words(paint.Plain.Text("Compare"), paint.Strong.Text(c.from.name()), paint.Plain.Text("with"))}}
-	box.menu(c.at, len(c.others), func(place int) paint.Line {
-		s := c.others[place]
-		return paint.Between(paint.Space(2), paint.Plain.Text(s.name()), paint.Type.Text(s.traits.Title), paint.Muted.Text(s.where))
-	})
+	rows := make([][]paint.Line, len(c.others))
+	for i, s := range c.others {
+		rows[i] = []paint.Line{paint.Plain.Text(s.name()), paint.Type.Text(s.traits.Title), s.freshness(time.Now()).brief(), paint.Muted.Text(s.where)}
+	}
+	lines := paint.Table(rows, room.X-2*margin)
+	box.menu(c.at, len(lines), func(place int) paint.Line { return lines[place] })
 	return box.shrink()
 }

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"schematree/dialects/catalog"
+	"schematree/explorer/tree"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
 )
@@ -107,10 +108,17 @@ func (d *detailPane) step(m *model, by int) {
 	d.at.pan(by, m.view.page.Lines, m.view.sizes.detail.X)
 }
 
+// destination is where the cursor's line, or its spot, leads.
+func (d *detailPane) destination(page *detail.Page) (tree.Node, bool) {
+	if spot, isOnSpot := d.spot(page); isOnSpot {
+		return spot.Node, true
+	}
+	node, hasTarget := page.Links[d.at.cursor]
+	return node, hasTarget
+}
+
 func (d *detailPane) open(m *model) tea.Cmd {
-	if spot, isOnSpot := d.spot(m.view.page); isOnSpot {
-		m.jump(spot.Node)
-	} else if destination, hasTarget := m.view.page.Links[d.at.cursor]; hasTarget {
+	if destination, hasTarget := d.destination(m.view.page); hasTarget {
 		m.jump(destination)
 	}
 	return nil

@@ -51,7 +51,7 @@ func (m *model) hints() []paint.Line {
 	}
 	ref, isObject := m.selectedObject()
 	hasRows := isObject && ref.Kind.IsRelation()
-	pane := hint(paneAction, [...]string{inTree: "details", inDetail: "tree"}[m.focus])
+	pane := hint(paneAction, [...]string{inTree: "page", inDetail: "tree"}[m.focus])
 	if body := m.widget(); body != nil && m.focus == inDetail {
 		return append(body.hints(m), pane, hintIf(len(m.view.page.Tabs) > 1, nextTabAction, "tabs"), hint(searchAction, "search"), hint(helpAction, "help"))
 	}
@@ -59,17 +59,21 @@ func (m *model) hints() []paint.Line {
 	if m.widget() == &m.walk && m.walk.current() != nil {
 		return append(hints, hint(paneAction, "walk the rows"), hint(filterAction, "filter"), hint(nextTabAction, "tabs"), hint(helpAction, "help"))
 	}
-	if !m.layout().isSplit() {
+	opens := !hasRows
+	if m.focus == inDetail {
+		_, opens = m.detail.destination(m.view.page)
+	}
+	if !m.layout().isSplit() || m.focus == inDetail {
 		hints, pane = append(hints, pane), nil
 	}
 	return append(hints,
-		hintIf(!hasRows || m.focus == inDetail, openAction, "open"),
+		hintIf(opens, openAction, "open"),
 		hintIf(len(m.tree.backStack) > 0, backAction, "back"),
 		hintIf(m.view.row.Level == tree.AtConnection, closeAction, "close"),
 		hintIf(m.view.row.Level == tree.AtConnection, compareAction, "compare"),
 		hintIf(len(m.view.page.Tabs) > 1, nextTabAction, "tabs"),
-		hintIf(hasRows, previewAction, "rows"), hintIf(hasRows, joinAction, "join"), hintIf(isObject, usesAction, "uses"),
-		hint(sortAction, "tables"), hint(lintAction, "lint"),
+		hintIf(hasRows, previewAction, "rows"), hintIf(hasRows && m.focus == inTree, joinAction, "join"), hintIf(isObject, usesAction, "uses"),
+		hintIf(m.focus == inTree, sortAction, "tables"), hint(lintAction, "lint"),
 		pane, hintIf(m.focus == inDetail && m.layout().isSplit(), zoomAction, "zoom"),
 		hintIf(len(m.sessions) > 1 && m.view.row.Level != tree.AtConnection, compareAction, "compare"),
 		hint(rereadAction, "refresh"), hint(copyAction, "copy"), hint(pickerAction, "connections"), hint(quitAction, "quit"), hint(helpAction, "help"))

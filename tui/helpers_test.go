@@ -99,10 +99,14 @@ func shop() []catalog.Description {
 
 // crm adds a second server.
 func (w *world) crm() *fake.Server {
-	crm := fake.New("crm")
-	crm.Put(fake.Object(catalog.Ref{Database: "crm", Schema: "public", Kind: catalog.Table, Name: "customer_notes"}, "id"))
-	w.others = append(w.others, crm)
-	return crm
+	return w.server("crm")
+}
+
+func (w *world) server(name string) *fake.Server {
+	server := fake.New(name)
+	server.Put(fake.Object(catalog.Ref{Database: name, Schema: "public", Kind: catalog.Table, Name: "customer_notes"}, "id"))
+	w.others = append(w.others, server)
+	return server
 }
 
 func (w *world) workspace() *workspace.Workspace {

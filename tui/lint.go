@@ -11,6 +11,7 @@ import (
 	"schematree/explorer/display"
 	"schematree/explorer/lint"
 	"schematree/explorer/lookup"
+	"schematree/explorer/tree"
 	"schematree/tui/detail"
 	"schematree/tui/paint"
 )
@@ -117,7 +118,9 @@ func (l *lintList) open(m *model) tea.Cmd {
 	case group.Rule == "":
 		return m.dismiss()
 	case below > 0:
-		m.goTo(l.connIndex, group.At(below-1).Place)
+		place := group.At(below - 1).Place
+		m.tree.glanceAt(tree.ObjectNode(l.connIndex, place.Ref, ""))
+		m.goTo(l.connIndex, place)
 		return m.dismiss()
 	case l.unfolded[group.Rule]:
 		l.step(m, -1)

@@ -127,7 +127,7 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 		if msg.String() == interruptKey {
 			return tea.Quit
 		}
-		if m.keys.is(msg, cancelAction) && m.walk.isAwaited() {
+		if m.keys.is(msg, cancelAction) && m.awaitsDatabase() {
 			// It must not wait behind the keys that wait for the read.
 			m.typedAhead = slices.DeleteFunc(m.typedAhead, func(msg tea.Msg) bool { _, isStep := msg.(callback); return !isStep })
 		}
@@ -148,13 +148,19 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
+// awaitsDatabase reports whether keys are waiting for something that may take long.
+func (m *model) awaitsDatabase() bool {
+	changes, isDiff := m.overlay().(*changeList)
+	return m.walk.isAwaited() || isDiff && changes.isPending()
+}
+
 // isReadyFor reports whether what an input would act on is on the screen.
 func (m *model) isReadyFor(msg tea.Msg) bool {
 	_, isStep := msg.(callback)
 	top, isAsync := m.overlay().(asyncOverlay)
-	isBlocked := isAsync && top.isPending() && !isStep && !m.isEditing(msg) && !m.keys.is(msg, cancelAction)
-	_, isQueued := msg.(queuedInput)
 	isLeaving := m.keys.is(msg, cancelAction) || m.keys.is(msg, quitAction) || m.keys.is(msg, suspendAction)
+	isBlocked := isAsync && top.isPending() && !isStep && !m.isEditing(msg) && !isLeaving
+	_, isQueued := msg.(queuedInput)
 	isWidgetBusy := m.showsList() && !m.list.isLoaded || m.walk.isAwaited() || m.walk.current() != nil && m.walk.current().wanted != 0
 	awaitsWidget := isWidgetBusy && (isQueued || m.focus == inDetail && m.widget() != nil && m.overlay() == nil && !isStep && !isLeaving)
 	return !m.view.loading && !isBlocked && !awaitsWidget

@@ -14,10 +14,14 @@ import (
 )
 
 func TestRandomKeysClicksAndResizesNeverBreakTheScreen(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(5) {
 		inWorld(t, func(w *world) { w.monkey(w.launch(), seed) })
 		inEmptyWorld(t, func(w *world) { w.monkey(w.launch(), seed) })
 		inWorld(t, func(w *world) { w.monkey(w.build(w.Server, w.crm()).start(), seed) })
+		inWorld(t, func(w *world) {
+			w.Flaws.IndexesKeys, w.Flaws.IsKeyless = false, nil
+			w.monkey(w.build(w.crm(), w.Server, w.server("hr")).start(), seed)
+		})
 		inWorld(t, func(w *world) { w.monkey(w.refresh().build().start(), seed) })
 	}
 }
@@ -25,7 +29,7 @@ func TestRandomKeysClicksAndResizesNeverBreakTheScreen(t *testing.T) {
 // monkey also changes and breaks the server, and lets replies arrive late.
 func (w *world) monkey(u *user, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	keys := keysOf(strings.Fields(`jjjjkkhllgGz[]12345p/JHcxyYrR?eo注 enter enter enter enter esc esc esc esc tab backspace up down down left right
+	keys := keysOf(strings.Fields(`jjjjkkhllgGz[]12345p/JHcxyYrR?eo注ssffLLnnNDDuZm enter enter enter enter esc esc esc esc tab backspace up down down left right
 		pgup pgdown ctrl+r ctrl+d ctrl+u`)...)
 	objects := shop()
 	for range 700 {

@@ -76,16 +76,9 @@ func (m *model) openSearch() tea.Cmd {
 	return m.pushSearch(box)
 }
 
-// goToHit also folds the object that the last hit unfolded, so that a run of searches leaves the tree tidy.
 func (m *model) goToHit(h hit) tea.Cmd {
-	t, object := &m.tree, tree.ObjectNode(h.connIndex, h.Ref, "")
-	if t.glanced != (tree.Node{}) {
-		t.folds = t.folds.With(false, t.glanced)
-	}
-	t.glanced, m.focus = tree.Node{}, inTree
-	if !t.folds[object] {
-		t.glanced = object
-	}
+	m.tree.glanceAt(tree.ObjectNode(h.connIndex, h.Ref, ""))
+	m.focus = inTree
 	// What the tree itself shows leaves the tab and the focus as they are.
 	switch place := h.Place(); {
 	case place.Column() != "" || place == catalog.Place{Ref: h.Ref}:
@@ -94,6 +87,17 @@ func (m *model) goToHit(h hit) tea.Cmd {
 		m.goTo(h.connIndex, place)
 	}
 	return nil
+}
+
+// glanceAt comes before a jump to an object. It folds the one that the last such jump unfolded, so that a run of them leaves the tree tidy.
+func (t *treePane) glanceAt(object tree.Node) {
+	if t.glanced != (tree.Node{}) {
+		t.folds = t.folds.With(false, t.glanced)
+	}
+	t.glanced = tree.Node{}
+	if !t.folds[object] {
+		t.glanced = object
+	}
 }
 
 // keepIfUsed leaves the glanced object unfolded for good once the cursor has moved within it.

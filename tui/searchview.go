@@ -75,7 +75,7 @@ func (b *searchBox) addExamples(m *model, p *panel) {
 	lines := paint.Table([][]paint.Line{
 		example("custid", "letters of any name or comment"),
 		example("orders.id", "a table's column, or a schema's table"),
-		example("kind:view", "one kind: index, constraint, trigger…"),
+		example("kind:view", "one kind: extension, index, trigger…"),
 		example("type:json", "columns of one type"),
 		example("in:ddl now()", "text in views, routines and other DDL"),
 	}, p.inside.X-2*margin)

@@ -12,6 +12,7 @@ import (
 	"schematree/explorer"
 	"schematree/explorer/tree"
 	"schematree/explorer/workspace"
+	"schematree/metacache"
 )
 
 // firstFrame is long enough for the first frame to have been drawn.
@@ -23,6 +24,9 @@ type session struct {
 	traits     dialects.Traits
 	where      string
 	state      *explorer.State
+	// beforeRead is the latest snapshot seen while nothing was being read. A read shows
+	// its result first and announces the change later, so the state before that is too new to compare with.
+	beforeRead *metacache.Snapshot
 	// picked says that the picker opened the connection.
 	picked bool
 	// isSole says that the explorer was started on this connection alone.
@@ -45,7 +49,7 @@ func newSession(connection *explorer.Connection) *session {
 	state := connection.State()
 	return &session{
 		connection: connection, traits: connection.Dialect().Traits(), where: whereOf(connection.Source()),
-		state: state, hadContent: state.Snapshot.Listed,
+		state: state, beforeRead: state.Snapshot, hadContent: state.Snapshot.Listed,
 	}
 }
 
@@ -104,7 +108,10 @@ func (m *model) applyState(s *session, state *explorer.State, latest *schemaChan
 	var explain tea.Cmd
 	if latest != nil {
 		s.lastChange = *latest
-		explain = s.explainChange(m.ctx, before.Snapshot)
+		explain = s.explainChange(m.ctx)
+	}
+	if !s.isReading() {
+		s.beforeRead = state.Snapshot
 	}
 	m.view.invalidate(staleRows)
 	m.failure = m.fatalError()

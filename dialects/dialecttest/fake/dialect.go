@@ -16,6 +16,7 @@ func (s *Server) Traits() dialects.Traits {
 	return dialects.Traits{
 		Name: "fake", Title: "Fake", Policy: s.Policy, Batch: s.Batch, Parts: s.Parts, Drops: s.Drops, Flaws: s.Flaws,
 		Kinds:        s.Kinds,
+		Rows:         dialects.RowRules{Literal: func(_ catalog.Column, value dialects.Value) string { return value.Text }},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
 		System:       dialects.SystemNames{Schemas: []string{"sys"}, TablePrefixes: []string{"sys_"}, Columns: []string{"rowid"}},
 	}
