@@ -1,6 +1,8 @@
 package detail
 
 import (
+	"slices"
+
 	"schematree/explorer/diff"
 	"schematree/metacache"
 	"schematree/tui/paint"
@@ -31,7 +33,9 @@ func (w *writer) change() {
 		return
 	}
 	w.rule(paint.Warning.Text("Changed"))
-	lines, most := w.input.Change.Lines(), max(w.input.Height/2, 2)
+	// The unchanged lines of a definition would crowd out the changed ones.
+	lines := slices.DeleteFunc(w.input.Change.Lines(), func(line diff.Line) bool { return line.Sign == diff.Context })
+	most := max(w.input.Height/2, 2)
 	for _, line := range lines[:min(len(lines), most)] {
 		line.Depth--
 		w.add(DiffLine(line, w.width)...)
