@@ -23,7 +23,11 @@ func (m *model) footer(width int) paint.Line {
 		left = detail.NoteStyle(note.Status).Text(note.Text) // The tree may have cut it short.
 	}
 	if left == nil {
-		left = fitHints(m.hints(), width-progress.Width()-2)
+		room := width
+		if progress != nil {
+			room -= progress.Width() + 2
+		}
+		left = fitHints(m.hints(), room)
 	}
 	return paint.Join(paint.Space(margin), paint.Spread(left, progress, width))
 }

@@ -94,6 +94,13 @@ func TestANameInTheDrawingLeadsToItsTable(t *testing.T) {
 	})
 }
 
+func TestTheFooterKeepsLintAtEightyColumns(t *testing.T) {
+	inWorld(t, func(w *world) {
+		u := w.launch().resize(80, 24).sees("tab page", "L lint").press("/orders", "enter").sees("⌫ back", "L lint")
+		u.press("tab").misses("enter open").press("jjj").sees("enter open", "tab tree", "L lint")
+	})
+}
+
 func TestCopyTakesTheColumnUnderTheDetailPanesCursor(t *testing.T) {
 	inWorld(t, func(w *world) {
 		if u := w.launch().press("tab", "j", "y"); u.clipboard != "name" {
