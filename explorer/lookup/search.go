@@ -48,24 +48,40 @@ func (c Catalog) Find(ctx context.Context, index *search.Index, query string, li
 	return matches, err
 }
 
-// Find is Catalog.Find with an index that it brings up to date.
-func (s *Searcher) Find(ctx context.Context, c Catalog, query string, limit int) (Matches, error) {
+// indexOf brings the index up to date with a snapshot.
+func (s *Searcher) indexOf(ctx context.Context, snapshot *metacache.Snapshot) (*search.Index, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.snapshot != c.Snapshot {
-		index, err := search.Build(ctx, c.Snapshot, s.index)
+	if s.snapshot != snapshot {
+		index, err := search.Build(ctx, snapshot, s.index)
 		if err != nil {
-			return Matches{}, err
+			return nil, err
 		}
-		s.snapshot, s.index = c.Snapshot, index
+		s.snapshot, s.index = snapshot, index
 	}
-	return c.Find(ctx, s.index, query, limit)
+	return s.index, nil
+}
+
+// Find is Catalog.Find with an index that it keeps.
+func (s *Searcher) Find(ctx context.Context, c Catalog, query string, limit int) (Matches, error) {
+	index, err := s.indexOf(ctx, c.Snapshot)
+	if err != nil {
+		return Matches{}, err
+	}
+	return c.Find(ctx, index, query, limit)
 }
 
 // Search is Find, after a check of every database that has been read.
 func (s *Searcher) Search(ctx context.Context, conn *explorer.Connection, query string, limit int) (matches Matches, basis Basis, err error) {
 	trackOpened(conn, func(*metacache.Database) bool { return true })
+	// Most checks find nothing, so the cache is indexed meanwhile. An error is met again below.
+	var indexing sync.WaitGroup
+	defer indexing.Wait()
+	cached := conn.State().Snapshot
+	indexing.Go(func() { _, _ = s.indexOf(ctx, cached) })
+
 	basis, err = ask(ctx, conn, lenient, func(c Catalog, basis *Basis) (err error) {
+		indexing.Wait()
 		if matches, err = s.Find(ctx, c, query, limit); err != nil {
 			return err
 		}
