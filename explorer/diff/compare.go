@@ -16,6 +16,8 @@ import (
 type Options struct {
 	Traits dialects.Traits
 	Omit   catalog.Omissions
+	// AcrossEngines says that the first side is of another engine, so what only one reader looks for is absent from the other.
+	AcrossEngines bool
 }
 
 // Versions compares two snapshots of one connection, pairing databases by name. What differs
@@ -48,7 +50,12 @@ func readersDiffer(a, b *metacache.Database) bool {
 // paired whatever they are called, and what each says of its own is taken as equal.
 func Targets(ctx context.Context, options Options, before, after *metacache.Snapshot) (*Result, error) {
 	if a, b := before.Prefetched(), after.Prefetched(); len(a) == 1 && len(b) == 1 {
-		return compare(ctx, options, before, after, [][2]*metacache.Database{{a[0], b[0]}})
+		result, err := compare(ctx, options, before, after, [][2]*metacache.Database{{a[0], b[0]}})
+		if err == nil && a[0].Name != b[0].Name && result.policy.Qualifier == catalog.ByDatabase {
+			// The second one's name would be wrong for what only the first has.
+			result.policy.Qualifier = catalog.Unqualified
+		}
+		return result, err
 	}
 	return compare(ctx, options, before, after, byName(before, after))
 }
@@ -90,7 +97,7 @@ func compare(ctx context.Context, options Options, before, after *metacache.Snap
 			if pair[i] == nil {
 				continue
 			}
-			hidden := slices.Concat(snapshot.Hidden(pair[i]), notCovered(pair[i], pair[1-i]))
+			hidden := slices.Concat(snapshot.Hidden(pair[i]), c.notCovered(pair[i], pair[1-i]))
 			hidden = slices.DeleteFunc(hidden, func(w catalog.Withholding) bool { return slices.Contains(options.Omit, w.Aspect) })
 			for _, why := range display.Withheld(hidden) {
 				c.unknown(catalog.DatabaseScope(cmp.Or(pair[1], pair[0]).Name), []Side{Before, After}[i], why)

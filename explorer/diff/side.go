@@ -29,13 +29,13 @@ func (c comparison) newSide(which Side, snapshot *metacache.Snapshot, d, other *
 	}
 	return &side{
 		Database: d, which: which, snapshot: snapshot, policy: c.policy, canonical: canonical,
-		unknown: slices.Concat(d.Withheld, notCovered(d, other)), undescribed: map[catalog.Scope]int{},
+		unknown: slices.Concat(d.Withheld, c.notCovered(d, other)), undescribed: map[catalog.Scope]int{},
 	}
 }
 
 // notCovered is what the reader of d did not look for, and that of other did.
-func notCovered(d, other *metacache.Database) catalog.Withholdings {
-	if other == nil || !d.Listed {
+func (c comparison) notCovered(d, other *metacache.Database) catalog.Withholdings {
+	if other == nil || !d.Listed || c.AcrossEngines {
 		return nil
 	}
 	return d.Coverage.Lacking(other.Coverage)

@@ -29,8 +29,12 @@ func (c Catalog) Access(ref catalog.Ref, permissions catalog.Permissions) Access
 			access.Roles = append(access.Roles, display.Fact{Label: role.Label, Value: role.Value + ", on the database"})
 		}
 	}
-	if len(access.Roles) > 0 && access.Unknown == "" {
+	switch {
+	case access.Unknown != "":
+	case len(access.Roles) > 0:
 		access.Unknown = "grants on the whole server are not listed"
+	case ref.Kind.IsRelation() && slices.Contains(c.Coverage, catalog.AspectGrants):
+		access.Unknown = "only by grants on the whole server, which are not listed"
 	}
 	return access
 }

@@ -82,7 +82,9 @@ func Compare(ctx context.Context, before, after Loaded, omit catalog.Omissions) 
 	if before.Conn.Source().Identity().ID() == after.Conn.Source().Identity().ID() {
 		compare = diff.Versions
 	}
-	result, err := compare(ctx, diff.Options{Traits: after.Conn.Dialect().Traits(), Omit: omit}, before.snapshot, after.snapshot)
+	traits := after.Conn.Dialect().Traits()
+	options := diff.Options{Traits: traits, Omit: omit, AcrossEngines: before.Conn.Dialect().Traits().Name != traits.Name}
+	result, err := compare(ctx, options, before.snapshot, after.snapshot)
 	return Comparison{Result: result, Before: before.Side, After: after.Side}, err
 }
 
