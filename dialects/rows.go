@@ -31,6 +31,8 @@ type RowQuery struct {
 	// Order holds columns that are not NULL in any of those rows.
 	Order      []catalog.Column
 	Descending bool
+	// BreaksTies also orders rows by the start of their text, so that pages by Offset agree with each other.
+	BreaksTies bool
 	// After, unless nil, has a value for each of Order, beyond which the page begins.
 	After         []Value
 	Offset, Limit int
@@ -44,6 +46,8 @@ type Condition struct {
 	Operator Operator
 	// Value is unused by IsNull and IsNotNull, and is never NULL otherwise.
 	Value Value
+	// Referenced is set where Value is that of a key which Column refers to, and is the key's column.
+	Referenced *catalog.Column
 }
 
 // Operator is a comparison, as it is typed.
@@ -157,6 +161,9 @@ func NewCell(value *string, width int) Cell {
 type RowRules struct {
 	// RowID names a hidden column that tells apart the rows of a plain table with no key, if there is one.
 	RowID string
-	// Literal writes a value for a person to run, as it would be compared with a column.
-	Literal func(catalog.Column, Value) string
+	// IndexMethod is that of an index that names none, unless that is a B-tree.
+	IndexMethod string
+	// Condition and SortKey write parts of a query that has been read with, for a person to run.
+	Condition func(Condition) string
+	SortKey   func(catalog.Column) string
 }

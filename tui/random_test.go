@@ -26,11 +26,23 @@ func TestRandomKeysClicksAndResizesNeverBreakTheScreen(t *testing.T) {
 	}
 }
 
-// monkey also changes and breaks the server, and lets replies arrive late.
+func TestRandomKeysNeverBreakAWalkOfRows(t *testing.T) {
+	for seed := range uint64(3) {
+		inWorld(t, func(w *world) {
+			w.monkeyWith(w.launch().press("/refunds", "enter", "p", "tab"), seed, `jjklllgGsoyYzpf=1 enter enter enter enter backspace backspace tab esc left pgdown`)
+		})
+	}
+}
+
 func (w *world) monkey(u *user, seed uint64) {
+	w.monkeyWith(u, seed, `jjjjkkhllgGz[]12345p/JHcxyYrR?eo注ssffLLnnNDDuZm enter enter enter enter esc esc esc esc tab backspace up down down left right
+		pgup pgdown ctrl+r ctrl+d ctrl+u`)
+}
+
+// monkeyWith also changes and breaks the server, and lets replies arrive late.
+func (w *world) monkeyWith(u *user, seed uint64, names string) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	keys := keysOf(strings.Fields(`jjjjkkhllgGz[]12345p/JHcxyYrR?eo注ssffLLnnNDDuZm enter enter enter enter esc esc esc esc tab backspace up down down left right
-		pgup pgdown ctrl+r ctrl+d ctrl+u`)...)
+	keys := keysOf(strings.Fields(names)...)
 	objects := shop()
 	for range 700 {
 		size, object := u.terminal.size, objects[random.IntN(len(objects))]

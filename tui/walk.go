@@ -218,7 +218,7 @@ func (w *walk) follow(m *model, row rows.Row, link rows.Link) tea.Cmd {
 			switch {
 			case len(window.Rows) == 0:
 				return nil, errors.New("no row of " + name + " has " + describeFilters(window.Filters))
-			case window.IsOneRow():
+			case window.IsOneRow() && len(window.Rows) == 1:
 				next.row = &window.Rows[0]
 			}
 			return next, nil

@@ -58,6 +58,9 @@ func (w *walk) head(m *model) (lines []paint.Line) {
 		}
 		lines = append(lines, filters...)
 	}
+	if len(s.window.Columns) == 0 {
+		return append(lines, paint.Muted.Text("no columns"))
+	}
 	s.firstColumn = s.grid.Reveal(s.firstColumn, s.column, width)
 	return append(lines, s.grid.Header(s.firstColumn, width))
 }

@@ -69,14 +69,20 @@ func Unnest(dataType string) (outline string, fields []Field) {
 
 // InlineLabels returns those of an enum or a set that a column's type spells out.
 func InlineLabels(dataType string) []string {
-	_, labels, _ := splitType(dataType, "ENUM", "enum", "set")
+	name, labels, _ := splitType(dataType, "ENUM", "enum", "set")
 	for i, label := range labels {
 		if strings.HasPrefix(label, "'") {
 			labels[i], _, _ = CutQuoted(label)
 		}
+		if name != "ENUM" {
+			labels[i] = labelEscapes.Replace(labels[i])
+		}
 	}
 	return labels
 }
+
+// labelEscapes are MySQL's, which prints its types in lower case.
+var labelEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r", `\0`, "\x00")
 
 // splitType takes NAME(a, b)[] apart. There are no members unless NAME is one of names.
 func splitType(dataType string, names ...string) (name string, members []string, suffix string) {

@@ -2,6 +2,7 @@ package dialecttest
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,6 +20,10 @@ type KeyType struct {
 	Values []string
 	// Typed is how a user would write the first of them, and Misfit, unless empty, is text that is no such value.
 	Typed, Misfit string
+	// Setup, unless empty, creates the type.
+	Setup string
+	// IsNoKey says that the engine sorts by the type, but allows no foreign key of it.
+	IsNoKey bool
 }
 
 func (s *Session) rowView(name string) rows.View {
@@ -26,8 +31,12 @@ func (s *Session) rowView(name string) rows.View {
 	return rows.View{Table: &rows.Table{Details: &details, Traits: s.traits}}
 }
 
+func (s *Session) read(ctx context.Context, query dialects.RowQuery) (dialects.RowPage, error) {
+	return s.Reader.(dialects.RowReader).Rows(ctx, query)
+}
+
 func (s *Session) firstPage(view rows.View) (rows.Window, error) {
-	return view.First(s.t.Context(), s.Reader.(dialects.RowReader).Rows)
+	return view.First(s.t.Context(), s.read)
 }
 
 func (s *Session) filtered(view rows.View, filters ...string) rows.View {
@@ -55,8 +64,46 @@ func (s *Session) firstCells(view rows.View, between func()) (cells []string, la
 		if between != nil {
 			between()
 		}
-		window, err = window.Next(s.t.Context(), s.Reader.(dialects.RowReader).Rows)
+		window, err = window.Next(s.t.Context(), s.read)
 	}
+}
+
+// wantFromSQL holds that the statement which a user copies gives the rows with these first cells, in order.
+func (s *Session) wantFromSQL(view rows.View, want []string) {
+	s.t.Helper()
+	s.Exec("DROP TABLE IF EXISTS ct_copied; CREATE TABLE ct_copied AS " + view.SQL())
+	page, err := s.read(s.t.Context(), dialects.RowQuery{
+		Relation: s.Ref(catalog.Table, "ct_copied"), Columns: view.Columns[:1], Width: rows.CellWidth, Limit: len(want) + 1,
+	})
+	Must(s.t, err)
+	var got []string
+	for _, row := range page.Rows {
+		got = append(got, row.Cells[0].Text)
+	}
+	Equal(s.t, "the rows of "+view.SQL(), got, want)
+}
+
+// Walk pages through a table, sorted by a column unless that is empty, and gives the first cell of each row that passes the filters.
+func (s *Session) Walk(table, sort string, filters ...string) []string {
+	s.t.Helper()
+	view := s.filtered(s.rowView(table), filters...)
+	view.Sort = sort
+	cells, _ := s.firstCells(view, nil)
+	return cells
+}
+
+// FollowBack gives the first cell of each row of child that refers to the first row of parent, by a column of the same name.
+func (s *Session) FollowBack(parent, child, column string) []string {
+	s.t.Helper()
+	from, link := s.rowView(parent), rows.Link{Here: []string{column}, There: []string{column}, IsIncoming: true}
+	from.ReferencedBy = []rows.Link{link}
+	window, err := s.firstPage(from)
+	Must(s.t, err)
+	view, err := window.Follow(window.Rows[0], link, s.rowView(child).Table)
+	Must(s.t, err)
+	cells, _ := s.firstCells(view, nil)
+	s.wantFromSQL(view, cells)
+	return cells
 }
 
 func rowFilters(s *Session) {
@@ -72,9 +119,7 @@ func rowFilters(s *Session) {
 		view := s.filtered(people, strings.Split(filters, "|")...)
 		got, _ := s.firstCells(view, nil)
 		Equal(s.t, filters, strings.Join(got, " "), want)
-		if !strings.Contains(filters, "age like") {
-			s.Exec(view.SQL())
-		}
+		s.wantFromSQL(view, got)
 	}
 	for _, statement := range s.Statements() {
 		if strings.Contains(statement.SQL, "hara") || strings.Contains(strings.ToUpper(statement.SQL), "COUNT(*) FROM CT_") {
@@ -136,22 +181,26 @@ func (s *Session) backwards(window rows.Window) (cells []string) {
 			return cells
 		}
 		var err error
-		window, err = window.Previous(s.t.Context(), s.Reader.(dialects.RowReader).Rows)
+		window, err = window.Previous(s.t.Context(), s.read)
 		Must(s.t, err)
 	}
 }
 
 func rowOrder(s *Session) {
 	keyed, keyless := s.fillPaged("ct_keyed", ", PRIMARY KEY (a, b)"), s.fillPaged("ct_keyless", "")
+	byRowID, _ := s.firstCells(keyless, nil)
+	Equal(s.t, "with no key", byRowID, wantedOrder(keyless))
 	keyless.Traits.Rows.RowID = ""
 	for _, view := range []rows.View{keyed, keyed.SortedBy("grade"), keyed.SortedBy("grade").SortedBy("grade"), keyless.SortedBy("n").SortedBy("n")} {
 		got, last := s.firstCells(view, nil)
 		Equal(s.t, view.SQL(), got, wantedOrder(view))
 		Equal(s.t, "rows kept", len(last.Rows), rows.MostRows)
 		Equal(s.t, "back from the end of "+view.SQL(), s.backwards(last), got)
-		s.Exec(view.SQL())
+		s.wantFromSQL(view, got)
 	}
-	last, err := keyed.SortedBy("grade").Last(s.t.Context(), s.Reader.(dialects.RowReader).Rows)
+	tied, _ := s.firstCells(keyless.SortedBy("grade"), nil)
+	Equal(s.t, "distinct rows of a table with no key, sorted with ties", len(slices.Compact(slices.Sorted(slices.Values(tied)))), pagedRows)
+	last, err := keyed.SortedBy("grade").Last(s.t.Context(), s.read)
 	Must(s.t, err)
 	Equal(s.t, "back from the last page", s.backwards(last), wantedOrder(last.View))
 }
@@ -195,21 +244,48 @@ func rowHops(s *Session, place int, key KeyType) {
 			Must(s.t, err)
 			got, _ := s.firstCells(view, nil)
 			Equal(s.t, view.SQL(), got, []string{strconv.Itoa(i)})
-			s.Exec(view.SQL())
-			// Pages are too long to end at each value, so the rest is asked for directly.
-			if order := parent.Columns[1:]; ends[0].Table == parent.Table {
-				rest, err := s.Reader.(dialects.RowReader).Rows(s.t.Context(), dialects.RowQuery{
-					Relation: parent.Ref, Columns: parent.Columns, Width: 9, Order: order, After: row.Keys, Limit: 9,
-				})
-				Must(s.t, err)
-				Equal(s.t, "rows after "+key.Values[i], len(rest.Rows), len(key.Values)-i-1)
+			if i == 0 && ends[0].Table == child.Table {
+				s.wantFromSQL(view, got)
 			}
 		}
 	}
-	got, _ := s.firstCells(s.filtered(parent, "k = "+key.Typed), nil)
-	Equal(s.t, "typed as "+key.Typed, got, []string{"0"})
+}
+
+// rowValues pages through each value of a type, and compares with the first.
+func rowValues(s *Session, place int, key KeyType) {
+	// Each value fills a page, so that one begins after it. Later values have lower numbers.
+	var values, inOrder []string
+	for i, value := range append(slices.Clone(key.Values), "NULL") {
+		for j := range rows.PageRows {
+			n := fmt.Sprint((len(key.Values)-i)*1000 + j)
+			values, inOrder = append(values, fmt.Sprintf("(%s, %s, 7)", n, value)), append(inOrder, n)
+		}
+	}
+	name := fmt.Sprint("ct_values", place)
+	s.Exec(fmt.Sprintf("CREATE TABLE %[1]s (n INTEGER NOT NULL PRIMARY KEY, k %[2]s NULL, part INTEGER); INSERT INTO %[1]s VALUES %[3]s", name, key.Type, strings.Join(values, ", ")))
+	sorted := s.rowView(name).SortedBy("k")
+	all, window := s.firstCells(sorted, nil)
+	Equal(s.t, "sorted", all, inOrder)
+	s.wantFromSQL(sorted, inOrder)
+
+	// The type may also be that of a key's second column.
+	second, err := s.read(s.t.Context(), dialects.RowQuery{
+		Relation: sorted.Ref, Columns: sorted.Columns[:1], Width: rows.CellWidth, Limit: len(values),
+		Order: []catalog.Column{sorted.Columns[2], sorted.Columns[1]}, After: []dialects.Value{{Form: dialects.Integer, Text: "7"}, window.Rows[0].Keys[1]},
+		Where: []dialects.Condition{{Column: sorted.Columns[1], Operator: dialects.IsNotNull}},
+	})
+	Must(s.t, err)
+	later := inOrder[rows.PageRows : len(inOrder)-rows.PageRows]
+	Equal(s.t, "rows after the first value", len(second.Rows), len(later))
+
+	equal, _ := s.firstCells(s.filtered(sorted, "k = "+key.Typed), nil)
+	Equal(s.t, "equal to "+key.Typed, equal, inOrder[:rows.PageRows])
+	greater := s.filtered(sorted, "k > "+key.Typed)
+	all, _ = s.firstCells(greater, nil)
+	Equal(s.t, "greater than "+key.Typed, all, later)
+	s.wantFromSQL(greater, later)
 	if key.Misfit != "" {
-		if _, err := s.firstPage(s.filtered(parent, "k = "+key.Misfit)); !isClassed(err) || dialects.ClassOf(err) != dialects.Failed {
+		if _, err := s.firstPage(s.filtered(sorted, "k = "+key.Misfit)); !isClassed(err) || dialects.ClassOf(err) != dialects.Failed {
 			s.t.Errorf("%s gave %v, want an error", key.Misfit, err)
 		}
 	}
@@ -220,11 +296,11 @@ func wholeValues(s *Session) {
 	s.Exec("CREATE TABLE ct_notes (id INTEGER NOT NULL PRIMARY KEY, note TEXT)", "INSERT INTO ct_notes VALUES (1, '"+long+"a'), (2, '"+long+"b')")
 	window, err := s.firstPage(s.rowView("ct_notes"))
 	Must(s.t, err)
-	whole, err := window.Whole(s.t.Context(), s.Reader.(dialects.RowReader).Rows, window.Rows[1])
+	whole, err := window.Whole(s.t.Context(), s.read, window.Rows[1])
 	Must(s.t, err)
 	Equal(s.t, "note", whole.Cells[1], dialects.Cell{Text: long + "b"})
 	s.Exec("DELETE FROM ct_notes WHERE id = 1")
-	if _, err := window.Whole(s.t.Context(), s.Reader.(dialects.RowReader).Rows, window.Rows[0]); err == nil {
+	if _, err := window.Whole(s.t.Context(), s.read, window.Rows[0]); err == nil {
 		s.t.Error("a row that has gone was read")
 	}
 }

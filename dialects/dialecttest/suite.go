@@ -94,7 +94,16 @@ func Run(t *testing.T, engine Engine) {
 		t.Run("inserts make no page skip or repeat a row", func(t *testing.T) { pagingUnderInserts(Open(t, db)) })
 		t.Run("a value that was cut can be had whole", func(t *testing.T) { wholeValues(Open(t, db)) })
 		for i, key := range engine.KeyTypes {
-			t.Run("a hop by "+key.Type, func(t *testing.T) { rowHops(Open(t, db), i, key) })
+			t.Run("sorts, filters and hops by "+key.Type, func(t *testing.T) {
+				s := Open(t, db)
+				if key.Setup != "" {
+					s.Exec(key.Setup)
+				}
+				rowValues(s, i, key)
+				if !key.IsNoKey {
+					rowHops(s, i, key)
+				}
+			})
 		}
 	})
 

@@ -131,5 +131,9 @@ func keyTypes() []dialecttest.KeyType {
 		{Type: `BLOB`, Values: []string{`'\x00'`, `'\x00\x00'`, `'\xff'`}, Typed: `\x00`},
 		{Type: `ENUM('z', 'a')`, Values: []string{`'z'`, `'a'`}, Typed: `z`, Misfit: `b`},
 		{Type: `HUGEINT`, Values: []string{`170141183460469231731687303715884105726`, `170141183460469231731687303715884105727`}, Typed: `170141183460469231731687303715884105726`, Misfit: `1.5`},
+		{Type: `VARCHAR COLLATE NOCASE`, Values: []string{`'a'`, `'B'`, `'c'`}, Typed: `A`, IsNoKey: true},
+		{Type: `REAL`, Values: []string{`'-inf'`, `'inf'`, `'nan'`}, Typed: `-inf`},
+		{Type: `VARCHAR[]`, Values: []string{`['NULL']`, `['a, b']`, `['a, b', NULL]`}, Typed: `['NULL']`, IsNoKey: true},
+		{Type: `STRUCT(a INT, b INT)`, Values: []string{`(1, NULL)`, `(2, 2)`}, Typed: `{'a': 1, 'b': NULL}`, IsNoKey: true},
 	}
 }

@@ -72,7 +72,7 @@ func (Dialect) Traits() dialects.Traits {
 		CreationOrder: []catalog.Kind{catalog.Type, catalog.Sequence, catalog.Table, catalog.Macro},
 		Parts:         []catalog.Aspect{catalog.AspectSettings},
 		DefaultSchema: "main",
-		Rows:          dialects.RowRules{RowID: "rowid", Literal: rowLiteral},
+		Rows:          rowRules(),
 		Drops:         dialects.DropRules{Effect: dropEffect},
 		// Both ends of a key must have one type, and an index serves only all of its columns together.
 		Flaws:  dialects.FlawRules{IndexesKeys: true},

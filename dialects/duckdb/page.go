@@ -59,7 +59,7 @@ func readPage(ctx context.Context, session sqlrows.Session, query dialects.RowQu
 	if owner == nil {
 		return rows, &dialects.Error{Cause: fmt.Sprintf("there is no schema %q", relation.Schema), Next: "refresh the database"}
 	}
-	statement := fmt.Sprintf("SELECT %s FROM %s AS t%s", strings.Join(page.Values, ", "), owner.fullName(relation.Name), page.Clauses)
+	statement := fmt.Sprintf("SELECT %s FROM %s", strings.Join(page.Values, ", "), page.Chosen(owner.fullName(relation.Name)))
 	if !readsFiles {
 		return session.Rows(ctx, statement, page, query, nil)
 	}
@@ -73,26 +73,44 @@ func readPage(ctx context.Context, session sqlrows.Session, query dialects.RowQu
 }
 
 var rowSyntax = sqlrows.Syntax{
-	Cell: cutText, Key: cutText, Compared: qualified, Matched: asText,
+	Policy: policy, Cell: cutText, Key: cutText, Matched: asText,
 	Operand: func(c dialects.Condition, bind func(dialects.Value) string) (string, error) {
-		return "cast_to_type(CAST(" + bind(c.Value) + " AS VARCHAR), " + qualified(c.Column) + ")", refuseRounding(c.Column, c.Value.Text)
+		return fmt.Sprintf("cast_to_type(CAST(%s AS VARCHAR), t.%s)", bind(c.Value), policy.AlwaysQuote(c.Column.Name)), refuseRounding(c.Column, c.Value.Text)
 	},
 }
 
-func qualified(column catalog.Column) string {
-	return "t." + policy.AlwaysQuote(column.Name)
+var plainType = regexp.MustCompile(`^(VARCHAR|BOOLEAN|FLOAT|DOUBLE|UUID|BLOB|DATE|TIME|TIMESTAMP( WITH TIME ZONE)?)$`)
+
+func rowRules() dialects.RowRules {
+	rules := copiedSyntax.Rules("rowid", sqlrows.Literal)
+	rules.IndexMethod = "art"
+	return rules
 }
 
-func asText(column catalog.Column) string {
-	return "CAST(" + qualified(column) + " AS VARCHAR)"
+var copiedSyntax = sqlrows.Syntax{
+	Policy: policy, Matched: asText,
+	Operand: func(c dialects.Condition, write func(dialects.Value) string) (string, error) {
+		if c.Operator == dialects.Equal || exactNumber.MatchString(c.Column.Type) || plainType.MatchString(c.Column.Type) {
+			return write(c.Value), nil
+		}
+		// With a bare literal, an enum would be compared as text.
+		return fmt.Sprintf("cast_to_type(%s, %s)", write(c.Value), policy.Quote(c.Column.Name)), nil
+	},
 }
 
-func cutText(column catalog.Column, width int) string {
+func asText(column catalog.Column, name string) string {
+	if column.Type == "VARCHAR" {
+		return name
+	}
+	return "CAST(" + name + " AS VARCHAR)"
+}
+
+func cutText(column catalog.Column, name string, width int) string {
 	if column.Type == "BLOB" {
 		// A byte takes up to four characters, and the text of a large value may not fit in memory.
-		return fmt.Sprintf("CAST(%s[:%[2]d] AS VARCHAR)[:%[2]d]", qualified(column), width)
+		name = fmt.Sprintf("%s[:%d]", name, width)
 	}
-	return fmt.Sprintf("%s[:%d]", asText(column), width)
+	return fmt.Sprintf("CAST(%s AS VARCHAR)[:%d]", name, width)
 }
 
 var exactNumber = regexp.MustCompile(`^(?:U?(?:TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\(\d+, ?(\d+)\))$`)
@@ -115,8 +133,4 @@ func refuseRounding(column catalog.Column, text string) error {
 	default:
 		return dialects.Misfit(column, fmt.Sprintf("a number with at most %d decimals", scale))
 	}
-}
-
-func rowLiteral(_ catalog.Column, value dialects.Value) string {
-	return sqlrows.Literal(value)
 }

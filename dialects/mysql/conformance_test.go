@@ -146,5 +146,12 @@ func keyTypes() []dialecttest.KeyType {
 		{Type: `BIT(9)`, Values: []string{`b'1'`, `b'100000000'`}, Typed: `b'1'`, Misfit: `one`},
 		{Type: `VARCHAR(5) CHARSET latin1`, Values: []string{`'é'`, `'z'`}, Typed: `é`, Misfit: `日`},
 		{Type: `TIME(1)`, Values: []string{`'-01:00:00'`, `'100:00:00.5'`}, Typed: `-01:00:00`, Misfit: `late`},
+		{Type: `DATE`, Values: []string{`'1000-01-01'`, `'2026-01-01'`}, Typed: `1000-01-01`, Misfit: `2026-02-30`},
+		{Type: `DOUBLE(8, 2)`, Values: []string{`0.1`, `0.11`}, Typed: `0.10`},
+		{Type: `FLOAT(8, 2)`, Values: []string{`0.1`, `0.11`}, Typed: `0.10`},
+		{Type: `YEAR`, Values: []string{`0`, `1999`, `2000`}, Typed: `0000`},
+		{Type: `ENUM('z\\z', 'a\na')`, Values: []string{`'z\\z'`, `'a\na'`}, Typed: `z\z`},
+		{Type: `TEXT`, Values: []string{`'a'`, `'B'`, `'ç'`}, Typed: `A`, IsNoKey: true},
+		{Type: `JSON`, Values: []string{`'10'`, `'9'`, `'99'`}, Typed: `10`, IsNoKey: true},
 	}
 }

@@ -78,7 +78,7 @@ func (Dialect) Traits() dialects.Traits {
 		},
 		Parts:     []catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.AspectSettings, catalog.AspectClauses},
 		Canonical: canonical,
-		Rows:      dialects.RowRules{Literal: rowLiteral},
+		Rows:      rowRules,
 		Drops:     dialects.DropRules{Effect: dropEffect},
 		Flaws:     flawRules,
 		System:    system,

@@ -29,15 +29,16 @@ func wantCause(t *testing.T, err error, words string) {
 	}
 }
 
-// suspendable is a connection whose client stops reading once it has asked for a preview, as after Ctrl-Z.
+// suspendable is a connection whose client stops reading once it has sent mark, as after Ctrl-Z.
 type suspendable struct {
 	net.Conn
+	mark      string
 	suspended *atomic.Bool
 	resumed   <-chan struct{}
 }
 
 func (c suspendable) Write(query []byte) (int, error) {
-	if bytes.Contains(query, []byte(fmt.Sprint("LIMIT ", dialecttest.PreviewRows))) {
+	if bytes.Contains(query, []byte(c.mark)) {
 		c.suspended.Store(true)
 	}
 	return c.Conn.Write(query)
@@ -50,13 +51,34 @@ func (c suspendable) Read(buffer []byte) (int, error) {
 	return c.Conn.Read(buffer)
 }
 
+// previewQuery travels as a prepared statement if it has a filter, which every row passes.
+func previewQuery(ref catalog.Ref, columns []catalog.Column, isFiltered bool) dialects.RowQuery {
+	q := dialects.RowQuery{Relation: ref, Columns: columns, Width: dialecttest.PreviewWidth, Limit: dialecttest.PreviewRows}
+	if isFiltered {
+		q.Where = []dialects.Condition{{Column: columns[0], Operator: dialects.Like, Value: dialects.Value{Form: dialects.Typed, Text: "%%%"}}}
+	}
+	return q
+}
+
+func withAndWithoutAFilter(t *testing.T, test func(t *testing.T, isFiltered bool)) {
+	for name, isFiltered := range map[string]bool{"plain": false, "prepared": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, isFiltered)
+		})
+	}
+}
+
 // previewSuspended asks for a preview, and reads nothing of the answer until the test ends.
-func previewSuspended(t *testing.T, s *dialecttest.Session, ref catalog.Ref) {
-	columns := s.Describe(ref).Details.Columns
+func previewSuspended(t *testing.T, s *dialecttest.Session, ref catalog.Ref, isFiltered bool) {
+	q, mark := previewQuery(ref, s.Describe(ref).Details.Columns, isFiltered), fmt.Sprint("LIMIT ", dialecttest.PreviewRows)
+	if isFiltered {
+		mark = q.Where[0].Value.Text
+	}
 	var suspended atomic.Bool
 	dial := func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := new(net.Dialer).DialContext(ctx, network, address)
-		return suspendable{conn, &suspended, t.Context().Done()}, err
+		return suspendable{conn, mark, &suspended, t.Context().Done()}, err
 	}
 	// A socket's buffer is small, so a wide answer fills it.
 	url := "mysql://" + servers.MySQLRoot + "@localhost/" + s.Database + "?socket=" + shared.Get(t).Socket
@@ -65,7 +87,7 @@ func previewSuspended(t *testing.T, s *dialecttest.Session, ref catalog.Ref) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_, _ = dialecttest.Preview(t.Context(), reader, ref, columns)
+		_, _ = reader.(dialects.RowReader).Rows(t.Context(), q)
 		_ = reader.Close()
 	}()
 	t.Cleanup(func() { <-done })
@@ -89,9 +111,16 @@ func TestNothingThatAPreviewSetsOffOutlivesIt(t *testing.T) {
 
 func TestASlowPreviewKeepsNoWriterWaitingForTwoSeconds(t *testing.T) {
 	t.Parallel()
+	withAndWithoutAFilter(t, slowPreview)
+}
+
+func slowPreview(t *testing.T, isFiltered bool) {
 	s := open(t, digits, "CREATE VIEW slow AS "+endless)
 	ended := make(chan error)
-	go func() { ended <- previewView(t.Context(), s, "slow") }()
+	go func() {
+		_, err := s.Reader.(dialects.RowReader).Rows(t.Context(), previewQuery(s.Ref(catalog.View, "slow"), []catalog.Column{{Name: "n"}}, isFiltered))
+		ended <- err
+	}()
 	awaitSession(t, "db = '"+s.Database+"' AND info LIKE '%`slow`%' AND state IN ('Sending data', 'executing')")
 	err := shared.Get(t).Exec(s.Database, "SET lock_wait_timeout = 2; ALTER TABLE digits ADD m INT")
 	wantClass(t, <-ended, dialects.TimedOut)
@@ -100,16 +129,20 @@ func TestASlowPreviewKeepsNoWriterWaitingForTwoSeconds(t *testing.T) {
 
 func TestASuspendedPreviewKeepsNoWriterWaitingForTwoSeconds(t *testing.T) {
 	t.Parallel()
+	withAndWithoutAFilter(t, suspendedPreview)
+}
+
+func suspendedPreview(t *testing.T, isFiltered bool) {
 	columns := make([]string, 60)
 	for i := range columns {
 		columns[i] = fmt.Sprintf("repeat('x', 200) AS c%d", i)
 	}
 	s := open(t, digits, "CREATE VIEW wide AS SELECT "+strings.Join(columns, ", ")+" FROM digits", "CREATE VIEW locks AS SELECT GET_LOCK(DATABASE(), 0) AS n")
-	previewSuspended(t, s, s.Ref(catalog.View, "wide"))
+	previewSuspended(t, s, s.Ref(catalog.View, "wide"), isFiltered)
 	awaitSession(t, "db = '"+s.Database+"' AND state IN ('Writing to net', 'Sending to client')")
 	s.Exec("SET lock_wait_timeout = 2; ALTER TABLE digits ADD m INT")
 
-	previewSuspended(t, s, s.Ref(catalog.View, "locks"))
+	previewSuspended(t, s, s.Ref(catalog.View, "locks"), isFiltered)
 	awaitSession(t, "id = IS_USED_LOCK('"+s.Database+"')")
 	dialecttest.Equal(t, "whether the lock can be had", valueOf(t, s, "SELECT GET_LOCK(DATABASE(), 2)"), "1")
 }

@@ -18,7 +18,7 @@ import (
 	"schematree/dialects/internal/sqlrows"
 )
 
-var rowSyntax = sqlrows.Syntax{Cell: cellExpression, Key: keyExpression, Compared: compared, Matched: matched, Operand: operand}
+var rowSyntax = sqlrows.Syntax{Policy: policy, Cell: cellExpression, Key: keyExpression, Compared: compared, Matched: matched, Operand: operand}
 
 const (
 	serverZone  = "@@global.time_zone"
@@ -26,17 +26,13 @@ const (
 	utc         = "'+00:00'"
 )
 
-func qualified(column catalog.Column) string {
-	return "t." + policy.AlwaysQuote(column.Name)
-}
-
 // inZone leaves a zero timestamp as it is.
 func inZone(value, zone string) string {
 	return fmt.Sprintf("IF(%[1]s = 0, %[1]s, CONVERT_TZ(%[1]s, %s, %s))", value, sessionZone, zone)
 }
 
-func matched(column catalog.Column) string {
-	switch value, base := qualified(column), baseType(column.Type); {
+func matched(column catalog.Column, value string) string {
+	switch base := baseType(column.Type); {
 	case spatialTypes.Has(base):
 		return "ST_AsText(" + value + ")"
 	case base == "bit":
@@ -48,11 +44,11 @@ func matched(column catalog.Column) string {
 	}
 }
 
-func cellExpression(column catalog.Column, width int) string {
+func cellExpression(column catalog.Column, name string, width int) string {
 	if binaryTypes.Has(baseType(column.Type)) {
-		return fmt.Sprintf("LEFT(CAST(%s AS BINARY), %d)", qualified(column), width*utf8.UTFMax)
+		return fmt.Sprintf("LEFT(CAST(%s AS BINARY), %d)", name, width*utf8.UTFMax)
 	}
-	return fmt.Sprintf("LEFT(CONVERT(%s USING utf8mb4), %d)", matched(column), width)
+	return fmt.Sprintf("LEFT(CONVERT(%s USING utf8mb4), %d)", matched(column, name), width)
 }
 
 // readable returns bytes as they are if what will be shown of them is text, and otherwise in hex.
@@ -65,15 +61,15 @@ func readable(column catalog.Column, bytes string, width int) string {
 }
 
 // compared is text for the types that the server orders in one way and compares in another.
-func compared(column catalog.Column) string {
+func compared(column catalog.Column, name string) string {
 	if base := baseType(column.Type); base == "set" || base == "json" || spatialTypes.Has(base) {
-		return "CONVERT(" + matched(column) + " USING utf8mb4)"
+		return "CONVERT(" + matched(column, name) + " USING utf8mb4)"
 	}
-	return qualified(column)
+	return name
 }
 
-func keyExpression(column catalog.Column, width int) string {
-	value := compared(column)
+func keyExpression(column catalog.Column, name string, width int) string {
+	value := compared(column, name)
 	switch base := baseType(column.Type); {
 	case binaryTypes.Has(base):
 		return fmt.Sprintf("LEFT(CAST(%s AS BINARY), %d)", value, width)
@@ -118,11 +114,7 @@ func operand(c dialects.Condition, bind func(dialects.Value) string) (string, er
 	case base == "enum":
 		return label(c, bind)
 	case base == "date" || base == "datetime" || base == "timestamp":
-		if c.Value.IsTyped() && !isDate(text) {
-			takes = "a date such as 2026-12-31, or 2026-12-31 23:59:00"
-		} else if zone := map[bool]string{true: serverZone, false: utc}[c.Value.IsTyped()]; base == "timestamp" && !strings.HasPrefix(text, "0000") {
-			return fmt.Sprintf("CONVERT_TZ(CAST(%s AS DATETIME(6)), %s, %s)", bindText(text), zone, sessionZone), nil
-		}
+		return moment(c, bindText)
 	case base == "time" && !duration.MatchString(text):
 		takes = "a time such as 23:59:00"
 	case base == "uuid" && !uuid.MatchString(text):
@@ -136,6 +128,33 @@ func operand(c dialects.Condition, bind func(dialects.Value) string) (string, er
 		return "", dialects.Misfit(c.Column, takes)
 	}
 	return bindText(text), nil
+}
+
+// moment is a date, with or without a time. A timestamp is typed in the server's zone, and read from a row in UTC.
+func moment(c dialects.Condition, bindText func(string) string) (string, error) {
+	text, zone := c.Value.Text, utc
+	if c.Value.IsTyped() {
+		if !isDate(text) {
+			return "", dialects.Misfit(c.Column, "a date such as 2026-12-31, or 2026-12-31 23:59:00")
+		}
+		zone = serverZone
+	}
+	if baseType(c.Column.Type) != "timestamp" || strings.HasPrefix(text, "0000") {
+		return bindText(text), nil
+	}
+	given := func() string { return "CAST(" + bindText(text) + " AS DATETIME(6))" }
+	instant := func() string { return fmt.Sprintf("CONVERT_TZ(%s, %s, %s)", given(), zone, sessionZone) }
+	if zone == utc || c.Operator != dialects.Equal && c.Operator != dialects.NotEqual {
+		return instant(), nil
+	}
+	// When clocks go back, two instants show as the same time, and both are equal to it.
+	name := "t." + policy.AlwaysQuote(c.Column.Name)
+	either := fmt.Sprintf("IF(%s = %s, %s, %s)", inZone(name, serverZone), given(), name, instant())
+	if c.Operator == dialects.NotEqual {
+		return either, nil
+	}
+	// An index can serve only this range.
+	return fmt.Sprintf("%s AND %s BETWEEN %s - INTERVAL 2 HOUR AND %s + INTERVAL 2 HOUR", either, name, instant(), instant()), nil
 }
 
 func isDate(text string) bool {
@@ -187,17 +206,18 @@ func label(c dialects.Condition, bind func(dialects.Value) string) (string, erro
 	}
 }
 
-func rowLiteral(column catalog.Column, value dialects.Value) string {
-	write := func(value dialects.Value) string {
-		if value.Form == dialects.Integer || value.Form == dialects.Real {
-			return value.Text
+var rowRules = sqlrows.Syntax{
+	Policy: policy, Compared: compared, Matched: matched,
+	Operand: func(c dialects.Condition, write func(dialects.Value) string) (string, error) {
+		// A person's session is in the server's zone already.
+		if c.Value.IsTyped() && baseType(c.Column.Type) == "timestamp" {
+			return write(c.Value), nil
 		}
-		return literal(value.Text)
+		return operand(c, write)
+	},
+}.Rules("", func(value dialects.Value) string {
+	if value.Form == dialects.Integer || value.Form == dialects.Real {
+		return value.Text
 	}
-	if value.IsTyped() && baseType(column.Type) == "timestamp" {
-		return write(value)
-	}
-	// The value has been read with before. If it is a pattern, there is no column, and so nothing to misfit.
-	text, _ := operand(dialects.Condition{Column: column, Operator: dialects.Equal, Value: value}, write)
-	return text
-}
+	return literal(value.Text)
+})

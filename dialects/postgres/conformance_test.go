@@ -164,5 +164,12 @@ func keyTypes() []dialecttest.KeyType {
 		{Type: `bit(2)`, Values: []string{`B'01'`, `B'10'`}, Typed: `01`},
 		{Type: `int[]`, Values: []string{`'{1}'`, `'{1,NULL}'`}, Typed: `{1}`, Misfit: `1`},
 		{Type: `information_schema.cardinal_number`, Values: []string{`1`, `2`}, Typed: `1`},
+		{Type: `citext`, Values: []string{`'a'`, `'B'`, `'c'`}, Typed: `A`, Setup: `CREATE EXTENSION citext`},
+		{Type: `feeling`, Values: []string{`'z'`, `'a'`}, Typed: `z`, Misfit: `b`, Setup: `CREATE TYPE feeling AS ENUM ('z', 'a')`},
+		{Type: `pair`, Values: []string{`'(1,)'`, `'(2,2)'`, `'(,)'`}, Typed: `(1,)`, Setup: `CREATE TYPE pair AS (a int, b int)`},
+		{Type: `date`, Values: []string{`'2026-01-01'`, `'infinity'`}, Typed: `2026-01-01`, Misfit: `2026-01-01 18:00`},
+		{Type: `real`, Values: []string{`'-Infinity'`, `'Infinity'`, `'NaN'`}, Typed: `-Infinity`},
+		{Type: `jsonb`, Values: []string{`'null'`, `'"a"'`, `'{}'`}, Typed: `'null'`, Misfit: `{`},
+		{Type: `inet`, Values: []string{`'10.0.0.9'`, `'10.0.0.10'`}, Typed: `10.0.0.9`},
 	}
 }

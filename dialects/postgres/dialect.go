@@ -66,7 +66,7 @@ func (Dialect) Traits() dialects.Traits {
 		Parts:         []catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.AspectPolicies, catalog.AspectMembership, catalog.AspectSettings},
 		DefaultKinds:  []catalog.Kind{catalog.Table, catalog.View},
 		DefaultSchema: "public",
-		Rows:          dialects.RowRules{Literal: rowLiteral},
+		Rows:          rowRules,
 		Drops:         dropRules,
 		Flaws:         flawRules,
 		System: dialects.SystemNames{

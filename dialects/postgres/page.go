@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -38,27 +38,30 @@ func (r *reader) Rows(ctx context.Context, q dialects.RowQuery) (page dialects.R
 		return page, r.rowsError(ctx, err)
 	}
 
-	var p pipeline
-	isRefused := source.locks > source.allowedLocks && !source.hasLeaves || source.isPartial && !q.AcceptsSample
 	if page.IsSample = source.isPartial; page.IsSample {
 		q.Order = nil
 	}
-	if !isRefused {
+	statement, refusal := r.pageQuery(source, types, q)
+	if source.locks > source.allowedLocks && !source.hasLeaves || source.isPartial && !q.AcceptsSample {
+		refusal = source.refusal()
+	}
+	var p pipeline
+	if refusal == nil {
 		p.add(query("row_settings"), nil)
 		// A view's functions may rely on the session's search path.
 		if path := r.target.settings[keySearchPath]; path != "" {
 			p.add(query("search_path"), nil, []byte(path))
 		}
-		p.addUserQuery(r.pageQuery(source, types, q), func(row *row) { page.Rows = append(page.Rows, scanRow(row, q)) })
+		p.addUserQuery(statement, func(row *row) { page.Rows = append(page.Rows, scanRow(row, q)) })
 	}
 	p.rollback()
 	switch err := r.send(ctx, q.Relation.Database, &p); {
 	case err != nil:
 		return dialects.RowPage{}, r.rowsError(ctx, err)
-	case isRefused || page.IsSample && len(page.Rows) == 0:
+	case page.IsSample && len(page.Rows) == 0:
 		return dialects.RowPage{}, source.refusal()
 	default:
-		return page, nil
+		return page, refusal
 	}
 }
 
@@ -66,20 +69,14 @@ func valueSetting(n int) string {
 	return fmt.Sprint("schematree.value_", n)
 }
 
-// pageQuery makes text of the rows only once they are chosen.
-func (r *reader) pageQuery(source *rowSource, types comparedTypes, q dialects.RowQuery) string {
+func (r *reader) pageQuery(source *rowSource, types comparedTypes, q dialects.RowQuery) (string, error) {
 	unit := 1
 	if r.conn.ParameterStatus("server_encoding") == noEncoding {
 		// The server counts bytes.
 		unit = utf8.UTFMax
 	}
-	page, _ := types.syntax(unit).Page(q) // The server is the judge of what fits.
-	columns := namesOf(slices.Concat(q.Columns, q.Keys, comparedIn(q)))
-	for i, name := range columns {
-		columns[i] = policy.AlwaysQuote(name)
-	}
-	list := strings.Join(columns, ", ")
-	return fmt.Sprintf("SELECT ARRAY[%s]::pg_catalog.text[] FROM (SELECT %s FROM %s AS t%s) AS t", strings.Join(page.Values, ", "), list, source.from(list), page.Clauses)
+	page, err := types.syntax(unit).Page(q)
+	return fmt.Sprintf("SELECT ARRAY[%s]::pg_catalog.text[] FROM %s", strings.Join(page.Values, ", "), page.Chosen(source.from(page.Columns))), err
 }
 
 func scanRow(row *row, q dialects.RowQuery) dialects.Row {
@@ -93,20 +90,15 @@ func scanRow(row *row, q dialects.RowQuery) dialects.Row {
 	return scanned
 }
 
-func comparedIn(q dialects.RowQuery) []catalog.Column {
-	columns := slices.Clone(q.Order)
-	for _, condition := range q.Where {
-		columns = append(columns, condition.Column)
-	}
-	return columns
-}
-
-func namesOf(columns []catalog.Column) (names []string) {
-	for _, column := range columns {
+// comparedIn names the columns that a query compares or orders.
+func comparedIn(q dialects.RowQuery) (names []string) {
+	for _, column := range q.Order {
 		names = append(names, column.Name)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	for _, condition := range q.Where {
+		names = append(names, condition.Column.Name)
+	}
+	return names
 }
 
 // comparedTypes holds the columns that a query compares or orders, by name.
@@ -126,15 +118,12 @@ func (t comparedTypes) queue(p *pipeline, q dialects.RowQuery) {
 	p.add(query("row_types"), func(row *row) {
 		column, name, isDomain := row.text(), row.text(), row.bool()
 		t[column] = comparedType{name, row.text(), isDomain}
-	}, []byte(q.Relation.Schema), []byte(q.Relation.Name), textArray(namesOf(comparedIn(q))))
+	}, []byte(q.Relation.Schema), []byte(q.Relation.Name), textArray(comparedIn(q)))
 }
 
 // syntax cuts text in characters of unit bytes.
 func (t comparedTypes) syntax(unit int) sqlrows.Syntax {
-	const builtIn = "pg_catalog"
-	qualified := func(column catalog.Column) string { return "t." + policy.AlwaysQuote(column.Name) }
-	cutText := func(column catalog.Column, width int) string {
-		value := qualified(column)
+	cutText := func(column catalog.Column, value string, width int) string {
 		if column.Type == "bytea" {
 			// The hex form of a large value may not fit in the server's memory.
 			value = fmt.Sprintf("pg_catalog.substr(%s, 1, %d)", value, width)
@@ -142,26 +131,52 @@ func (t comparedTypes) syntax(unit int) sqlrows.Syntax {
 		return fmt.Sprintf("pg_catalog.substr(%s::pg_catalog.text, 1, %d)", value, width*unit)
 	}
 	return sqlrows.Syntax{
-		Cell: cutText, Key: cutText, SeeksRows: true,
+		Policy: policy, Cell: cutText, Key: cutText, SeeksRows: true, Operand: t.operand, Operator: t.operator,
 		Placeholder: func(n int) string { return "pg_catalog.current_setting('" + valueSetting(n) + "')" },
-		Matched:     func(column catalog.Column) string { return qualified(column) + "::pg_catalog.text" },
-		Compared: func(column catalog.Column) string {
+		Matched: func(column catalog.Column, name string) string {
+			if isCitext(column) {
+				return name
+			}
+			return name + "::pg_catalog.text"
+		},
+		Compared: func(column catalog.Column, name string) string {
 			if known := t[column.Name]; known.isDomain {
-				return qualified(column) + "::" + known.name
+				return name + "::" + known.name
 			}
-			return qualified(column)
-		},
-		Operand: func(c dialects.Condition, bind func(dialects.Value) string) (string, error) {
-			// If the column has gone, the server says so.
-			return bind(c.Value) + "::" + cmp.Or(t[c.Column.Name].name, "pg_catalog.text"), nil
-		},
-		Operator: func(column catalog.Column, operator dialects.Operator) string {
-			if operator == dialects.Like {
-				return "OPERATOR(pg_catalog.~~)"
-			}
-			return "OPERATOR(" + cmp.Or(t[column.Name].operators, builtIn) + "." + string(operator) + ")"
+			return name
 		},
 	}
+}
+
+func (t comparedTypes) operand(c dialects.Condition, bind func(dialects.Value) string) (string, error) {
+	// If the column has gone, the server says so.
+	placeholder, name := bind(c.Value), cmp.Or(t[c.Column.Name].name, "pg_catalog.text")
+	if name == "pg_catalog.date" && c.Value.IsTyped() && strings.Contains(c.Value.Text, ":") {
+		// The server would drop the time and say nothing.
+		return "", dialects.Misfit(c.Column, "a date without a time")
+	}
+	return placeholder + "::" + name, nil
+}
+
+func (t comparedTypes) operator(column catalog.Column, operator dialects.Operator) string {
+	schema := cmp.Or(t[column.Name].operators, "pg_catalog")
+	switch {
+	case !operator.TakesValue():
+		return wholeNullTests[operator]
+	case operator != dialects.Like:
+		return "OPERATOR(" + schema + "." + string(operator) + ")"
+	case isCitext(column):
+		return "OPERATOR(" + schema + ".~~)"
+	default:
+		return "OPERATOR(pg_catalog.~~)"
+	}
+}
+
+// wholeNullTests look at a value as a whole. The composite (1, NULL) is neither IS NULL nor IS NOT NULL.
+var wholeNullTests = map[dialects.Operator]string{dialects.IsNull: "IS NOT DISTINCT FROM NULL", dialects.IsNotNull: "IS DISTINCT FROM NULL"}
+
+func isCitext(column catalog.Column) bool {
+	return column.Type == "citext" || strings.HasSuffix(column.Type, ".citext")
 }
 
 func (r *reader) rowsError(ctx context.Context, err error) error {
@@ -177,9 +192,36 @@ func (r *reader) rowsError(ctx context.Context, err error) error {
 	}
 }
 
-func rowLiteral(_ catalog.Column, value dialects.Value) string {
+// A type that these do not match gets longer SQL, which is right for any.
+var (
+	textType   = regexp.MustCompile(`^(text|(varchar|character varying)(\(\d+\))?)$`)
+	scalarType = regexp.MustCompile(`^((small|big)int|integer|numeric|real|double precision|boolean|text|(var)?char(acter)?|bytea|date|time(stamp)?(tz)?|interval|uuid|jsonb?)($|[ (\[])`)
+)
+
+var rowRules = sqlrows.Syntax{
+	Policy: policy,
+	Matched: func(column catalog.Column, name string) string {
+		if isCitext(column) || textType.MatchString(column.Type) {
+			return name
+		}
+		return name + "::text"
+	},
+	Operator: func(column catalog.Column, operator dialects.Operator) string {
+		if operator.TakesValue() || scalarType.MatchString(column.Type) {
+			return strings.ToUpper(string(operator))
+		}
+		return wholeNullTests[operator]
+	},
+	Operand: func(c dialects.Condition, write func(dialects.Value) string) (string, error) {
+		if scalarType.MatchString(c.Column.Type) || !strings.HasPrefix(c.Value.Text, "(") {
+			return write(c.Value), nil
+		}
+		// The server does not infer the type of a composite.
+		return write(c.Value) + "::" + c.Column.Type, nil
+	},
+}.Rules("", func(value dialects.Value) string {
 	if strings.Contains(value.Text, `\`) {
 		return argumentLiteral([]byte(value.Text))
 	}
 	return sqlrows.Literal(value)
-}
+})

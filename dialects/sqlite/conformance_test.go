@@ -96,5 +96,7 @@ func keyTypes() []dialecttest.KeyType {
 		{Type: `UUID`, Values: []string{`'00000000-0000-4000-8000-00000000000a'`, `'00000000-0000-4000-8000-00000000000b'`}, Typed: `00000000-0000-4000-8000-00000000000a`},
 		{Type: `DECIMAL(10, 2)`, Values: []string{`1.1`, `1.11`, `2`}, Typed: `1.10`, Misfit: `ten`},
 		{Type: `BLOB `, Values: []string{`1`, `1.5`, `'1'`, `x'31'`}, Typed: `1`},
+		{Type: `TEXT COLLATE NOCASE`, Values: []string{`'a'`, `'B'`, `'c'`}, Typed: `A`},
+		{Type: `DOUBLE`, Values: []string{`1`, `9e999`, `''`, `x''`}, Typed: `1`},
 	}
 }

@@ -70,7 +70,7 @@ func (Dialect) Traits() dialects.Traits {
 		CreationOrder: []catalog.Kind{catalog.VirtualTable, catalog.Table},
 		Canonical:     canonical,
 		DefaultSchema: "main",
-		Rows:          dialects.RowRules{RowID: "rowid", Literal: rowLiteral},
+		Rows:          rowSyntax.Rules("rowid", sqlrows.Literal),
 		Drops:         dialects.DropRules{Effect: dropEffect},
 		Flaws:         flawRules,
 		System:        system,

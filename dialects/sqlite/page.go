@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -45,23 +46,24 @@ func readRows(ctx context.Context, attempt filedb.Attempt, query dialects.RowQue
 }
 
 var rowSyntax = sqlrows.Syntax{
-	Cell: func(column catalog.Column, width int) string {
-		return fmt.Sprintf(`iif(typeof(%[1]s) = 'blob', substr('x''' || hex(substr(%[1]s, 1, %[2]d)) || '''', 1, %[2]d), substr(%[1]s, 1, %[2]d))`, qualified(column), width)
+	// Text is cut as bytes, of which a character has at most four, since substr would end it at a NUL.
+	Cell: func(_ catalog.Column, name string, width int) string {
+		return fmt.Sprintf(`iif(typeof(%[1]s) = 'blob', substr('x''' || hex(substr(%[1]s, 1, %[2]d)) || '''', 1, %[2]d), CAST(substr(CAST(%[1]s AS BLOB), 1, 4 * %[2]d) AS TEXT))`, name, width)
 	},
 	// Being an expression, it also keeps the driver from making a time of what is declared as one.
-	Key: func(column catalog.Column, width int) string {
-		return fmt.Sprintf("iif(length(%[1]s) > %[2]d, substr(%[1]s, 1, %[2]d), %[1]s)", qualified(column), width)
+	Key: func(_ catalog.Column, name string, width int) string {
+		return fmt.Sprintf("iif(length(%[1]s) > %[2]d, substr(%[1]s, 1, %[2]d), %[1]s)", name, width)
 	},
-	Compared: qualified, Matched: qualified, SeeksRows: true,
-	Operand: func(c dialects.Condition, bind func(dialects.Value) string) (string, error) {
-		value, err := stored(c.Column, c.Value)
-		return bind(value), err
-	},
+	Policy: policy, Operand: operand, SeeksRows: true,
 }
 
-// qualified keeps the quoted name of a column that has gone from being taken for a string.
-func qualified(column catalog.Column) string {
-	return "t." + policy.AlwaysQuote(column.Name)
+func operand(c dialects.Condition, bind func(dialects.Value) string) (string, error) {
+	value, err := stored(c.Column, c.Value)
+	// A foreign key matches by the collation of the column that it refers to.
+	if key := c.Referenced; key != nil && !strings.EqualFold(key.Collation, c.Column.Collation) {
+		return bind(value) + " COLLATE " + policy.Quote(cmp.Or(key.Collation, "BINARY")), err
+	}
+	return bind(value), err
 }
 
 // stored gives a typed value the storage class that it looks like. Any column may hold text, so quotes always get it that.
@@ -85,9 +87,4 @@ func stored(column catalog.Column, value dialects.Value) (dialects.Value, error)
 		return value, dialects.Misfit(column, "a number")
 	}
 	return value, nil
-}
-
-func rowLiteral(column catalog.Column, value dialects.Value) string {
-	value, _ = stored(column, value) // It has been read with before.
-	return sqlrows.Literal(value)
 }

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"schematree/dialects/catalog"
 	"schematree/dialects/sqltext"
@@ -45,7 +44,7 @@ func (s *subject) isIndexed(table *catalog.Details, columns []string) bool {
 	for i := range table.Indexes {
 		index := &table.Indexes[i]
 		if !index.Invalid && s.leadsWith(table, index, columns) &&
-			(index.Predicate == "" || s.followsFromValues(sqltext.Tokenize(s.Policy, index.Predicate), columns)) {
+			(index.Predicate == "" || sqltext.HoldsWithoutNulls(s.Policy, index.Predicate, columns)) {
 			return true
 		}
 	}
@@ -74,31 +73,4 @@ func columnsOf(index *catalog.Index) []string {
 		columns[i] = part.Column
 	}
 	return columns
-}
-
-// followsFromValues reports whether a predicate holds for every row in which none of the columns is null.
-func (s *subject) followsFromValues(predicate sqltext.Tokens, columns []string) bool {
-	if or := predicate.Index("or"); or < len(predicate) {
-		return s.followsFromValues(predicate[:or], columns) || s.followsFromValues(predicate[or+1:], columns)
-	}
-	if and := predicate.Index("and"); and < len(predicate) {
-		return s.followsFromValues(predicate[:and], columns) && s.followsFromValues(predicate[and+1:], columns)
-	}
-	if inside, rest := predicate.Group(); predicate.At(0).Is("(") && len(rest) == 0 {
-		return s.followsFromValues(inside, columns)
-	}
-	var test []string
-	names := 0
-	for i, token := range predicate {
-		switch {
-		case token.IsAny("(", ")", ".", "::"), predicate.At(i + 1).Is("."), predicate.At(i - 1).Is("::"):
-		case token.IsAny("is", "not", "null", "notnull", "isnull"):
-			test = append(test, catalog.Lower(token.Text))
-		case token.IsName() && slices.ContainsFunc(columns, func(name string) bool { return s.Policy.Matches(token.Ident(), name) }):
-			names++
-		default:
-			return false
-		}
-	}
-	return names == 1 && slices.Contains([]string{"isnotnull", "notnull", "notisnull"}, strings.Join(test, ""))
 }

@@ -33,19 +33,3 @@ func (c Catalog) InheritedByTitle(parent catalog.Ref) string {
 	}
 	return "Inherited by"
 }
-
-// Labels returns those of a column's type, if that is an enum whose labels are cached and can be read.
-func (c Catalog) Labels(database, dataType string) []string {
-	name, err := c.Policy.ParseName(dataType)
-	if err != nil || name.Signature != nil {
-		return catalog.InlineLabels(dataType)
-	}
-	c.Database = database
-	found, _ := c.Resolve(name)
-	for _, object := range found {
-		if details, _ := c.Snapshot.Details(object.Ref); details != nil && len(details.Labels) > 0 {
-			return details.Labels
-		}
-	}
-	return nil
-}

@@ -40,11 +40,12 @@ func RowTable(ctx context.Context, conn *explorer.Connection, ref catalog.Ref) (
 	}
 	for _, link := range slices.Concat(report.Relationships.ReferencedBy, likely.ReferencedBy) {
 		if !link.Key.Period {
-			t.ReferencedBy = append(t.ReferencedBy, rows.Link{Table: link.Ref(), Here: link.Key.TargetColumns, There: link.Key.Columns, Reason: link.Reason})
+			t.ReferencedBy = append(t.ReferencedBy, rows.Link{Table: link.Ref(), Here: link.Key.TargetColumns, There: link.Key.Columns, IsIncoming: true, Reason: link.Reason})
 		}
 	}
+	c.Database = ref.Database
 	for _, column := range t.Columns {
-		t.Labels[column.Name] = c.Labels(ref.Database, column.Type)
+		t.Labels[column.Name] = c.Labels(column.Type)
 	}
 	t.Size, err = c.largestRead(&report.Object, map[catalog.Ref]bool{})
 	return t, cmp.Or(errLikely, err)

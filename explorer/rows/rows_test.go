@@ -18,7 +18,7 @@ func orders() *rows.Table {
 		{Parts: on("code"), Method: "hash"}, {Parts: on("is"), Predicate: `("is" IS NOT NULL)`}, {Parts: on("Note"), Invalid: true},
 	}}
 	for _, name := range []string{"id", "placed", "placed at", "status", "note", "Note", "code", "is"} {
-		details.Columns = append(details.Columns, catalog.Column{Name: name, Nullable: name != "id"})
+		details.Columns = append(details.Columns, catalog.Column{Name: name, Type: "text", Nullable: name != "id"})
 	}
 	return &rows.Table{
 		Details: details, Traits: postgres.Dialect{}.Traits(), Size: catalog.Size{Rows: 2_000_000},
@@ -60,7 +60,7 @@ func TestOnlyAReadThatNoIndexServesOnALargeTableIsAskedAbout(t *testing.T) {
 	for _, c := range []struct{ filters, sort, want string }{
 		{"", "", ""}, {"id > 5", "", ""}, {"code = 1|note = a", "note", ""}, {"placed at < 1", "", ""}, {"is = 1", "", ""}, {"", "placed at", ""},
 		{"note = a", "", "the filter on note"}, {"status = new", "id", "the filter on status"}, {"code > 1", "", "the filter on code"},
-		{"id != 1", "", "the filter on id"}, {"Note = 1", "", "the filter on Note"}, {"", "code", "the order of code"}, {"id > 5", "note", "the order of note"},
+		{"is is null", "", "the filter on is"}, {"id != 1", "", "the filter on id"}, {"Note = 1", "", "the filter on Note"}, {"", "code", "the order of code"}, {"id > 5", "note", "the order of note"},
 	} {
 		view := rows.View{Table: orders(), Sort: c.sort}
 		for text := range strings.FieldsFuncSeq(c.filters, func(r rune) bool { return r == '|' }) {

@@ -3,11 +3,13 @@
 package rows
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
 )
 
 // Table is what the cache knows of a table or view that matters to reading its rows.
@@ -32,6 +34,8 @@ type Link struct {
 	Table catalog.Ref
 	// Here and There are the columns at this end and the other. Either is empty where it stands for a primary key.
 	Here, There []string
+	// IsIncoming says that the other end refers to this one.
+	IsIncoming bool
 	// Reason is set if the key is a likely one, and is the evidence for it.
 	Reason string
 }
@@ -93,18 +97,32 @@ const (
 	largeBytes = 64 << 20
 )
 
-// hasIndexOn reports whether an index leads to the rows with one value in a column or, if isRange, has them in order.
-func (t *Table) hasIndexOn(column string, isRange bool) bool {
+func (t *Table) isLarge() bool {
+	return t.Size.Rows >= largeRows || t.Size.Bytes >= largeBytes
+}
+
+// isIndexed reports whether an index leads to the rows that an operator finds in a column.
+func (t *Table) isIndexed(column string, operator dialects.Operator) bool {
+	if operator == dialects.NotEqual || operator == dialects.Like {
+		return false
+	}
 	if len(t.PrimaryKey) > 0 && t.PrimaryKey[0] == column {
 		return true
 	}
 	return slices.ContainsFunc(t.Indexes, func(index catalog.Index) bool {
-		method := catalog.Lower(index.Method)
-		isWhole := index.Predicate == "" || strings.EqualFold(strings.Trim(index.Predicate, "()"), t.Traits.Policy.Quote(column)+" IS NOT NULL")
-		if index.Invalid || !isWhole || len(index.Parts) == 0 || index.Parts[0].Column != column {
+		if index.Invalid || len(index.Parts) == 0 || index.Parts[0].Column != column {
 			return false
 		}
-		isTree := method == "" || method == "btree" || method == "art"
-		return isTree && (index.Parts[0].Length == 0 || !isRange) || method == "hash" && !isRange
+		if index.Predicate != "" && (operator == dialects.IsNull || !sqltext.HoldsWithoutNulls(t.Traits.Policy, index.Predicate, []string{column})) {
+			return false
+		}
+		switch cmp.Or(catalog.Lower(index.Method), t.Traits.Rows.IndexMethod, "btree") {
+		case "btree":
+			return index.Parts[0].Length == 0 || operator == dialects.Equal
+		case "hash", "art": // DuckDB reads no range from its indexes.
+			return operator == dialects.Equal
+		default:
+			return false
+		}
 	})
 }

@@ -41,28 +41,26 @@ func (v View) IsOneRow() bool {
 
 // Scan says why reading the view may go through all of a large table. It is empty if it will not.
 func (v View) Scan() string {
-	if v.Size.Rows < largeRows && v.Size.Bytes < largeBytes {
+	if !v.isLarge() {
 		return ""
 	}
 	var filtered []string
 	isNarrowed := false
 	for _, f := range v.Filters {
-		switch f.Operator {
-		case dialects.Equal:
-			if v.hasIndexOn(f.Column.Name, false) {
-				return ""
-			}
-		case dialects.NotEqual, dialects.Like:
-		default:
-			isNarrowed = isNarrowed || v.hasIndexOn(f.Column.Name, true)
+		isIndexed := v.isIndexed(f.Column.Name, f.Operator)
+		if isIndexed && f.Operator == dialects.Equal {
+			return ""
 		}
-		filtered = append(filtered, f.Column.Name)
+		isNarrowed = isNarrowed || isIndexed
+		if !slices.Contains(filtered, f.Column.Name) {
+			filtered = append(filtered, f.Column.Name)
+		}
 	}
 	var need string
 	switch {
 	case len(filtered) > 0 && !isNarrowed:
-		need = "the filter on " + display.List(slices.Compact(filtered))
-	case v.Sort != "" && !v.hasIndexOn(v.Sort, true):
+		need = "the filter on " + display.List(filtered)
+	case v.Sort != "" && !v.isIndexed(v.Sort, dialects.Greater):
 		need = "the order of " + display.Line(v.Sort)
 	default:
 		return ""
@@ -117,8 +115,11 @@ func (v View) Follow(row Row, link Link, target *Table) (View, error) {
 	values, err := v.valuesOf(row, here)
 	next := View{Table: target}
 	for i, value := range values {
-		shown := row.Cells[v.columnAt(here[i].Name)].Text
-		next = next.With(Filter{dialects.Condition{Column: there[i], Operator: dialects.Equal, Value: value}, shown})
+		condition := dialects.Condition{Column: there[i], Operator: dialects.Equal, Value: value}
+		if link.IsIncoming {
+			condition.Referenced = &here[i]
+		}
+		next = next.With(Filter{condition, row.Cells[v.columnAt(here[i].Name)].Text})
 	}
 	return next, err
 }
@@ -139,25 +140,22 @@ func (v View) Only(row Row) (only View, hasKey bool) {
 
 // SQL is a statement that gives the view's rows in their order, for a person to run.
 func (v View) SQL() string {
-	policy := v.Traits.Policy
+	rules := v.Traits.Rows
 	var conditions, order []string
 	for _, f := range v.Filters {
-		condition := policy.Quote(f.Column.Name) + " " + strings.ToUpper(string(f.Operator))
-		switch {
-		case f.Operator == dialects.Like:
-			condition += " " + v.Traits.Rows.Literal(catalog.Column{}, dialects.Value{Form: dialects.Text, Text: f.Value.Text})
-		case f.Operator.TakesValue():
-			condition += " " + v.Traits.Rows.Literal(f.Column, f.Value)
-		}
-		conditions = append(conditions, condition)
+		conditions = append(conditions, rules.Condition(f.Condition))
 	}
 	if len(v.runs()) > 1 {
-		order = append(order, policy.Quote(v.Sort)+" IS NULL")
+		order = append(order, rules.Condition(dialects.Condition{Column: v.order()[0], Operator: dialects.IsNull}))
+	}
+	direction := ""
+	if v.Descending {
+		direction = " DESC"
 	}
 	for _, column := range v.order() {
-		order = append(order, policy.Quote(column.Name)+map[bool]string{true: " DESC"}[v.Descending])
+		order = append(order, rules.SortKey(column)+direction)
 	}
-	statement := "SELECT *\nFROM " + policy.QualifyRef(v.Ref)
+	statement := "SELECT *\nFROM " + v.Traits.Policy.QualifyRef(v.Ref)
 	if len(conditions) > 0 {
 		statement += "\nWHERE " + strings.Join(conditions, "\n  AND ")
 	}

@@ -139,6 +139,8 @@ func (v View) query(run run) dialects.RowQuery {
 		Relation: v.Ref, Columns: v.Columns, Width: CellWidth, Keys: v.exact(),
 		Where: run.where, Order: run.order, Descending: v.Descending, Limit: PageRows + 1,
 	}
+	// An engine orders ties anew for each page. On a large table, breaking them could cost it its index.
+	q.BreaksTies = v.Sort != "" && !v.IsKeyed() && !v.isLarge()
 	if v.IsOneRow() {
 		q.Width = WholeWidth
 	}

@@ -82,10 +82,20 @@ func laidOut(text string) string {
 		return text
 	}
 	value := jsontext.Value(text)
-	// Deep nesting would make the text grow with the square of its length.
-	const deepest = 32
-	if strings.Contains(text, strings.Repeat("]", deepest)) || strings.Contains(text, strings.Repeat("}", deepest)) || value.Indent(jsontext.WithIndent("  ")) != nil {
+	if isDeep(text) || value.Indent(jsontext.WithIndent("  ")) != nil {
 		return text
 	}
 	return string(value)
+}
+
+// isDeep reports whether JSON is so nested that indenting it would square its length.
+func isDeep(text string) bool {
+	const deepest = 32
+	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for decoder.StackDepth() <= deepest {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }

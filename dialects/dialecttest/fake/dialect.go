@@ -7,6 +7,7 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/internal/sqlrows"
 )
 
 const scheme = "fake://"
@@ -16,9 +17,9 @@ func (s *Server) Traits() dialects.Traits {
 	return dialects.Traits{
 		Name: "fake", Title: "Fake", Policy: s.Policy, Batch: s.Batch, Parts: s.Parts, Drops: s.Drops, Flaws: s.Flaws,
 		Kinds:        s.Kinds,
-		Rows:         dialects.RowRules{Literal: func(_ catalog.Column, value dialects.Value) string { return value.Text }},
 		DefaultKinds: []catalog.Kind{catalog.Table, catalog.View},
 		System:       dialects.SystemNames{Schemas: []string{"sys"}, TablePrefixes: []string{"sys_"}, Columns: []string{"rowid"}},
+		Rows:         sqlrows.Syntax{Policy: s.Policy}.Rules("", sqlrows.Literal),
 	}
 }
 

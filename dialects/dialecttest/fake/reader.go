@@ -144,6 +144,10 @@ func (r sizeReader) Sizes(ctx context.Context, name string) ([]catalog.Size, err
 func (r *reader) Rows(ctx context.Context, q dialects.RowQuery) (dialects.RowPage, error) {
 	return query(ctx, r, Call{Method: Rows, Database: q.Relation.Database, Refs: []catalog.Ref{q.Relation}}, func(*database) dialects.RowPage {
 		rows := make([]dialects.Row, previewRows)
+		// A hop finds one row.
+		if len(q.Where) > 0 && !q.Where[0].Value.IsTyped() {
+			rows = rows[:1]
+		}
 		for i := range rows {
 			for _, column := range q.Columns {
 				rows[i].Cells = append(rows[i].Cells, dialects.Cell{Text: fmt.Sprint(column.Name, " ", i+1)})

@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,14 +16,14 @@ import (
 )
 
 // Syntax is how one engine writes the parts of a query of rows, on a table called t.
+// A function that takes a column also takes its name as SQL.
 type Syntax struct {
+	Policy catalog.Policy
 	// Cell and Key are a column as text of at most width characters, and as an exact value of that width.
-	Cell, Key func(column catalog.Column, width int) string
-	// Compared is a column as it is ordered, or compared by an operator other than LIKE.
-	Compared func(catalog.Column) string
-	// Matched is a column as LIKE sees it.
-	Matched func(catalog.Column) string
-	// Operand is a value as it is compared with a column. bind takes an argument, and returns its placeholder.
+	Cell, Key func(column catalog.Column, name string, width int) string
+	// Matched is a column as LIKE sees it, and Compared as the other operators and ORDER BY do. Nil leaves it as it is.
+	Compared, Matched func(column catalog.Column, name string) string
+	// Operand, unless nil, is a value as it is compared with a column. bind takes an argument, and returns its placeholder.
 	Operand func(c dialects.Condition, bind func(dialects.Value) string) (string, error)
 	// Operator, unless nil, spells an operator.
 	Operator func(catalog.Column, dialects.Operator) string
@@ -31,31 +33,65 @@ type Syntax struct {
 	SeeksRows bool
 }
 
+// Rules writes for a person, with bare names and with literals.
+func (s Syntax) Rules(rowID string, literal func(dialects.Value) string) dialects.RowRules {
+	writer := func() *clauseWriter { return &clauseWriter{Syntax: s, name: s.Policy.Quote, bind: literal} }
+	return dialects.RowRules{RowID: rowID, SortKey: writer().compared, Condition: func(c dialects.Condition) string { return writer().condition(c) }}
+}
+
 // Page is a query of rows, but for its FROM clause.
 type Page struct {
 	// Values are the query's cells, and then its keys.
 	Values []string
+	// Columns lists those that the query names, as SQL.
+	Columns string
 	// Clauses run from WHERE to LIMIT.
 	Clauses string
 	Args    []dialects.Value
 }
 
-// pageWriter keeps the first error, so that the clauses can be written in one go.
-type pageWriter struct {
+// Chosen is a FROM item of the page's rows. Above it, text is made of those alone, and not of all that are sorted.
+func (p Page) Chosen(from string) string {
+	return fmt.Sprintf("(SELECT %s FROM %s AS t%s) AS t", p.Columns, from, p.Clauses)
+}
+
+// clauseWriter keeps the first error, so that the clauses can be written in one go.
+type clauseWriter struct {
 	Syntax
-	args []dialects.Value
+	name func(column string) string
+	bind func(dialects.Value) string
 	err  error
 }
 
+// Ties are broken by only so much of a row, as MySQL's sort buffer is small.
+const tieColumns, tieWidth = 12, 40
+
 // Page writes a query. It fails if a value does not fit its column.
 func (s Syntax) Page(query dialects.RowQuery) (page Page, err error) {
+	w := &clauseWriter{Syntax: s}
+	named := map[string]bool{}
+	// Without "t.", SQLite would take the quoted name of a column that has gone for a string.
+	w.name = func(column string) string {
+		named[s.Policy.AlwaysQuote(column)] = true
+		return "t." + s.Policy.AlwaysQuote(column)
+	}
+	w.bind = func(value dialects.Value) string {
+		if s.Placeholder == nil {
+			page.Args = append(page.Args, value)
+			return "?"
+		}
+		// Each value is bound once, so the arguments are the same in whichever form the conditions are written.
+		if !slices.Contains(page.Args, value) {
+			page.Args = append(page.Args, value)
+		}
+		return s.Placeholder(slices.Index(page.Args, value) + 1)
+	}
 	for _, column := range query.Columns {
-		page.Values = append(page.Values, s.Cell(column, query.Width+1))
+		page.Values = append(page.Values, s.Cell(column, w.name(column.Name), query.Width+1))
 	}
 	for _, column := range query.Keys {
-		page.Values = append(page.Values, s.Key(column, dialects.KeyWidth+1))
+		page.Values = append(page.Values, s.Key(column, w.name(column.Name), dialects.KeyWidth+1))
 	}
-	w := &pageWriter{Syntax: s}
 	var conditions, order []string
 	for _, condition := range query.Where {
 		conditions = append(conditions, w.condition(condition))
@@ -68,13 +104,18 @@ func (s Syntax) Page(query dialects.RowQuery) (page Page, err error) {
 		conditions = append(conditions, w.after(query.Order, beyond, query.After))
 	}
 	for _, column := range query.Order {
-		order = append(order, s.Compared(column)+direction)
+		order = append(order, w.compared(column)+direction)
+	}
+	if query.BreaksTies {
+		for _, column := range query.Columns[:min(len(query.Columns), tieColumns)] {
+			order = append(order, s.Cell(column, w.name(column.Name), tieWidth))
+		}
 	}
 	page.Clauses = clause(" WHERE ", conditions, " AND ") + clause(" ORDER BY ", order, ", ") + fmt.Sprint(" LIMIT ", query.Limit)
 	if query.Offset > 0 {
 		page.Clauses += fmt.Sprint(" OFFSET ", query.Offset)
 	}
-	page.Args = w.args
+	page.Columns = strings.Join(slices.Sorted(maps.Keys(named)), ", ")
 	return page, w.err
 }
 
@@ -85,55 +126,67 @@ func clause(keyword string, items []string, separator string) string {
 	return keyword + strings.Join(items, separator)
 }
 
-func (w *pageWriter) bind(value dialects.Value) string {
-	w.args = append(w.args, value)
-	if w.Placeholder == nil {
-		return "?"
+func (w *clauseWriter) compared(column catalog.Column) string {
+	if w.Compared == nil {
+		return w.name(column.Name)
 	}
-	return w.Placeholder(len(w.args))
+	return w.Compared(column, w.name(column.Name))
 }
 
-func (w *pageWriter) operator(column catalog.Column, operator dialects.Operator) string {
+func (w *clauseWriter) matched(column catalog.Column) string {
+	if w.Matched == nil {
+		return w.name(column.Name)
+	}
+	return w.Matched(column, w.name(column.Name))
+}
+
+func (w *clauseWriter) operator(column catalog.Column, operator dialects.Operator) string {
 	if w.Operator == nil {
-		return " " + strings.ToUpper(string(operator)) + " "
+		return strings.ToUpper(string(operator))
 	}
-	return " " + w.Operator(column, operator) + " "
+	return w.Operator(column, operator)
 }
 
-func (w *pageWriter) operand(c dialects.Condition) string {
+func (w *clauseWriter) operand(c dialects.Condition) string {
+	if w.Operand == nil {
+		return w.bind(c.Value)
+	}
 	operand, err := w.Operand(c, w.bind)
 	w.err = cmp.Or(w.err, err)
 	return operand
 }
 
-func (w *pageWriter) condition(c dialects.Condition) string {
-	switch {
+func (w *clauseWriter) condition(c dialects.Condition) string {
+	switch operator := " " + w.operator(c.Column, c.Operator); {
 	case !c.Operator.TakesValue():
-		return w.Compared(c.Column) + " " + strings.ToUpper(string(c.Operator))
+		return w.compared(c.Column) + operator
 	case c.Operator == dialects.Like:
-		return w.Matched(c.Column) + w.operator(c.Column, c.Operator) + w.bind(dialects.Value{Form: dialects.Text, Text: c.Value.Text})
+		return w.matched(c.Column) + operator + " " + w.bind(dialects.Value{Form: dialects.Text, Text: c.Value.Text})
 	default:
-		return w.Compared(c.Column) + w.operator(c.Column, c.Operator) + w.operand(c)
+		return w.compared(c.Column) + operator + " " + w.operand(c)
 	}
 }
 
 // after holds for the rows that sort beyond some values, in a form that an index can start from.
-func (w *pageWriter) after(order []catalog.Column, beyond dialects.Operator, values []dialects.Value) string {
+func (w *clauseWriter) after(order []catalog.Column, beyond dialects.Operator, values []dialects.Value) string {
 	at := func(i int, operator dialects.Operator) dialects.Condition {
 		return dialects.Condition{Column: order[i], Operator: operator, Value: values[i]}
 	}
 	if len(order) == 1 {
 		return w.condition(at(0, beyond))
 	}
-	if w.SeeksRows {
+	// A comparison of rows has one operator for all its columns.
+	operator := w.operator(order[0], beyond)
+	if w.SeeksRows && !slices.ContainsFunc(order, func(c catalog.Column) bool { return w.operator(c, beyond) != operator }) {
 		var columns, operands []string
 		for i, column := range order {
-			columns, operands = append(columns, w.Compared(column)), append(operands, w.operand(at(i, beyond)))
+			columns, operands = append(columns, w.compared(column)), append(operands, w.operand(at(i, beyond)))
 		}
-		return "(" + strings.Join(columns, ", ") + ")" + w.operator(order[0], beyond) + "(" + strings.Join(operands, ", ") + ")"
+		return fmt.Sprintf("(%s) %s (%s)", strings.Join(columns, ", "), operator, strings.Join(operands, ", "))
 	}
-	start := w.condition(at(0, beyond+dialects.Equal))
-	return start + " AND (" + w.condition(at(0, beyond)) + " OR " + w.condition(at(0, dialects.Equal)) + " AND " + w.after(order[1:], beyond, values[1:]) + ")"
+	orEqual := beyond + "="
+	return fmt.Sprintf("%s AND (%s OR %s AND %s)",
+		w.condition(at(0, orEqual)), w.condition(at(0, beyond)), w.condition(at(0, dialects.Equal)), w.after(order[1:], beyond, values[1:]))
 }
 
 // Rows runs the statement of a page. text makes a cell's text of what the engine gives, unless it is nil.
@@ -236,7 +289,7 @@ func Unhex(value dialects.Value) (dialects.Value, bool) {
 func Literal(value dialects.Value) string {
 	switch value.Form {
 	case dialects.Integer, dialects.Real:
-		return value.Text
+		return strings.Replace(value.Text, "Inf", "9e999", 1)
 	case dialects.Bytes:
 		return "X'" + hex.EncodeToString([]byte(value.Text)) + "'"
 	default:

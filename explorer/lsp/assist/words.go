@@ -66,15 +66,7 @@ func (c *completion) literalsOf(declared string) (literals []string) {
 		}
 		return literals
 	}
-	name, err := c.Policy.ParseName(declared)
-	if err != nil || tokens.Index("[") < len(tokens) {
-		return nil
-	}
-	if name.Schema == nil && len(c.Drops.PrintedPath) > 0 {
-		name.Schema = &c.Drops.PrintedPath[0]
-	}
-	found, _ := c.Resolve(name)
-	for _, object := range found {
+	for _, object := range c.TypesNamed(declared) {
 		if definition, _ := c.Definition(object.Ref); definition != nil {
 			for _, label := range definition.Details.Labels {
 				literals = append(literals, sqltext.Literal(label))
