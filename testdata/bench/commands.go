@@ -49,65 +49,6 @@ var oneTableRefresh = &metric{"Refresh, one table changed", seconds, func(f *fix
 	}, true)
 }}
 
-var usesOfColumn = &metric{"`uses` of a column", seconds, func(f *fixture) (float64, error) {
-	return f.answers(f.tables[0].Key, "uses", f.tables[0].Parent+".id")
-}}
-
-var searchCommand = &metric{"`search` for a column", seconds, func(f *fixture) (float64, error) {
-	return f.answers("."+f.tables[0].Own, "search", f.tables[0].Word)
-}}
-
-// allPaths asks for every route, since a best one by declared keys needs no guessing.
-var allPaths = &metric{"`path --all`, with likely keys", seconds, func(f *fixture) (float64, error) {
-	return f.answers("JOIN", "path", f.tables[0].Name, f.tables[1].Name, "--all")
-}}
-
-var inferredPath = &metric{"`path` by likely keys alone", seconds, func(f *fixture) (float64, error) {
-	return f.answers("-- inferred", "path", f.tables[0].Name, f.tables[0].Parent)
-}}
-
-// answers times a command on a complete cache, and holds that its output has some text.
-func (f *fixture) answers(want, command string, args ...string) (float64, error) {
-	if err := f.warm(); err != nil {
-		return 0, err
-	}
-	return f.median(f.repeats, func(int) (time.Duration, error) {
-		done, err := finish(f.schematree(f.cacheDir(), append([]string{command, f.target}, args...)...), true)
-		if err == nil && !strings.Contains(done.output, want) {
-			err = fmt.Errorf("an unexpected report: %s", done.output)
-		}
-		return done.elapsed, err
-	})
-}
-
-var lintAll = &metric{"`lint`", seconds, func(f *fixture) (float64, error) {
-	if err := f.warm(); err != nil {
-		return 0, err
-	}
-	return f.median(f.repeats, func(int) (time.Duration, error) {
-		done, err := f.lint()
-		return done.elapsed, err
-	})
-}}
-
-var lintMemory = &metric{"Peak memory of `lint`", size, func(f *fixture) (float64, error) {
-	if err := f.warm(); err != nil {
-		return 0, err
-	}
-	done, err := f.lint()
-	return done.peak, err
-}}
-
-// lint expects status 1, as the generated keys have no indexes.
-func (f *fixture) lint() (finished, error) {
-	cmd := f.schematree(f.cacheDir(), "lint", f.target)
-	done, err := finish(cmd, true)
-	if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(done.output, f.tables[0].Key) {
-		return done, errors.Join(errors.New("lint did not find the unindexed keys"), err)
-	}
-	return done, nil
-}
-
 // refreshesAfter times refreshes that each follow a statement, and holds that they notice just what they should.
 func (f *fixture) refreshesAfter(statement func() string, changes bool) (float64, error) {
 	if err := f.warm(); err != nil {

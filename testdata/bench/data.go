@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"iter"
 	"log"
 	"os"
 	"path/filepath"
@@ -38,14 +39,25 @@ var (
 		{generate.Postgres, generate.ManySchemas}, {generate.Postgres, generate.OneSchema},
 		{generate.Postgres, generate.Wide}, {generate.Postgres, generate.Star},
 		{generate.SQLite, generate.Flat}, {generate.DuckDB, generate.Flat}, {generate.MariaDB, generate.Flat},
+		{generate.Postgres, manyRows}, {generate.SQLite, manyRows}, {generate.DuckDB, manyRows}, {generate.MariaDB, manyRows},
 	}
 )
 
 func (d dataset) String() string {
-	if d.engine == generate.Postgres {
+	switch {
+	case d.shape == manyRows:
+		return d.engine.String() + "-rows"
+	case d.engine == generate.Postgres:
 		return d.shape.Name
 	}
 	return d.engine.String()
+}
+
+func (d dataset) scripts(seed uint64) iter.Seq[string] {
+	if d.shape == manyRows {
+		return slices.Values(manyRowsScripts(d.engine))
+	}
+	return generate.Catalog{Shape: d.shape, Seed: seed}.Scripts(d.engine)
 }
 
 // database is a dataset that is ready to be read: a running server, or a file.
@@ -80,7 +92,7 @@ func (d dataset) dir(root string, seed uint64) string {
 // ensure makes a dataset, unless an earlier run has.
 func (d dataset) ensure(root string, seed uint64) error {
 	hash := xxh3.New()
-	for script := range (generate.Catalog{Shape: d.shape, Seed: seed}).Scripts(d.engine) {
+	for script := range d.scripts(seed) {
 		fmt.Fprint(hash, script)
 	}
 	// The receipt is written last, so data that is unfinished or from another generator is made again.
@@ -98,7 +110,7 @@ func (d dataset) ensure(root string, seed uint64) error {
 		return err
 	}
 	defer db.stop()
-	if err := db.fill(); err != nil {
+	if err := db.fill(slices.Collect(d.scripts(seed))); err != nil {
 		return err
 	}
 	return os.WriteFile(receipt, nil, 0o644)
@@ -147,8 +159,7 @@ func (d *database) awaitNoSession() error {
 // catalogs are analysed at once, as autovacuum would have done on a server that had been up a while.
 const catalogs = "pg_class, pg_attribute, pg_attrdef, pg_constraint, pg_index, pg_type, pg_depend, pg_description, pg_rewrite, pg_trigger, pg_namespace, pg_sequence"
 
-func (d *database) fill() error {
-	scripts := slices.Collect(d.catalog.Scripts(d.engine))
+func (d *database) fill(scripts []string) error {
 	home := ""
 	switch d.engine {
 	case generate.SQLite:

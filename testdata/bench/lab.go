@@ -91,7 +91,9 @@ func (l *lab) fixture(key probe) (*fixture, error) {
 		return nil, err
 	}
 	f := &fixture{options: l.options, db: db, target: db.target(db.port), tables: db.catalog.SortedTables(0, max(l.repeats+1, browsedTables))}
-	if !slices.Contains([]dataset{small, large, huge}, key.data) {
+	if key.data.shape == manyRows {
+		f.tables = []generate.Table{{Name: "entries"}, {Name: "events"}}
+	} else if !slices.Contains([]dataset{small, large, huge}, key.data) {
 		f.repeats = (f.repeats + 2) / 3
 	}
 	// Under a fixed name, what an interrupted run has left goes with the next.

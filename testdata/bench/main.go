@@ -46,7 +46,7 @@ func parseFlags() (o options, err error) {
 	flag.StringVar(&o.binary, "binary", "bin/schematree", "the `program` to measure")
 	flag.StringVar(&o.dir, "dir", cmp.Or(os.Getenv("SCHEMATREE_BENCH_DIR"), ".bench"), "the `directory` that keeps generated data between runs")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the catalogs")
-	flag.IntVar(&o.repeats, "repeats", 15, "the most samples of one measurement on 200, 10k and 100k; other shapes take a third")
+	flag.IntVar(&o.repeats, "repeats", 15, "the most samples of one measurement on 200, 10k, 100k and rows; other shapes take a third")
 	flag.DurationVar(&o.budget, "budget", 3*time.Second, "the time for one measurement's samples; the first three get three times this")
 	flag.DurationVar(&o.limit, "limit", 2*time.Minute, "give up on a peer's command after this long, and on its screen after an eighth of it")
 	flag.BoolVar(&o.generateOnly, "generate", false, "make the data and measure nothing")

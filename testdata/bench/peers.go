@@ -68,16 +68,23 @@ const (
 )
 
 var engineShell = &metric{"the engine's shell", seconds, func(f *fixture) (float64, error) {
-	shell, rows := "sqlite3", sqliteRows
 	if f.db.engine == generate.DuckDB {
-		shell, rows = "duckdb", duckDBRows
+		return f.shell("duckdb", duckDBRows)
 	}
-	program, err := findPeer(shell)
+	return f.shell("sqlite3", sqliteRows)
+}}
+
+var duckDBNames = &metric{"its shell listing the names", seconds, func(f *fixture) (float64, error) {
+	return f.shell("duckdb", "SHOW TABLES")
+}}
+
+func (f *fixture) shell(name, query string) (float64, error) {
+	program, err := findPeer(name)
 	if err != nil {
 		return 0, err
 	}
-	return f.peerCommand(program, "-readonly", "-list", f.target, rows)
-}}
+	return f.peerCommand(program, "-readonly", "-list", f.target, query)
+}
 
 const searchQuery = `SELECT n.nspname, c.relname, a.attname
 	FROM pg_attribute a JOIN pg_class c ON c.oid = a.attrelid JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -148,6 +155,17 @@ var rainfrogColumns = &metric{"rainfrog", seconds, func(f *fixture) (float64, er
 		}
 		// It lists columns in no fixed order, so the sign of them is their heading.
 		return screen.press("1", "table_catalog")
+	})
+}}
+
+var rainfrogRows = &metric{"rainfrog", seconds, func(f *fixture) (float64, error) {
+	return f.median(f.repeats, func(int) (time.Duration, error) {
+		screen, err := f.rainfrog()
+		if err != nil {
+			return 0, err
+		}
+		defer screen.Close()
+		return screen.press(terminaltest.Enter, firstEntry)
 	})
 }}
 

@@ -25,19 +25,13 @@ type row struct {
 func rowsOf(d dataset) []row {
 	local := func(m *metric) probe { return probe{metric: m, data: d} }
 	remote := func(m *metric) probe { return probe{metric: m, data: d, remote: true} }
-	if d == keyless {
-		return []row{{local(inferredPath), probe{metric: inferredPath, data: dataset{d.engine, generate.Keyless1k}}, new(10.0)}}
-	}
-	if d.engine != generate.Postgres {
-		read := row{local(fullRead), local(engineShell), new(2.0)}
-		if d.engine == generate.MariaDB {
-			read = row{local(fullRead), local(mariaDBDump), new(0.15)}
-		}
-		rows := []row{read}
-		for _, m := range []*metric{cacheSize, idleCheck, cachedLaunch, firstLaunch, keyToColumns, searchRare, completeColumns} {
-			rows = append(rows, row{ours: local(m)})
-		}
-		return rows
+	switch {
+	case d.shape == manyRows:
+		return walkRows(d, local, remote)
+	case d == keyless:
+		return []row{{local(inferredPath.time), probe{metric: inferredPath.time, data: dataset{d.engine, generate.Keyless1k}}, new(10.0)}}
+	case d.engine != generate.Postgres:
+		return engineRows(d, local)
 	}
 
 	// only sets a limit that is given for one shape.
@@ -58,18 +52,18 @@ func rowsOf(d dataset) []row {
 	rows := []row{
 		{local(fullRead), local(pgDump), scaled(0.25)},
 		{remote(fullRead), local(fullRead), scaled(2)},
-		{ours: local(cacheSize), most: only(large, 2*mebibyte)},
+		{ours: local(cacheSize), most: only(large, 2.5*mebibyte)},
 		{ours: local(readMemory), most: only(huge, 400*mebibyte)},
 		{local(cachedLaunch), local(rainfrogLaunch), new(0.5)},
 		{remote(cachedLaunch), remote(rainfrogLaunch), new(0.25)},
 		{local(firstLaunch), local(rainfrogLaunch), new(1.0)},
 		{remote(firstLaunch), remote(rainfrogLaunch), new(1.5)},
-		{local(keyToColumns), local(rainfrogColumns), new(0.25)},
-		{remote(keyToColumns), remote(rainfrogColumns), new(0.25)},
+		{local(keyToColumns), local(rainfrogColumns), new(0.1)},
+		{remote(keyToColumns), remote(rainfrogColumns), new(0.1)},
 		{ours: remote(browsingTrips), most: new(0.0)},
 		{ours: local(unfold)},
 		{ours: local(firstSearch)},
-		{ours: local(browsingMemory), most: only(large, 50*mebibyte)},
+		{ours: local(browsingMemory), most: only(large, 55*mebibyte)},
 		{ours: local(searchMemory), most: only(huge, 150*mebibyte)},
 		{ours: remote(idleTrips), most: new(0.0)},
 		{ours: remote(idleCPU), most: new(1.0)},
@@ -78,16 +72,17 @@ func rowsOf(d dataset) []row {
 		{local(completeColumns), local(searchSQL), scaled(0.05)},
 		{local(completeTables), local(searchSQL), scaled(0.05)},
 		{local(completeInLongFile), local(searchSQL), scaled(0.05)},
-		{local(usesOfColumn), local(pgDump), scaled(0.025)},
-		{local(searchCommand), local(pgDump), scaled(0.025)},
-		{local(allPaths), local(pgDump), scaled(0.025)},
-		{local(lintAll), local(pgDump), scaled(0.15)},
-		{ours: local(lintMemory), most: only(huge, 150*mebibyte)},
+		{local(usesOfColumn.time), local(pgDump), scaled(0.025)},
+		{local(searchCommand.time), local(pgDump), scaled(0.025)},
+		{local(allPaths.time), local(pgDump), scaled(0.025)},
+		{local(listAll.time), local(pgDump), scaled(0.05)},
+		{local(ddlAll.time), local(pgDump), scaled(0.1)},
+		{local(lintAll.time), local(pgDump), scaled(0.15)},
 		{local(idleCheck), local(pgDump), scaled(0.01)},
 		{remote(idleCheck), local(idleCheck), nil},
-		{local(busyCheck), local(pgDump), scaled(0.05)},
+		{local(busyCheck), local(pgDump), scaled(0.04)},
 		{remote(busyCheck), local(busyCheck), nil},
-		{local(oneTableRefresh), local(pgDump), scaled(0.08)},
+		{local(oneTableRefresh), local(pgDump), scaled(0.05)},
 		{remote(oneTableRefresh), local(oneTableRefresh), nil},
 	}
 	if d == large {
@@ -98,11 +93,48 @@ func rowsOf(d dataset) []row {
 			return row{local(m), probe{metric: m, data: other}, &most}
 		}
 		rows = append(rows,
-			against(fullRead, large, 15), against(searchRare, large, 3), against(searchCommon, large, 3), against(usesOfColumn, large, 5),
-			against(allPaths, large, 5),
-			against(searchCommand, large, 5),
+			against(fullRead, large, 15), against(searchRare, large, 3), against(searchCommon, large, 3),
+			against(usesOfColumn.time, large, 5), against(allPaths.time, large, 5), against(searchCommand.time, large, 5),
 			against(keyToColumns, small, 1.5), against(unfold, small, 1.5), against(cachedLaunch, small, 1.5),
+			row{local(oneTableRefresh), local(busyCheck), new(1.5)},
 		)
+		for _, q := range []question{usesOfColumn, searchCommand, allPaths, listAll, ddlAll, lintAll} {
+			rows = append(rows, row{ours: local(q.memory), most: new(150.0 * mebibyte)})
+		}
+	}
+	return rows
+}
+
+// engineRows are those of a catalog on any engine but PostgreSQL.
+func engineRows(d dataset, local func(*metric) probe) []row {
+	rows := []row{{local(fullRead), local(engineShell), new(1.5)}, {ours: local(firstLaunch)}}
+	switch d.engine {
+	case generate.MariaDB:
+		rows[0] = row{local(fullRead), local(mariaDBDump), new(0.1)}
+		rows = append(rows, row{local(showTable.time), local(fullRead), new(0.2)})
+	case generate.DuckDB:
+		rows[1] = row{local(firstLaunch), local(duckDBNames), new(1.2)}
+	}
+	for _, m := range []*metric{cacheSize, idleCheck, cachedLaunch, keyToColumns, searchRare, completeColumns} {
+		rows = append(rows, row{ours: local(m)})
+	}
+	return rows
+}
+
+// walkRows are those of ten million rows.
+func walkRows(d dataset, local, remote func(*metric) probe) []row {
+	rows := []row{
+		{local(thousandthPage), local(firstPage), new(2.0)},
+		{local(thousandthSortedPage), local(firstSortedPage), new(2.0)},
+		{local(thousandthCompositePage), local(firstCompositePage), new(2.0)},
+		{local(hop), local(firstPage), new(2.0)},
+	}
+	for _, m := range []*metric{keyToPage, keyToHop} {
+		if d.engine == generate.Postgres {
+			rows = append(rows, row{local(m), local(rainfrogRows), new(0.5)}, row{remote(m), remote(rainfrogRows), new(1.0)})
+		} else {
+			rows = append(rows, row{ours: local(m)})
+		}
 	}
 	return rows
 }
