@@ -46,9 +46,9 @@ func readRows(ctx context.Context, attempt filedb.Attempt, query dialects.RowQue
 }
 
 var rowSyntax = sqlrows.Syntax{
-	// Text is cut as bytes, of which a character has at most four, since substr would end it at a NUL.
+	// Text is cut as bytes, of which a character has at most four, since substr would end it at a NUL. No bytes give NULL.
 	Cell: func(_ catalog.Column, name string, width int) string {
-		return fmt.Sprintf(`iif(typeof(%[1]s) = 'blob', substr('x''' || hex(substr(%[1]s, 1, %[2]d)) || '''', 1, %[2]d), CAST(substr(CAST(%[1]s AS BLOB), 1, 4 * %[2]d) AS TEXT))`, name, width)
+		return fmt.Sprintf(`iif(typeof(%[1]s) = 'blob', substr('x''' || hex(substr(%[1]s, 1, %[2]d)) || '''', 1, %[2]d), coalesce(CAST(substr(CAST(%[1]s AS BLOB), 1, 4 * %[2]d) AS TEXT), %[1]s))`, name, width)
 	},
 	// Being an expression, it also keeps the driver from making a time of what is declared as one.
 	Key: func(_ catalog.Column, name string, width int) string {
