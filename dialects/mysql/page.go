@@ -38,6 +38,9 @@ func (r *reader) Rows(ctx context.Context, q dialects.RowQuery) (rows dialects.R
 	setup := query("preview")
 	if relation.Kind == catalog.View {
 		setup += ", time_zone = DEFAULT"
+		if len(page.Args) > 0 {
+			setup += ";\n" + adoptCollation(relation)
+		}
 		if err := r.refuseSideEffects(ctx, relation); err != nil {
 			return rows, err
 		}
@@ -64,6 +67,14 @@ func (r *reader) Rows(ctx context.Context, q dialects.RowQuery) (rows dialects.R
 		}
 	}
 	return rows, err
+}
+
+// adoptCollation gives values the collation of a view's literals. Between two such, the server refuses to choose.
+// On MariaDB only SET NAMES reaches them.
+func adoptCollation(view catalog.Ref) string {
+	return fmt.Sprintf(`SET collation_connection = (SELECT COALESCE(MAX(collation_connection), @@collation_connection) FROM information_schema.views
+WHERE table_schema = %s AND table_name = %s AND collation_connection LIKE 'utf8mb4%%');
+/*M! EXECUTE IMMEDIATE CONCAT('SET NAMES utf8mb4 COLLATE ', @@collation_connection) */ /*!80000 DO 0 */`, literal(view.Database), literal(view.Name))
 }
 
 func (t *target) previewError(ctx context.Context, err error) error {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"schematree/dialects"
+	"schematree/dialects/catalog"
 	"schematree/dialects/dialecttest"
 	"schematree/dialects/dialecttest/servers"
 )
@@ -30,5 +32,18 @@ func TestAPreviewPagesThroughZeroDatesAndAnHourThatComesTwice(t *testing.T) {
 	for _, shown := range want {
 		dialecttest.Equal(t, "rows at "+shown, len(s.Walk("t", "", "at = "+shown)), 200)
 		dialecttest.Equal(t, "rows not at "+shown, len(s.Walk("t", "", "at != "+shown)), 400)
+	}
+}
+
+func TestAPreviewFiltersByAViewsLiteralsInAnotherCollation(t *testing.T) {
+	t.Parallel()
+	s := open(t, digits, "SET NAMES utf8mb4 COLLATE utf8mb4_unicode_ci; CREATE VIEW v AS SELECT IF(id = 1, 'one', 'more') AS n FROM digits")
+	view := s.Describe(s.Ref(catalog.View, "v")).Details
+	for _, operator := range []dialects.Operator{dialects.Equal, dialects.Like} {
+		q := previewQuery(view.Ref, view.Columns, true)
+		q.Where[0].Operator, q.Where[0].Value.Text = operator, "ONE"
+		page, err := s.Reader.(dialects.RowReader).Rows(t.Context(), q)
+		must(t, err)
+		dialecttest.Equal(t, string(operator), page.Rows, []dialects.Row{{Cells: []dialects.Cell{{Text: "one"}}}})
 	}
 }
