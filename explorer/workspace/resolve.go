@@ -175,9 +175,6 @@ func (r resolver) byHeader(path string) (dialects.Target, error) {
 	if header == "" {
 		return nil, invalid("check the path, or create the database first", "%q is empty", path)
 	}
-	if snapshot.MayBegin(header) {
-		return r.dump(path)
-	}
 	var titles []string
 	for _, dialect := range r.dialects {
 		if traits := dialect.Traits(); traits.Magic.Bytes != "" {
@@ -186,6 +183,10 @@ func (r resolver) byHeader(path string) (dialects.Target, error) {
 			}
 			titles = append(titles, traits.Title)
 		}
+	}
+	// Only now, since a DuckDB file begins with a checksum, which may read as the start of JSON.
+	if snapshot.MayBegin(header) {
+		return r.dump(path)
 	}
 	return nil, invalid("check the path; an SQL script or a compressed file must be restored first",
 		"%q is not a %s database, or is encrypted", path, strings.Join(titles, " or "))

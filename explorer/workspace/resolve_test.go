@@ -35,6 +35,12 @@ func TestAFileIsKnownByItsHeaderWhateverItsName(t *testing.T) {
 	}
 }
 
+func TestADuckDBChecksumIsNotTakenForTheStartOfADump(t *testing.T) {
+	h := newHome(t, "")
+	h.write("a.duckdb", "{1234567DUCK")
+	wantFile(t, h.workspace(), h.path("a.duckdb"), "duckdb", h.path("a.duckdb"))
+}
+
 func TestATargetMayBePastedWithItsQuotesOrItsVariable(t *testing.T) {
 	h := newHome(t, "")
 	const url = "postgres://u:" + secret + "@h:6432/d?sslmode=require"
