@@ -164,8 +164,7 @@ var needsEscape = regexp.MustCompile(`[\\\x00-\x08\x0b-\x1f\x7f-\x9f]`)
 
 // literal is safe to paste, and right whatever standard_conforming_strings says.
 func literal(text string) string {
-	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	return when(needsEscape.MatchString(text), "E") + needsEscape.ReplaceAllStringFunc(quoted, func(character string) string {
+	return when(needsEscape.MatchString(text), "E") + needsEscape.ReplaceAllStringFunc(sqltext.Literal(text), func(character string) string {
 		if character == `\` {
 			return `\\`
 		}

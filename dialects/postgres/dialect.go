@@ -65,7 +65,7 @@ func (Dialect) Traits() dialects.Traits {
 		Kinds:  allKinds, CreationOrder: creationOrder, Canonical: canonical,
 		Parts:         []catalog.Aspect{catalog.AspectOwners, catalog.AspectGrants, catalog.AspectPolicies, catalog.AspectMembership, catalog.AspectSettings},
 		DefaultKinds:  []catalog.Kind{catalog.Table, catalog.View},
-		DefaultSchema: "public",
+		DefaultSchema: publicSchema,
 		Rows:          rowRules,
 		Drops:         dropRules,
 		Flaws:         flawRules,

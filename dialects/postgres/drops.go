@@ -17,7 +17,7 @@ var dropRules = dialects.DropRules{
 		optionSettings: dialects.InDefinition,
 		optionOwnedBy:  dialects.AsOwner,
 	},
-	PrintedPath: []catalog.Ident{catalog.Exactly("public")},
+	PrintedPath: []catalog.Ident{catalog.Exactly(publicSchema)},
 	BuiltIn: catalog.NewWords(`bit bool boolean box character cidr circle date inet integer interval json line money name numeric path point
 		polygon real record text time timestamp trigger uuid void xml
 		abs age array_agg avg ceil concat count date_part date_trunc floor format left length log lower max min mod now position power

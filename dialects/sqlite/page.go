@@ -78,7 +78,7 @@ func stored(column catalog.Column, value dialects.Value) (dialects.Value, error)
 	_, errInteger := strconv.ParseInt(value.Text, 10, 64)
 	_, errReal := strconv.ParseFloat(value.Text, 64)
 	switch {
-	case value.Form != dialects.Typed, mentions("char", "clob", "text") && !mentions("int"):
+	case value.Form != dialects.Typed, comparedAs(column.Type) == "text":
 	case errInteger == nil:
 		value.Form = dialects.Integer
 	case errReal == nil && strings.Trim(value.Text, "+-.0123456789eE") == "":

@@ -10,6 +10,7 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
 	"schematree/explorer/display"
 )
 
@@ -144,7 +145,7 @@ func (t *Table) Complete(text string, column int) (completions []Completion) {
 // asTyped puts a value in quotes if it would be misread without.
 func asTyped(value string) string {
 	if value == "" || value != strings.TrimSpace(value) || strings.EqualFold(value, "null") || typedValue(value).Form == dialects.Quoted {
-		return "'" + strings.ReplaceAll(value, "'", "''") + "'"
+		return sqltext.Literal(value)
 	}
 	return value
 }

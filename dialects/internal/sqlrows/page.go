@@ -13,6 +13,7 @@ import (
 
 	"schematree/dialects"
 	"schematree/dialects/catalog"
+	"schematree/dialects/sqltext"
 )
 
 // Syntax is how one engine writes the parts of a query of rows, on a table called t.
@@ -293,6 +294,6 @@ func Literal(value dialects.Value) string {
 	case dialects.Bytes:
 		return "X'" + hex.EncodeToString([]byte(value.Text)) + "'"
 	default:
-		return "'" + strings.ReplaceAll(value.Text, "'", "''") + "'"
+		return sqltext.Literal(value.Text)
 	}
 }
