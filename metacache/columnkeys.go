@@ -35,7 +35,7 @@ func packKeys(details *catalog.Details) []byte {
 	}
 	for _, key := range slices.CompactFunc(details.UniqueKeys(), slices.Equal) {
 		for _, name := range key {
-			place := slices.IndexFunc(details.Columns, func(c catalog.Column) bool { return c.Name == name })
+			place := details.ColumnIndex(name)
 			if place < 0 {
 				place = len(details.Columns)
 			}

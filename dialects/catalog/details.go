@@ -176,6 +176,19 @@ func (d *Details) Option(name OptionName) (string, bool) {
 	return d.Options[i].Value, true
 }
 
+// ColumnIndex returns the place of the named column, or -1.
+func (d *Details) ColumnIndex(name string) int {
+	return slices.IndexFunc(d.Columns, func(c Column) bool { return c.Name == name })
+}
+
+// Column returns the named column, or nil.
+func (d *Details) Column(name string) *Column {
+	if i := d.ColumnIndex(name); i >= 0 {
+		return &d.Columns[i]
+	}
+	return nil
+}
+
 // UniqueKeys returns the sets of columns that are known to tell all rows apart.
 func (d *Details) UniqueKeys() [][]string {
 	keys := [][]string{d.PrimaryKey}

@@ -161,10 +161,8 @@ func (r *run) typeOf(c column) (declared string, isKnown bool) {
 
 func typeIn(table *catalog.Details, name string) (declared string, isKnown bool) {
 	if table != nil {
-		for i := range table.Columns {
-			if table.Columns[i].Name == name {
-				return table.Columns[i].Type, true
-			}
+		if c := table.Column(name); c != nil {
+			return c.Type, true
 		}
 	}
 	return "", false

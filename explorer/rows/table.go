@@ -40,18 +40,13 @@ type Link struct {
 	Reason string
 }
 
-// columnAt returns a column's place, or -1.
-func (t *Table) columnAt(name string) int {
-	return slices.IndexFunc(t.Columns, func(c catalog.Column) bool { return c.Name == name })
-}
-
 // columnsNamed returns nil unless all are there. No names stand for the primary key.
 func (t *Table) columnsNamed(names []string) (columns []catalog.Column) {
 	if len(names) == 0 {
 		names = t.PrimaryKey
 	}
 	for _, name := range names {
-		i := t.columnAt(name)
+		i := t.ColumnIndex(name)
 		if i < 0 {
 			return nil
 		}

@@ -100,7 +100,7 @@ func (v View) valuesOf(row Row, columns []catalog.Column) (values []dialects.Val
 
 // IsNullIn reports whether a row has NULL in any column at its end of a link, and so is linked to nothing.
 func (v View) IsNullIn(row Row, link Link) bool {
-	return slices.ContainsFunc(v.columnsNamed(link.Here), func(c catalog.Column) bool { return row.Cells[v.columnAt(c.Name)].Null })
+	return slices.ContainsFunc(v.columnsNamed(link.Here), func(c catalog.Column) bool { return row.Cells[v.ColumnIndex(c.Name)].Null })
 }
 
 // Follow returns the view of the rows at the other end of a link from one row.
@@ -119,7 +119,7 @@ func (v View) Follow(row Row, link Link, target *Table) (View, error) {
 		if link.IsIncoming {
 			condition.Referenced = &here[i]
 		}
-		next = next.With(Filter{condition, row.Cells[v.columnAt(here[i].Name)].Text})
+		next = next.With(Filter{condition, row.Cells[v.ColumnIndex(here[i].Name)].Text})
 	}
 	return next, err
 }

@@ -133,7 +133,7 @@ func (r *reading) ofStars() (mentions []mention) {
 			if !output.Star || query.IsTakenByName || !slices.ContainsFunc(r.resolver.OfOutput(output, query.Scope).Columns, r.isTargetColumn) {
 				continue
 			}
-			passes := r.part.role == dialects.InQuery && columnOf(r.details(r.owner), r.target.column) != nil
+			passes := r.part.role == dialects.InQuery && r.details(r.owner).Column(r.target.column) != nil
 			mentions = append(mentions, mention{offset: max(output.Start, 0), isDoubtful: true, passesColumn: passes})
 		}
 	}

@@ -254,7 +254,7 @@ func (w *walk) examineChild(child catalog.Ref, role dialects.Role, summary strin
 		w.grade(child, part{role: role, summary: summary}, t, mention{})
 		return
 	}
-	column := columnOf(w.details(child), t.column)
+	column := w.details(child).Column(t.column)
 	if column == nil || t.refs[0].Kind == catalog.VirtualTable {
 		return
 	}
@@ -272,18 +272,11 @@ func (w *walk) parentsWith(object *catalog.Object, column string) (refs []catalo
 	for _, name := range parents {
 		parent, err := w.Snapshot.Relation(name)
 		w.fail(err)
-		if parent != nil && parent.Ref.Kind != catalog.VirtualTable && columnOf(w.details(parent.Ref), column) != nil {
+		if parent != nil && parent.Ref.Kind != catalog.VirtualTable && w.details(parent.Ref).Column(column) != nil {
 			refs = append(refs, parent.Ref)
 		}
 	}
 	return refs
-}
-
-func columnOf(details *catalog.Details, name string) *catalog.Column {
-	if i := slices.IndexFunc(details.Columns, func(c catalog.Column) bool { return c.Name == name }); i >= 0 {
-		return &details.Columns[i]
-	}
-	return nil
 }
 
 // examineLinks looks at the keys that end at the target, and at the views on it whose text has not shown how.

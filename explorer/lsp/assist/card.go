@@ -72,7 +72,7 @@ func objectLines(object *lookup.ObjectReport) []string {
 }
 
 func columnLines(object *lookup.ObjectReport, name string) []string {
-	i := slices.IndexFunc(object.Details.Columns, func(c catalog.Column) bool { return c.Name == name })
+	i := object.Details.ColumnIndex(name)
 	column := display.Columns(&object.Details, object.Links)[i]
 	definition := slices.DeleteFunc([]string{column.Type, column.Keys.String(), column.Remarks()}, func(part string) bool { return part == "" })
 	return paragraphs(comment(strings.Join(definition, "  ")), comment(object.Details.Columns[i].Comment), references(object, name))
