@@ -32,8 +32,7 @@ func fixture(name string) string {
 }
 
 func catalogOf(t *testing.T, dialect dialects.Dialect, target string) lookup.Catalog {
-	traits := dialect.Traits()
-	return lookup.Catalog{Snapshot: snapshottest.Read(t, must(dialect.Parse(target))), Policy: traits.Policy, Flaws: traits.Flaws, Coverage: traits.Coverage()}
+	return lookup.NewCatalog(dialect, snapshottest.Read(t, must(dialect.Parse(target))))
 }
 
 func open(t *testing.T, driver, dsn, script string) *sql.DB {

@@ -42,13 +42,17 @@ type Catalog struct {
 	LintMemo *lint.Memo
 }
 
-// CatalogOf returns a snapshot of conn as a catalog.
+// NewCatalog returns a snapshot with the rules of its engine.
+func NewCatalog(dialect dialects.Dialect, snapshot *metacache.Snapshot) Catalog {
+	traits := dialect.Traits()
+	return Catalog{Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Drops: traits.Drops, Flaws: traits.Flaws, DDL: dialect.DDL, Now: time.Now()}
+}
+
+// CatalogOf is NewCatalog with a connection's likely keys and latest findings.
 func CatalogOf(conn *explorer.Connection, snapshot *metacache.Snapshot) Catalog {
-	traits := conn.Dialect().Traits()
-	return Catalog{
-		Snapshot: snapshot, Policy: traits.Policy, Coverage: traits.Coverage(), Drops: traits.Drops, Flaws: traits.Flaws,
-		DDL: conn.Dialect().DDL, Now: time.Now(), Likely: conn.LikelyKeys(), LintMemo: conn.LintMemo(),
-	}
+	c := NewCatalog(conn.Dialect(), snapshot)
+	c.Likely, c.LintMemo = conn.LikelyKeys(), conn.LintMemo()
+	return c
 }
 
 // Basis is what an answer rests on. It is filled in as far as the question got, even after an error.

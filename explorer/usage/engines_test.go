@@ -49,8 +49,7 @@ func fixture(name string) string {
 }
 
 func catalogOf(t *testing.T, dialect dialects.Dialect, target string) lookup.Catalog {
-	traits := dialect.Traits()
-	return lookup.Catalog{Snapshot: snapshottest.Read(t, must(dialect.Parse(target))), Policy: traits.Policy, Drops: traits.Drops}
+	return lookup.NewCatalog(dialect, snapshottest.Read(t, must(dialect.Parse(target))))
 }
 
 func open(t *testing.T, db *sql.DB) *sql.DB {

@@ -86,7 +86,8 @@ func (p *Page) Update(input Input, now time.Time) *Page {
 		conn:     tree.Connection{Traits: input.Connection.Dialect().Traits(), State: input.State, Stopped: input.Stopped, Likely: input.Connection.LikelyKeys()},
 		snapshot: input.State.Snapshot, width: input.Width, now: now,
 	}
-	w.catalog = lookup.Catalog{Snapshot: w.snapshot, Policy: w.conn.Traits.Policy, Coverage: w.conn.Traits.Coverage(), Drops: w.conn.Traits.Drops, Flaws: w.conn.Traits.Flaws, Now: now}
+	w.catalog = lookup.NewCatalog(input.Connection.Dialect(), w.snapshot)
+	w.catalog.Now = now
 	if input.Node.Level != tree.AtObject {
 		w.overview()
 	} else if err := w.object(); err != nil {
