@@ -192,7 +192,7 @@ func (l *lintList) draw(_ *model, room image.Point) panel {
 	if lines := paint.Plain.Wrap(text, width); copy(reason, lines) < len(lines) {
 		reason[reasonLines-1] = paint.Words(lines[reasonLines-1:]...).Cut(width)
 	}
-	rule := paint.Words(label, paint.Rule.Repeat("─", width-label.Width()-1))
+	rule := detail.Ruled(label, width)
 	box.Body, box.inside.Y = slices.Concat(box.Body, paint.Indent(margin, slices.Insert(reason, 0, rule)), l.caveats(room)), room.Y
 	return box.shrink()
 }

@@ -144,7 +144,7 @@ func (u *usesList) draw(_ *model, room image.Point) panel {
 	}
 	mention := make([]paint.Line, mentionLines)
 	copy(mention, paint.Reflow([]paint.Line{line}, width))
-	below := append([]paint.Line{paint.Words(label, paint.Rule.Repeat("─", width-label.Width()-1))}, mention...)
+	below := append([]paint.Line{detail.Ruled(label, width)}, mention...)
 	box.Body, box.inside.Y = slices.Concat(box.Body, paint.Indent(margin, below), u.caveats(room)), room.Y
 	return box.shrink()
 }

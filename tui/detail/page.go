@@ -173,10 +173,11 @@ func (w *writer) heading(title string, count int) {
 
 func (w *writer) rule(label paint.Line) {
 	w.blankLine()
-	w.add(ruled(label, w.width))
+	w.add(Ruled(label, w.width))
 }
 
-func ruled(label paint.Line, width int) paint.Line {
+// Ruled is a label, and a line from it to the edge.
+func Ruled(label paint.Line, width int) paint.Line {
 	return paint.Words(label, paint.Rule.Repeat("─", width-label.Width()-1))
 }
 

@@ -56,7 +56,7 @@ func NewRecord(table *rows.Table, row rows.Row, width int) (r Record) {
 	}
 	if count := len(table.ReferencedBy); count > 0 {
 		label := paint.Words(paint.Strong.Text("Referenced by"), paint.Muted.Text(Number(count)))
-		add(RecordItem{Column: -1}, nil, ruled(label, width))
+		add(RecordItem{Column: -1}, nil, Ruled(label, width))
 	}
 	for i, link := range table.ReferencedBy {
 		name := paint.Join(paint.Plain.Text(display.ShortName(link.Table.Relation(), table.Ref)), likelyMark(link))
