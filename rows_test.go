@@ -38,14 +38,15 @@ func TestFromAnAddressToWhatTheCustomerBought(t *testing.T) {
 
 	s.press(strings.Repeat(terminaltest.Backspace, 5), "Y")
 	s.expect("email = "+address, "copied the SELECT")
-	statement := "SELECT *\nFROM customers\nWHERE email = '" + address + "';"
-	if !strings.Contains(s.Output(), base64.StdEncoding.EncodeToString([]byte(statement))) {
-		t.Errorf("the clipboard was not given %q", statement)
-	}
 	s.press("fcredit_limit_cents = "+address, enter)
 	s.expect("does not fit", "Nordhafen Kontor")
 	s.press(terminaltest.Ctrl('c'))
 	s.expectExit(0)
+	// The clipboard may be set after the frame that says so.
+	statement := "SELECT *\nFROM customers\nWHERE email = '" + address + "';"
+	if !strings.Contains(s.Output(), base64.StdEncoding.EncodeToString([]byte(statement))) {
+		t.Errorf("the clipboard was not given %q", statement)
+	}
 
 	must(t, filepath.WalkDir(home, func(path string, entry fs.DirEntry, err error) error {
 		if stored, _ := os.ReadFile(path); strings.Contains(strings.ToLower(string(stored)), "nordhafen") && entry.Name() != "shop.db" {
