@@ -127,6 +127,8 @@ type RowPage struct {
 	Rows []Row
 	// IsSample says that the query's order was not followed, and that more rows cannot be had.
 	IsSample bool
+	// HasHeirs says that tables inherit from the one read, so that its keys may not tell the rows apart.
+	HasHeirs bool
 }
 
 // Row has a cell for each of a query's Columns, and a value for each of its Keys.

@@ -38,6 +38,7 @@ func (r *reader) Rows(ctx context.Context, q dialects.RowQuery) (page dialects.R
 		return page, r.rowsError(ctx, err)
 	}
 
+	page.HasHeirs = source.hasHeirs
 	if page.IsSample = source.isPartial; page.IsSample {
 		q.Order = nil
 	}

@@ -40,6 +40,7 @@ type rowSource struct {
 	id       oid
 	// hasLeaves says that the relation is a table whose rows may be taken from its partitions or children.
 	hasLeaves bool
+	hasHeirs  bool
 	// locks is how many a query of it would take, and allowedLocks how many one may on this server.
 	locks, allowedLocks int64
 	// leaves, unless empty, are read without their children, and instead of the relation.
@@ -51,7 +52,7 @@ type rowSource struct {
 // queueLocks counts one lock for every partition and every index.
 func (s *rowSource) queueLocks(p *pipeline) {
 	p.add(query("row_locks"), func(row *row) {
-		s.id, s.hasLeaves, s.locks, s.allowedLocks = row.oid(), row.bool(), row.int(), row.int()
+		s.id, s.hasLeaves, s.hasHeirs, s.locks, s.allowedLocks = row.oid(), row.bool(), row.bool(), row.int(), row.int()
 	}, []byte(s.relation.Schema), []byte(s.relation.Name))
 }
 

@@ -40,6 +40,8 @@ type Window struct {
 	IsSample bool
 
 	isFromEnd bool
+	// metHeirs is the engine's word on what Table.HasHeirs has from the cache.
+	metHeirs bool
 	// ahead and behind are where the next page in each direction begins.
 	ahead, behind edge
 	// firstRunRows is the length of the first run, once that has been read to its end.
@@ -55,7 +57,14 @@ type edge struct {
 
 // First reads the view's first page. A view of one row gets its whole values.
 func (v View) First(ctx context.Context, read Reader) (Window, error) {
-	return Window{View: v, behind: edge{isEnd: true}}.Next(ctx, read)
+	w, err := Window{View: v, behind: edge{isEnd: true}}.Next(ctx, read)
+	if err != nil || !w.metHeirs || v.HasHeirs {
+		return w, err
+	}
+	// The cache knows only the heirs whose details it has read.
+	v.Table = new(*v.Table)
+	v.HasHeirs = true
+	return v.First(ctx, read)
 }
 
 // Last reads the view's last page. The table must have a key.
@@ -153,7 +162,7 @@ func (w *Window) send(ctx context.Context, read Reader, q dialects.RowQuery, run
 	for i, row := range page.Rows[:min(len(page.Rows), PageRows)] {
 		rows = append(rows, Row{row, run, q.Offset + i})
 	}
-	w.IsSample = page.IsSample
+	w.IsSample, w.metHeirs = page.IsSample, page.HasHeirs
 	return rows, len(page.Rows) <= PageRows || page.IsSample, err
 }
 

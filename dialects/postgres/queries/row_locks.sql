@@ -1,7 +1,7 @@
 -- For a query of the relation with the schema $1 and name $2: its oid, whether it
--- is a table whose rows may be taken from its leaves, how many locks the query
--- would take, and how many it may. That is a quarter of the server's table of
--- locks, which the writers share. The count stops there.
+-- is a table whose rows may be taken from its leaves, whether tables inherit from it,
+-- how many locks the query would take, and how many it may. That is a quarter of the
+-- server's table of locks, which the writers share. The count stops there.
 WITH RECURSIVE root AS MATERIALIZED (
     SELECT oid, relkind FROM pg_class
     WHERE relname = $2::name AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1::name)
@@ -29,6 +29,7 @@ WITH RECURSIVE root AS MATERIALIZED (
     ) next
 )
 SELECT oid, relkind IN ('r', 'p') AND NOT row_security_active(oid),
+    relkind <> 'p' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = root.oid),
     (SELECT count(*) FROM (
         SELECT FROM used WHERE catalog IN ('pg_class'::regclass, 'pg_index'::regclass) LIMIT (SELECT locks + 1 FROM allowed)
     ) AS locked),
